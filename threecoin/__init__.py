@@ -1,0 +1,1 @@
+"""EM for three coins, two bags and Gaussian mixtures."""

@@ -1,0 +1,1 @@
+"""Typed text, files, simulation and examples, turned into observations."""

@@ -1,0 +1,1 @@
+"""Results as Plotly figures, HTML, tables and export files."""
