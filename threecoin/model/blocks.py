@@ -1,0 +1,40 @@
+"""A slice of the data, laid out so that NumPy's inner loop is long and its arrays fit the cache.
+
+With few rows the starts run along the last axis, (K, rows, starts); with many the rows do,
+(K, starts, rows). The layout depends on the data alone and every sum runs in a fixed order, so a
+start's arithmetic is the same to the last bit whether it runs alone or in a batch.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from threecoin.model.observations import Floats
+
+FEW_ROWS = 48
+BLOCK_ROWS = 10_000  # OpenBLAS hands longer dot products to threads, which costs more than it saves
+BLOCK_ELEMENTS = 40_000
+
+
+class Block:
+    def __init__(self, columns: Iterable[Floats], count: Floats | None, starts_last: bool = False) -> None:
+        """`columns` are (rows,). `count` is (rows,), (starts, rows), or None for once each."""
+        self.starts_last = starts_last
+        self.columns = [column[:, None] if starts_last else column for column in columns]
+        self.count = count
+        if starts_last and count is not None:
+            self.count = np.ascontiguousarray(np.atleast_2d(count).T)
+
+    def spread(self, per_start: Floats) -> Floats:
+        """Give an array whose last axis is the start an axis for the rows."""
+        return per_start[..., None, :] if self.starts_last else per_start[..., None]
+
+    def total(self, terms: Floats, factor: Floats | None = None) -> Floats:
+        """The sum of terms × factor over the rows. The last axis of the result is the start."""
+        if not self.starts_last:
+            return np.add.reduce(terms, -1) if factor is None else np.vecdot(terms, factor)
+        if factor is not None:
+            terms = terms * factor
+        if terms.shape[-1] > 1:
+            return np.add.reduce(terms, -2)
+        return np.add.accumulate(terms, -2)[..., -1, :]  # reduce would add a lone start's rows pairwise

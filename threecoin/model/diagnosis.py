@@ -1,0 +1,71 @@
+"""What the end of a run means: the facts behind the verdict."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from threecoin.model.family import LOCATION, WEIGHT, Family
+from threecoin.model.observations import Floats
+from threecoin.model.optima import has_twins, probe, unused
+from threecoin.model.runs import Run
+from threecoin.model.search import tolerance
+from threecoin.model.stopping import Stop
+
+FEW_OBSERVATIONS = 4.5
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    ridge: bool = False  # one of endlessly many equally good answers
+    twins: bool = False  # two components are the same
+    unused: tuple[int, ...] = ()  # components with no observations
+    thin: tuple[int, ...] = ()  # components resting on very few observations
+    collapsed: int | None = None  # the component that narrowed onto one value
+    bic_gain: float = 0.0  # how much lower BIC is than a single component's
+
+    @property
+    def determined(self) -> bool:
+        """Whether the data fix the parameters at all."""
+        return not (self.ridge or self.twins or self.unused or self.collapsed is not None)
+
+
+def bic(log_likelihood: float, free_parameters: int, observations: int) -> float:
+    return float(free_parameters * np.log(observations) - 2 * log_likelihood)
+
+
+def aic(log_likelihood: float, free_parameters: int) -> float:
+    return 2 * free_parameters - 2 * log_likelihood
+
+
+def diagnose(run: Run) -> Diagnosis:
+    family, end, height = run.family, run.theta[..., -1:], float(run.log_likelihood[-1])
+    if run.stop == Stop.COLLAPSED:
+        width = np.broadcast_to(family.units(end), end.shape)[LOCATION, :, 0]
+        return Diagnosis(collapsed=int(np.where(end[WEIGHT, :, 0] > 0, width, np.inf).argmin()))
+    idle = unused(family, end)[:, 0]
+    size = family.data.size
+    # Only a family that can collapse rewards a component for hugging a few points.
+    few = (end[WEIGHT, :, 0] * size < FEW_OBSERVATIONS) & ~idle & (family.collapsed(end) is not None)
+    return Diagnosis(
+        ridge=bool(family.underdetermined and probe(family, end, run.log_likelihood[-1:])[1][0]),
+        twins=bool(has_twins(family, end)[0]),
+        unused=tuple(np.flatnonzero(idle).tolist()),
+        thin=tuple(np.flatnonzero(few).tolist()),
+        bic_gain=bic(*family.single(), size) - bic(height, family.free_parameters, size),
+    )
+
+
+def shortfall(run: Run, best: Run) -> float:
+    """How much higher `best` ends than `run`, or 0 if the difference would not show in four decimals."""
+    height = float(run.log_likelihood[-1])
+    gap = float(best.log_likelihood[-1]) - height
+    return gap if gap > max(1e-4, tolerance(height)) else 0.0
+
+
+def matched(family: Family, theta: Floats, reference: Floats) -> Floats:
+    """The one `theta`, relabelled so that its components rank by location as `reference`'s do."""
+    if not family.exchangeable(reference):
+        swapped = theta[:, ::-1]
+        return min(theta, swapped, key=lambda labels: np.abs(labels - reference)[LOCATION].sum())
+    rank = np.argsort(np.argsort(reference[LOCATION], kind="stable"))
+    return theta[:, np.argsort(theta[LOCATION], kind="stable")[rank]]

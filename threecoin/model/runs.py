@@ -1,0 +1,102 @@
+"""A whole run of EM, kept so that any iteration can be looked at."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from threecoin.model.em import MAX_ITER, Progress, climb, posterior, unwatched
+from threecoin.model.family import Family
+from threecoin.model.observations import Floats, Integers
+from threecoin.model.stopping import STOPS, Stop
+
+_WORK_PER_RUN = 6e9  # array elements: about twenty seconds
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Run:
+    family: Family
+    theta: Floats  # (fields, K, iterations + 1)
+    log_likelihood: Floats  # of each theta
+    stop: Stop
+
+    @property
+    def iterations(self) -> int:
+        return len(self.log_likelihood) - 1
+
+    @property
+    def path(self) -> "Path":
+        """The parameters at each iteration; path[0] is the start."""
+        return Path(self)
+
+    @property
+    def final(self) -> Any:
+        return self.path[-1]
+
+    def responsibilities(self, iteration: int = -1) -> Floats:
+        """(rows, K): the chance that each row came from each component, under path[iteration]."""
+        return posterior(self.family, self.theta[..., iteration])[0]
+
+    def __repr__(self) -> str:
+        return (
+            f"Run(final={self.final}, log_likelihood={self.log_likelihood[-1]:.6f}, "
+            f"iterations={self.iterations}, stop={self.stop.value!r})"
+        )
+
+
+class Path(Sequence[Any]):
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    def __len__(self) -> int:
+        return self._run.iterations + 1
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return [self[i] for i in range(len(self))[index]]
+        return self._run.family.unpack(self._run.theta[..., index])
+
+
+def run_each(
+    family: Family, starts: Floats, max_iter: int = MAX_ITER, progress: Progress = unwatched
+) -> list[Run]:
+    """The whole run from each of a few starts."""
+    stretches: list[tuple[Integers, list[Floats], list[Floats]]] = []
+
+    def record(_: int, running: Integers, theta: Floats, log_likelihood: Floats) -> None:
+        if not stretches or len(running) != len(stretches[-1][0]):
+            stretches.append((running, [], []))
+        stretches[-1][1].append(theta)
+        stretches[-1][2].append(log_likelihood)
+
+    ends = climb(family, starts, max_iter, progress, watch=record)
+    paths: list[list[Floats]] = [[] for _ in ends.iterations]
+    heights: list[list[Floats]] = [[] for _ in ends.iterations]
+    for running, thetas, log_likelihoods in stretches:
+        theta, log_likelihood = np.array(thetas).T, np.array(log_likelihoods).T
+        for place, start in enumerate(running):
+            paths[start].append(theta[place].swapaxes(0, 1))
+            heights[start].append(log_likelihood[place])
+    runs = []
+    for start, code in enumerate(ends.stop_code):
+        path = np.concatenate(paths[start], axis=-1) + family.origin
+        path[..., 0] = starts[..., start]  # exactly as given, whatever the origin rounded
+        runs.append(Run(family, path, np.concatenate(heights[start]), STOPS[code]))
+    return runs
+
+
+def run_from(family: Family, start: Floats, max_iter: int = MAX_ITER, progress: Progress = unwatched) -> Run:
+    return run_each(family, start[..., None], max_iter, progress)[0]
+
+
+def affordable_iterations(family: Family) -> int:
+    """The iteration limit for work that one click starts: lower than MAX_ITER only on long data."""
+    return int(np.clip(_WORK_PER_RUN / family.cost, 100, MAX_ITER))
+
+
+def landmarks(last: int, most: int) -> Integers:
+    """Up to `most` iterations from 0 to `last`: every early one, then ever further apart."""
+    if last < most:
+        return np.arange(last + 1)
+    return np.unique(np.geomspace(1, last + 1, most).round().astype(int) - 1)
