@@ -1,0 +1,211 @@
+"""Typed or pasted text, as tosses or as values. See docs/data.md for the forms."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from threecoin.data import symbols
+from threecoin.model.errors import InputError
+from threecoin.model.observations import MAX_MAGNITUDE, MAX_ROWS, MAX_TOSSES, Floats, Integers, Tosses, Values
+
+MAX_CHARACTERS = 50_000_000
+
+_BREAKS = r"""\s;、|\[\](){}"'`"""
+_TOSS_TOKEN = re.compile(rf"([0-9]++ *+(?:/|of|out of) *+[^,{_BREAKS}]++|[^,{_BREAKS}]++)", re.IGNORECASE)
+_VALUE_TOKEN = re.compile(rf"([^,{_BREAKS}]++)")
+_CODE = re.compile(r"\s*+(?:[A-Za-z_]\w*+ *+(?:=|<-) *+)?(?:(?:np\.|numpy\.)?array(?=\()|c(?=\())?")
+_FULL_STOP = re.compile(r"(?<=[^\s.])\.(?=\s*+\Z)")
+_NUMBER = re.compile(r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+")
+
+_COMMA_RUN = re.compile(rf"(?<![^,{_BREAKS}])[^,{_BREAKS}]++(?:,[^,{_BREAKS}]++)++")
+_DECIMAL_COMMA = re.compile(r"[-+]?\d++,\d++(?:[eE][-+]?\d++)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:(?:,\d{3})++(?:\.\d++)?|(?:\.\d{3})++,\d++)")
+_THREE_DIGIT_LIST = re.compile(r"\d{3}(?:,\d{3}){2,}+")
+# 1,050 and 1'234 anywhere; 1 234.5 only where it fills one of several lines.
+_SPLIT_THOUSANDS = re.compile(r"(?<![\d.])\d{1,3}(?:[, ]0\d\d|'\d{3})(?!\d)")
+_SPACED_LINE = re.compile(r"(?:^|(?<=;)) *+-?\d\d?(?: \d{3})++(?:[.,]\d++)? *+(?=;|$)", re.MULTILINE)
+
+
+class _Text:
+    """The text as typed, beside a plainly spelt copy of the same length that is cut into tokens."""
+
+    def __init__(self, typed: str, token: re.Pattern[str]) -> None:
+        if not isinstance(typed, str):
+            raise InputError("not_text", given=type(typed).__name__)
+        if len(typed) > MAX_CHARACTERS:
+            raise InputError("text_too_long", limit=MAX_CHARACTERS)
+        self.typed = "\n".join(typed.translate(symbols.INVISIBLE).splitlines())
+        plain = _FULL_STOP.sub(" ", self.typed.translate(symbols.PLAIN))
+        self.plain = _CODE.sub(lambda code: " " * len(code[0]), plain, count=1)
+        self.bracketed = self.plain.lstrip().startswith(("[", "(", "{"))
+        self.cut(token)
+
+    def cut(self, token: re.Pattern[str]) -> None:
+        self._pieces = token.split(self.plain)
+        self.tokens = self._pieces[1::2]
+        self.gaps = self._pieces[2:-1:2]
+
+    def breaks(self, marks: str) -> Integers:
+        """The index of each token that follows one of `marks`."""
+        marked = {gap for gap in set(self.gaps) if any(mark in gap for mark in marks)}
+        return np.flatnonzero(np.fromiter(map(marked.__contains__, self.gaps), bool, len(self.gaps))) + 1
+
+    def span(self, token: str) -> tuple[int, int]:
+        start = sum(map(len, self._pieces[: 2 * self.tokens.index(token) + 1]))
+        return start, start + len(token)
+
+    def error(self, code: str, start: int, end: int, **details: object) -> InputError:
+        line_start = self.typed.rfind("\n", 0, start) + 1
+        before = self.typed[max(line_start, start - 12) : start]
+        after = self.typed[end : end + 13].partition("\n")[0]
+        symbol = symbols.shortened(self.typed[start:end])
+        lead = "…" * (start - line_start > 12) + symbols.shortened(before)
+        return InputError(
+            code,
+            symbol=symbol,
+            line=self.typed.count("\n", 0, start) + 1,
+            position=start - line_start + 1,
+            excerpt=f"{lead}▶{symbol}◀{symbols.shortened(after, 12)}",
+            **details,
+        )
+
+
+@dataclass(frozen=True)
+class _Trials:
+    heads: Integers
+    tosses: Integers
+    order: Integers | None  # every toss as typed; None if some trial is only a count
+
+
+def _read_token(text: _Text, token: str, spelt: str | None) -> tuple[int, int]:
+    if spelt is not None:
+        return spelt.count("1"), len(spelt)
+    if fraction := symbols.FRACTION.fullmatch(token.lower()):
+        heads, tosses = map(int, fraction.groups())
+        if heads > tosses:
+            raise text.error("typed_excess", *text.span(token))
+        if not 1 <= tosses <= MAX_TOSSES:
+            raise text.error("typed_trial_length", *text.span(token), limit=MAX_TOSSES)
+        return heads, tosses
+    start, end = text.span(token)
+    if (stranger := symbols.first_stranger(token.lower())) is not None:
+        start, end = start + stranger, start + stranger + 1
+    raise text.error("typed_not_toss", start, end)
+
+
+def _trial_starts(text: _Text) -> Integers:
+    """Where each trial begins among single tosses: after an inner list, a line or a stronger separator."""
+    count = len(text.tokens)
+    breaks = text.breaks("])}")
+    if not len(breaks) and not text.bracketed:
+        breaks = text.breaks("\n")
+    if len(breaks):
+        return np.append(0, breaks)
+    for marks in (";|", ",、"):
+        starts = np.append(0, text.breaks(marks))
+        if len(starts) > 1 and np.diff(starts, append=count).min() > 1:
+            return starts
+    return np.arange(count)
+
+
+def _read_trials(typed: str) -> _Trials:
+    text = _Text(typed, _TOSS_TOKEN)
+    if not text.tokens:
+        raise InputError("typed_no_tosses")
+    lowered = {token: token.lower() for token in dict.fromkeys(text.tokens)}
+    words = symbols.outcome_words(set(lowered.values()))
+    spelt = {token: symbols.spell_tosses(lower, words) for token, lower in lowered.items()}
+    distinct = np.array([_read_token(text, token, tosses) for token, tosses in spelt.items()])
+    index = {token: position for position, token in enumerate(spelt)}
+    heads, tosses = distinct[np.fromiter(map(index.__getitem__, text.tokens), np.int64)].T
+    if None in spelt.values():
+        return _Trials(heads, tosses, None)
+
+    digits = "".join([spelt[token] or "" for token in text.tokens]).encode()
+    order = (np.frombuffer(digits, np.uint8) == ord("1")).astype(np.int64)
+    if len(text.tokens) == 1:
+        return _Trials(order, np.ones_like(order), order)
+    if tosses.max() == 1:
+        starts = _trial_starts(text)
+        heads, tosses = np.add.reduceat(heads, starts), np.diff(starts, append=len(order))
+    return _Trials(heads, tosses, order)
+
+
+def parse_tosses(text: str) -> Tosses:
+    """Tosses from text such as `1,1,0`, `HHT TTH` or `5/10 9/10`."""
+    trials = _read_trials(text)
+    return Tosses(trials.heads, trials.tosses)
+
+
+def regroup(text: str, tosses_per_trial: int) -> Tosses:
+    """The typed tosses, in order, as trials of `tosses_per_trial` each."""
+    order = _read_trials(text).order
+    if order is None:
+        raise InputError("regroup_counts")
+    if not isinstance(tosses_per_trial, int | np.integer) or not 1 <= tosses_per_trial <= len(order):
+        raise InputError("regroup_size", size=tosses_per_trial, total=len(order))
+    if left := len(order) % tosses_per_trial:
+        raise InputError("regroup_remainder", size=tosses_per_trial, total=len(order), left=left)
+    return Tosses(order.reshape(-1, tosses_per_trial).sum(axis=1), tosses_per_trial)
+
+
+def toss_sequences(text: str, limit: int) -> list[list[int]] | None:
+    """Each trial's tosses in typed order, 1 for heads. None for counts, or for more than `limit` tosses."""
+    trials = _read_trials(text)
+    if trials.order is None or len(trials.order) > limit:
+        return None
+    return [trials.order[start:end].tolist() for start, end in pairwise([0, *trials.tosses.cumsum()])]
+
+
+def _settle_commas(text: _Text) -> None:
+    """Decide whether a comma between digits parts two numbers or belongs to one, or refuse."""
+    runs = Counter(_COMMA_RUN.findall(text.plain))
+    doubtful = [run for run in runs if _DECIMAL_COMMA.fullmatch(run) or _THOUSANDS.fullmatch(run)]
+    if not doubtful:
+        return
+    semicolons = ";" in text.plain
+    all_decimal = all(map(_DECIMAL_COMMA.fullmatch, runs)) and not all(map(_THOUSANDS.fullmatch, runs))
+    if semicolons and all_decimal and not text.bracketed and "." not in text.plain:
+        text.plain = _COMMA_RUN.sub(lambda run: run[0].replace(",", "."), text.plain)
+        text.cut(_VALUE_TOKEN)
+        return
+    code = text.bracketed and not semicolons and not any(quote in text.plain for quote in "'\"")
+    one_list = len(text.tokens) > 2 and len(text.tokens) == doubtful[0].count(",") + 1
+    mostly_lists = 2 * sum(runs[run] for run in doubtful) <= runs.total()
+    if code or one_list or mostly_lists or all(map(_THREE_DIGIT_LIST.fullmatch, doubtful)):
+        return
+    first = next(run for run in _COMMA_RUN.finditer(text.plain) if run[0] == doubtful[0])
+    raise text.error("typed_comma", *first.span())
+
+
+def _has_row_numbers(text: _Text, values: Floats) -> bool:
+    starts = np.append(0, text.breaks("\n"))
+    if len(starts) < 3 or np.diff(starts, append=len(values)).min() < 2:
+        return False
+    return bool((np.diff(values[starts]) == 1).all() and values[0] in (0, 1))
+
+
+def parse_values(text: str) -> Values:
+    """Values from numbers parted by commas, semicolons, spaces or lines."""
+    typed = _Text(text, _VALUE_TOKEN)
+    if not typed.tokens:
+        raise InputError("typed_no_values")
+    if len(typed.tokens) > MAX_ROWS:
+        raise InputError("too_many_rows", limit=MAX_ROWS)
+    if "," in typed.plain:
+        _settle_commas(typed)
+    parted = ";" in typed.plain or "\n" in typed.plain.strip()
+    if split := _SPLIT_THOUSANDS.search(typed.plain) or (parted and _SPACED_LINE.search(typed.plain)):
+        raise typed.error("typed_thousands", *split.span())
+    for token in dict.fromkeys(typed.tokens):
+        if not _NUMBER.fullmatch(token):
+            raise typed.error("typed_not_number", *typed.span(token))
+        if abs(float(token)) > MAX_MAGNITUDE:
+            raise typed.error("typed_too_large", *typed.span(token), limit=MAX_MAGNITUDE)
+    values = np.fromiter(map(float, typed.tokens), float)
+    if _has_row_numbers(typed, values):
+        raise typed.error("typed_row_numbers", *typed.span(typed.tokens[0]))
+    return Values(values)
