@@ -1,0 +1,121 @@
+"""CSV, TSV and other text, as a grid."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from threecoin.data.files.grid import HEAD_ROWS, Grid, check_extent
+from threecoin.data.files.vocabulary import kind_of
+from threecoin.data.symbols import FRACTION
+from threecoin.model.errors import InputError
+
+MAX_CELLS = 50_000_000
+ONE_COLUMN = "\x1f"  # a separator that no text holds
+
+_SEPARATORS = "\t;；|,， "  # the first wins a tie: a comma beside a semicolon is a decimal comma
+_HEAD_CHARACTERS = 100_000
+_DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
+_STARTS_AS_NUMBER = re.compile(r"[-−+]?\d")
+_ONE_NUMBER = re.compile(r"[-−+]?(?:\d[\d. ]*+,\d++(?:[eE][-+]?\d+)?|[1-9]\d{0,2}(?:,\d{3})++(?:\.\d+)?)")
+
+
+def _head(text: str, separator: str) -> list[list[str]]:
+    start = text if len(text) <= _HEAD_CHARACTERS else text[:_HEAD_CHARACTERS].rsplit("\n", 1)[0]
+    return list(islice(csv.reader(io.StringIO(start), delimiter=separator, skipinitialspace=True), HEAD_ROWS))
+
+
+def _agreement(text: str, separator: str) -> int:
+    """How many of the first rows the separator cuts into the same number of cells."""
+    rows = [row for row in _head(text, separator) if len(row) > 1]
+    if separator == " ":  # spaces also stand within names, "170 cm" and "5 of 10"
+        rows = [[cell for cell in row if cell] for row in rows if not FRACTION.fullmatch(" ".join(row))]
+        rows = [row for row in rows if len(row) > 1 and kind_of(row[-1]) in ("number", "word")]
+        return len(rows) if 2 * len(rows) >= sum(map(bool, _head(text, ONE_COLUMN))) else 0
+    widths = Counter(map(len, rows))
+    return max(widths.values(), default=0) + len(rows)
+
+
+def commas_within_numbers(head: list[list[str]]) -> bool:
+    """Whether every row that commas have cut up could be one number, such as 170,2."""
+    cut = [",".join(row).strip() for row in head if len(row) > 1]
+    return bool(cut) and all(map(_ONE_NUMBER.fullmatch, cut))
+
+
+def _separator(text: str, decimal_comma: bool) -> str:
+    scores = {separator: _agreement(text, separator) for separator in _SEPARATORS}
+    best = max(scores, key=scores.__getitem__)
+    head = [row for row in _head(text, best) if row]
+    first = next((i for i, row in enumerate(head) if _STARTS_AS_NUMBER.match(row[0])), 0)
+    under_one_name = first > 0 and len(head[first - 1]) == 1
+    only_titles_cut = under_one_name and all(len(row) == 1 for row in head[first:])
+    one_number = best == "," and (under_one_name or decimal_comma) and commas_within_numbers(head[first:])
+    return ONE_COLUMN if not scores[best] or only_titles_cut or one_number else best
+
+
+def _extent(raw: bytes, separator: str) -> tuple[int, int]:
+    """Upper bounds on the rows and columns: quotes can only hide line ends and separators."""
+    marks = raw.translate(None, bytes(set(range(256)) - {ord("\n"), ord(separator)}))
+    rows = marks.count(b"\n")
+    if rows == len(marks):
+        return rows, 1
+    check_extent(rows, 1, MAX_CELLS)
+    ends = np.flatnonzero(np.frombuffer(marks + b"\n", np.uint8) == ord("\n"))
+    return rows, int(np.diff(ends, prepend=-1).max())
+
+
+def _lone_row(text: str, separator: str) -> list[str] | None:
+    """The cells of a file that is one line of data, which is a list and not a table."""
+    line = text.strip()
+    if "\n" in line or line.count(separator) < 2:
+        return None
+    check_extent(line.count(separator), 1, MAX_CELLS)
+    cells = [cell.strip('" ') for cell in line.split(separator)]
+    return (
+        cells
+        if {kind_of(cell) for cell in cells[:HEAD_ROWS]} - {"missing"} in ({"number"}, {"word"})
+        else None
+    )
+
+
+def read_grid(text: str, decimal_comma: bool = False) -> Grid:
+    if "\0" in text:
+        raise InputError("not_a_table")
+    text = text.lstrip("\ufeff").removesuffix("\x1a")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if declared := _DECLARED.match(text):  # Excel hides this line, so it takes no row number
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = _separator(text, decimal_comma)
+    if not separator.isascii():
+        plain = "," if separator == "，" else ";"
+        separator, text = plain, text.replace(separator, plain)
+    if cells := _lone_row(text, separator):
+        return Grid([pa.array(cells)], [[cell] for cell in cells[:HEAD_ROWS]], separator)
+
+    head, raw = _head(text, separator), text.encode()
+    rows, width = _extent(raw, separator)
+    width = max([width, *map(len, head)])
+    check_extent(rows, width, MAX_CELLS)
+    # A header of our own sets the width, so that pandas pads short rows and takes no column for an index.
+    names = separator.join(map(str, range(width))).encode()
+    try:
+        frame = pd.read_csv(
+            io.BytesIO(names + b"\n" + raw),
+            sep=separator,
+            dtype=str,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
+    except pd.errors.ParserError as error:
+        row = re.search(r"(?:row|line) (\d+)", str(error))
+        raise InputError("broken_quotes", row=int(row[1]) if row else 1) from None
+    columns = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1).columns
+    return Grid([column.combine_chunks() for column in columns], head, separator)

@@ -1,0 +1,81 @@
+"""What column names and cells mean, in English and Chinese."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from threecoin.data import symbols
+
+Kind = Literal["missing", "number", "word", "text"]
+
+_MISSING = "na n/a n.a. #n/a <na> nan null none missing absent - -- — / ? . 缺失 缺考 缺 空 未测"
+MISSING = frozenset(["", *_MISSING.split()])
+TOTAL = (
+    r"(?i)^(grand |sub-?)?totals?\b|\btotal:?$|^(sum|summe|gesamt|overall):?$|合 *计|总 *计|小计|汇总|^总和"
+)
+SUMMARY = re.compile(r"(mean|average|avg|median|sd|std|stdev|all|平均[值数分]?|均值|中位数|标准差):?")
+
+# "size" is a number of tosses or a frequency; "trait" describes a person and is no toss.
+_NAMES = {
+    "heads": """head h k success successe pass passe passed correct right hit red redball win won yes positive
+        defect defective 正 正面 正面朝上 正面向上 红 红球 成功 合格 及格 通过 正确 答对 命中 阳性 次品""",
+    "tails": """tail t failure fail failed incorrect wrong miss misse white whiteball loss losse lost negative
+        反 反面 反面朝上 反面向上 白 白球 失败 不合格 不及格 不通过 未通过 错误 答错 阴性""",
+    "tosses": """tosses flips throws draws trials attempts tries questions items shots m total outof tested
+        inspected samplesize atbats totaltosses totalflips totaltrials totalquestions
+        抛掷 投掷 抛硬币 抛 掷 摸球 总 总抛掷 总题 题 试验次数 实验次数
+        抽检 检验数 样本量 样本数 合计 总计""",
+    "count": "count counts frequency frequencies freq occurrences 频数 频次 频率 人数 计数 出现次数",
+    "size": "n size times 次数 数量 个数",
+    "outcome": """outcome result toss flip draw response status passfail
+        结果 观测 观测结果 抛掷结果 检验结果 考试结果 是否合格 是否通过 正反 正反面""",
+    "sequence": "sequence seq pattern 序列 抛掷序列 结果序列 观测序列",
+    "value": "x value measurement 值 数值 观测值 测量值",
+    "index": "# no nr num number index idx row rowname rownumber line obs unnamed0 序号 行号 序",
+    "label": """id label name trial round student person subject participant patient player user respondent
+        batch lot group class team set sample experiment run machine operator 编号 学号 姓名 名称 名字
+        标签 学生 试验 实验 轮次 批次 组 组别 小组 分组 班级 样本 被试 患者 选手""",
+    "trait": "sex gender male female age date time year 性别 年龄 日期 时间 年份",
+}
+_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+_UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_AMOUNT = re.compile(r"^(?:(?:number|num|no|count|total)(?:of)?|n|#(?:of)?)|(?:count|的?[次个人]?数量?)$")
+_IDENTIFIER = re.compile(
+    r"(?:[\W_](?i:id|no|nr|number|name|code|#)\.?|[a-z](?:ID|Id)|号|号码|名称|姓名)$|^(?i:id)[\W_]"
+)
+_NUMERIC = re.compile(r"[-+(]?[$€£¥]?[.,]?\d[\d.,:/' -]*+(?:e[-+]?\d+)?[%)]?|[-+]?inf")
+
+
+def plain(cell: str) -> str:
+    """A cell in lower case and ordinary characters, without the marks that make Excel keep it as text."""
+    text = cell.translate(symbols.INVISIBLE).translate(symbols.PLAIN).strip().lower()
+    return text[1:].strip('"') if text.startswith('="') else text.strip("'\"")
+
+
+def spell_cell(text: str, words: symbols.Spellings) -> str | None:
+    """A plain cell's tosses in ones and zeros, or None if it holds something else."""
+    parts = [symbols.spell_tosses(part, words) for part in re.findall(r"""[^\s,;、|\[\]()'"]+""", text)]
+    return None if not parts or None in parts else "".join(filter(None, parts))
+
+
+def kind_of(cell: str) -> Kind:
+    text = plain(cell[:100])
+    if text in MISSING:
+        return "missing"
+    if _NUMERIC.fullmatch(text) or symbols.FRACTION.fullmatch(text):
+        return "number"
+    return "word" if spell_cell(text, symbols.outcome_words(())) else "text"
+
+
+@lru_cache(maxsize=4096)
+def role_of(name: str) -> str | None:
+    """What a column of this name usually holds."""
+    bare = _UNIT.sub("", name[:100].translate(symbols.PLAIN)).strip()
+    key = re.sub(r"[^\w#]|_", "", bare.lower())
+    if role := _ROLES.get(key) or _ROLES.get(key.removesuffix("s")):
+        return role
+    counted = _AMOUNT.sub("", key)
+    role = _ROLES.get(counted) or _ROLES.get(counted.removesuffix("s"))
+    if role in ("heads", "tails", "tosses") and len(counted.encode()) > 2:
+        return role
+    return "label" if _IDENTIFIER.search(bare) else None
