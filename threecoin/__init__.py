@@ -1,1 +1,38 @@
-"""EM for three coins, two bags and Gaussian mixtures."""
+"""EM for three coins, two bags and Gaussian mixtures. See docs/api.md."""
+
+from typing import TYPE_CHECKING, Any
+
+from threecoin.data.typed import parse_tosses, parse_values
+from threecoin.model.coins import Coins
+from threecoin.model.errors import InputError
+from threecoin.model.fitting import fit, fit_many
+from threecoin.model.gaussians import Gaussians
+from threecoin.model.observations import Tosses, Values
+from threecoin.model.stopping import Stop
+
+if TYPE_CHECKING:
+    from threecoin.data.files import read_tosses, read_values
+
+__all__ = [
+    "Coins",
+    "Gaussians",
+    "InputError",
+    "Stop",
+    "Tosses",
+    "Values",
+    "fit",
+    "fit_many",
+    "parse_tosses",
+    "parse_values",
+    "read_tosses",
+    "read_values",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Import the file readers on first use: pandas takes longer to load than most fits take to run."""
+    if name not in ("read_tosses", "read_values"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from threecoin.data import files
+
+    return getattr(files, name)

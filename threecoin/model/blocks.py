@@ -15,6 +15,8 @@ FEW_ROWS = 48
 BLOCK_ROWS = 10_000  # OpenBLAS hands longer dot products to threads, which costs more than it saves
 BLOCK_ELEMENTS = 40_000
 
+_ONES = np.ones(BLOCK_ROWS)
+
 
 class Block:
     def __init__(self, columns: Iterable[Floats], count: Floats | None, starts_last: bool = False) -> None:
@@ -32,9 +34,13 @@ class Block:
     def total(self, terms: Floats, factor: Floats | None = None) -> Floats:
         """The sum of terms × factor over the rows. The last axis of the result is the start."""
         if not self.starts_last:
-            return np.add.reduce(terms, -1) if factor is None else np.vecdot(terms, factor)
-        if factor is not None:
-            terms = terms * factor
-        if terms.shape[-1] > 1:
-            return np.add.reduce(terms, -2)
-        return np.add.accumulate(terms, -2)[..., -1, :]  # reduce would add a lone start's rows pairwise
+            if factor is None:
+                factor = (
+                    _ONES[: terms.shape[-1]] if terms.shape[-1] <= BLOCK_ROWS else np.ones(terms.shape[-1])
+                )
+            return np.vecdot(terms, factor)
+        starts = terms.shape[-1]
+        if starts == 1:
+            terms = terms.repeat(2, -1)  # or NumPy would add a lone start's rows in another order
+        sums = np.add.reduce(terms, -2) if factor is None else np.einsum("...rs,...rs->...s", terms, factor)
+        return sums[..., :starts]

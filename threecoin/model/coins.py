@@ -11,7 +11,7 @@ import numpy as np
 from threecoin.model.blocks import Block
 from threecoin.model.errors import InputError
 from threecoin.model.family import LOCATION, LOG_ZERO, WEIGHT, Family, Single, as_floats, log
-from threecoin.model.observations import Floats, Tosses
+from threecoin.model.observations import Floats, Integers, Tosses
 
 
 class Coins(NamedTuple):
@@ -23,6 +23,7 @@ class Coins(NamedTuple):
 
 
 class CoinFamily(Family):
+    observations = Tosses
     parameters = Coins
     fields = 2
     holdable: ClassVar[dict[str, Any]] = {"pi": WEIGHT, "p": (LOCATION, 0), "q": (LOCATION, 1)}
@@ -96,6 +97,10 @@ class CoinFamily(Family):
         trial = random.integers(self.rows, size=(2, starts // 2))
         p[: starts // 2], q[: starts // 2] = random.beta(self.heads[trial] + 1, self.tails[trial] + 1)
         return self.pack(Coins(pi, p, q))
+
+    @classmethod
+    def draw(cls, theta: Floats, hidden: Integers, length: int, random: np.random.RandomState) -> Tosses:
+        return Tosses(random.binomial(length, theta[LOCATION, hidden]), length)
 
     def locations(self) -> Floats:
         # EM can never leave exactly 0 or 1, so the outermost cells start just inside.

@@ -44,8 +44,7 @@ def diagnose(run: Run) -> Diagnosis:
         return Diagnosis(collapsed=int(np.where(end[WEIGHT, :, 0] > 0, width, np.inf).argmin()))
     idle = unused(family, end)[:, 0]
     size = family.data.size
-    # Only a family that can collapse rewards a component for hugging a few points.
-    few = (end[WEIGHT, :, 0] * size < FEW_OBSERVATIONS) & ~idle & (family.collapsed(end) is not None)
+    few = (end[WEIGHT, :, 0] * size < FEW_OBSERVATIONS) & ~idle & family.unbounded
     return Diagnosis(
         ridge=bool(family.underdetermined and probe(family, end, run.log_likelihood[-1:])[1][0]),
         twins=bool(has_twins(family, end)[0]),

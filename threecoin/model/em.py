@@ -14,6 +14,7 @@ from threecoin.model.observations import Floats, Integers
 from threecoin.model.stopping import COLLAPSED, CONVERGED, LIMIT, STOPS, converged
 
 MAX_ITER = 20_000
+_BUFFER = 1024  # NumPy copies broadcast operands shorter than its buffer, which is wasted work here
 
 # Told the share of the work done. It may raise, to interrupt.
 Progress = Callable[[float], None]
@@ -98,7 +99,8 @@ def climb(
     ends = Ends(family, np.empty(starts.shape), np.empty(total), np.empty(total, int), np.empty(total, int))
     running = np.arange(total)
     theta = starts - family.origin
-    last_move = np.zeros(theta.shape)
+    before = theta
+    np.setbufsize(_BUFFER)  # `quietly` restores it
     iterate_all = _Sweep(family)
     for iteration in range(max_iter + 1):
         done = 1 - len(running) / total * (1 - iteration / (max_iter + 1))
@@ -107,8 +109,7 @@ def climb(
             _refuse_impossible(family, starts, log_likelihood)
         if watch:
             watch(iteration, running, theta, log_likelihood)
-        move = np.abs(improved - theta) / family.units(theta)
-        stop = _stops(family, theta, improved, move, last_move, iteration, max_iter)
+        stop = _stops(family, before, theta, improved, iteration, max_iter)
         if stop is not None:
             stopped, going = np.flatnonzero(stop >= 0), np.flatnonzero(stop < 0)
             which = running[stopped]
@@ -117,9 +118,9 @@ def climb(
             ends.iterations[which] = iteration
             if len(going) == 0:
                 break
-            running, improved, move = running[going], improved.take(going, -1), move.take(going, -1)
+            running, theta, improved = running[going], theta.take(going, -1), improved.take(going, -1)
             counts = None if counts is None else counts[going]
-        theta, last_move = improved, move
+        before, theta = theta, improved
     return ends
 
 
@@ -183,20 +184,14 @@ def _keep_twins(theta: Floats, improved: Floats) -> None:
 
 
 def _stops(
-    family: Family,
-    theta: Floats,
-    improved: Floats,
-    move: Floats,
-    last_move: Floats,
-    iteration: int,
-    max_iter: int,
+    family: Family, before: Floats, theta: Floats, improved: Floats, iteration: int, max_iter: int
 ) -> Integers | None:
     """Each start's stop code, or -1 to go on. None if all go on."""
     stop = np.full(theta.shape[-1], LIMIT) if iteration == max_iter else None
     if iteration == 0:
         return stop
     for code, reached in (
-        (CONVERGED, converged(family, theta, improved, move, last_move)),
+        (CONVERGED, converged(family, before, theta, improved)),
         (COLLAPSED, family.collapsed(theta)),
     ):
         if reached is not None and reached.any():

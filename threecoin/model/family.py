@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from threecoin.model.blocks import Block
 from threecoin.model.errors import InputError
-from threecoin.model.observations import Floats, Observations
+from threecoin.model.observations import Floats, Integers, Observations
 
 Flags = NDArray[np.bool_]
 
@@ -47,6 +47,7 @@ class Single(NamedTuple):
 
 
 class Family(ABC):
+    observations: ClassVar[Any]  # the class of its data
     parameters: ClassVar[Any]  # the named tuple that users see
     holdable: ClassVar[dict[str, Any]]  # a parameter's name, and its place in theta
 
@@ -54,6 +55,7 @@ class Family(ABC):
     count: NDArray[Any] | None  # how often each of them was seen; None for once
     free_parameters: int
     underdetermined = False  # whether there are more free parameters than such data can fix
+    unbounded = False  # whether a component gains without limit by narrowing onto one observation
     origin: Floats | float = 0.0  # the loop works on theta - origin, to keep its digits
 
     def __init__(self, data: Observations, components: int, hold: Iterable[str], shared_variance: bool):
@@ -62,6 +64,7 @@ class Family(ABC):
         self.shared_variance = shared_variance
         self.hold = (hold,) if isinstance(hold, str) else tuple(hold)
         self.held: Flags = np.zeros((self.fields, components), dtype=bool)
+        self._pairs = np.triu_indices(components, 1)
         for name in self.hold:
             if name not in self.holdable:
                 raise InputError("unknown_hold", name=name, names=list(self.holdable))
@@ -121,6 +124,17 @@ class Family(ABC):
     def locations(self) -> Floats:
         """101 evenly spaced places for a component to start, for the axes of a map."""
 
+    @classmethod
+    @abstractmethod
+    def draw(
+        cls, theta: Floats, hidden: Integers, length: int, random: np.random.RandomState
+    ) -> Observations:
+        """Simulate a row from each of the components `hidden`, `length` draws long where that applies."""
+
+    def usual_start(self) -> Floats | None:
+        """The start to offer on new data, or None where any start suits any data."""
+        return None
+
     def check(self, theta: Floats) -> None:  # noqa: B027 - most families have nothing to add to pack
         """Refuse starts that do not suit this family's options."""
 
@@ -133,7 +147,7 @@ class Family(ABC):
         return theta[WEIGHT]
 
     def collapsed(self, theta: Floats) -> Flags | None:
-        """Which starts have run into an unbounded likelihood; None if the family has none."""
+        """Which starts have run into an unbounded likelihood; None if plainly none has."""
         return None
 
     def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
@@ -153,7 +167,7 @@ class Family(ABC):
 
     def separations(self, theta: Floats) -> Floats:
         """How far apart each pair of components is, (pairs, starts)."""
-        first, second = np.triu_indices(self.components, 1)
+        first, second = self._pairs
         units = np.broadcast_to(self.units(theta), theta.shape)[LOCATION:]
         shape = theta[LOCATION:]
         apart = np.abs(shape[:, first] - shape[:, second]) / np.minimum(units[:, first], units[:, second])

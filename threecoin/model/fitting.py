@@ -10,11 +10,11 @@ from threecoin.model.em import MAX_ITER, Ends, climb
 from threecoin.model.errors import InputError
 from threecoin.model.family import Family
 from threecoin.model.gaussians import GaussianFamily
-from threecoin.model.observations import Floats, Observations, Tosses, Values
+from threecoin.model.observations import Floats, Observations
 from threecoin.model.runs import Run, run_from
 from threecoin.model.search import best_run
 
-FAMILIES: dict[type, type[Family]] = {Tosses: CoinFamily, Values: GaussianFamily}
+FAMILIES: dict[type, type[Family]] = {kind.observations: kind for kind in (CoinFamily, GaussianFamily)}
 
 
 def fit(

@@ -1,6 +1,7 @@
 """A mixture of K Gaussians in one dimension. Here theta is [weights, means, variances]."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -9,11 +10,11 @@ from threecoin.model.blocks import BLOCK_ROWS, Block
 from threecoin.model.condense import condense
 from threecoin.model.errors import InputError
 from threecoin.model.family import LOCATION, WEIGHT, Family, Flags, Single, as_floats, log, over_components
-from threecoin.model.observations import MAX_MAGNITUDE, Floats, Values
+from threecoin.model.observations import MAX_MAGNITUDE, Floats, Integers, Values
+from threecoin.model.seeding import pick_means
 
 VARIANCE = 2
 MAX_COMPONENTS = 10
-START_METHODS = ("quantiles", "kmeans", "random")
 
 
 class Gaussians(NamedTuple):
@@ -25,8 +26,10 @@ class Gaussians(NamedTuple):
 
 
 class GaussianFamily(Family):
+    observations = Values
     parameters = Gaussians
     fields = 3
+    unbounded = True
     holdable: ClassVar[dict[str, Any]] = {"weights": WEIGHT, "means": LOCATION, "variances": VARIANCE}
     data: Values
 
@@ -41,6 +44,7 @@ class GaussianFamily(Family):
         # Values that share their leading digits, like timestamps, lose none when the lowest is subtracted.
         self.centre = data.low if self.span < 1e-2 * abs(data.low) else 0.0
         self.origin = np.array([0.0, self.centre, 0.0]).reshape(3, 1, 1)
+        self._widest_collapse = self._no_width(np.array([data.low, data.high]) - self.centre).max() * 2
         free = [components - 1, components, 1 if shared_variance else components]
         self.free_parameters = sum(n for n, held in zip(free, self.held[:, 0], strict=True) if not held)
 
@@ -68,17 +72,27 @@ class GaussianFamily(Family):
     def m_step(self, summaries: Sequence[Floats], theta: Floats) -> Floats:
         """α = Σγ / n, μ = Σγx / Σγ, and σ² = Σγ(x − μ)² / Σγ about the new μ."""
         size, anchor, first, second = summaries[0] if len(summaries) == 1 else _merge(summaries)
-        used = size > _TINY  # an unused component keeps its values
-        mean = np.where(used, anchor + first / size, theta[LOCATION])
-        squares = np.where(used, second - first * (first / size), 0)
+        shift = first / size
+        mean, squares = anchor + shift, second - first * shift
         if "means" in self.hold:
             squares += size * (mean - theta[LOCATION]) ** 2
         total = over_components(size)
+        variance = squares / size
         if self.shared_variance:
-            variance = np.maximum(over_components(squares) / total, self._no_width(mean).min(axis=0))
-            return np.array([size / total, mean, np.broadcast_to(variance, mean.shape)])
-        variance = np.where(used, np.maximum(squares / size, self._no_width(mean)), theta[VARIANCE])
-        return np.array([size / total, mean, variance])
+            variance[:] = over_components(np.where(size > _TINY, squares, 0)) / total
+        improved = np.array([size / total, mean, variance])
+        if not (variance.min() > self._widest_collapse and size.min() > _TINY):
+            self._mend(improved, theta, unused=size <= _TINY)
+        return improved
+
+    def _mend(self, improved: Floats, theta: Floats, unused: Flags) -> None:
+        """An unused component keeps its values, and a collapsed one stops short of a variance of 0."""
+        np.copyto(improved[LOCATION], theta[LOCATION], where=unused)
+        floor = self._no_width(improved[LOCATION])
+        if self.shared_variance:
+            improved[VARIANCE] = np.maximum(improved[VARIANCE], floor.min(axis=0))
+        else:
+            improved[VARIANCE] = np.where(unused, theta[VARIANCE], np.maximum(improved[VARIANCE], floor))
 
     def _no_width(self, mean: Floats) -> Floats:
         """The variance at which a component covers one value only: the rounding error of its mean."""
@@ -88,6 +102,8 @@ class GaussianFamily(Family):
         if "variances" in self.hold:
             return None
         weight, mean, variance = theta
+        if variance.min() > self._widest_collapse:
+            return None
         return ((variance <= self._no_width(mean)) & (weight > 0)).any(axis=0)
 
     def units(self, theta: Floats) -> Floats:
@@ -100,7 +116,7 @@ class GaussianFamily(Family):
         return [self.data.x[rows]]
 
     def single(self) -> Single:
-        variance = _moments(self.data.x, self.data.count)[1]
+        variance = self.data.moments[1]
         return Single(float(-self.data.size / 2 * (np.log(2 * np.pi * variance) + 1)), 2)
 
     def condensed(self) -> Self:
@@ -136,9 +152,15 @@ class GaussianFamily(Family):
     def unpack(cls, theta: Floats) -> Gaussians:
         return Gaussians(*(field.T.copy() for field in theta))
 
+    @classmethod
+    def draw(cls, theta: Floats, hidden: Integers, length: int, random: np.random.RandomState) -> Values:
+        return Values(random.normal(theta[LOCATION, hidden], np.sqrt(theta[VARIANCE])[hidden]))
+
     def locations(self) -> Floats:
-        digits = 4 - int(np.floor(np.log10(self.span)))
-        return np.array([round(x, digits) for x in np.linspace(self.data.low, self.data.high, 101).tolist()])
+        return _rounded(np.linspace(self.data.low, self.data.high, 101), self.span / 100)
+
+    def usual_start(self) -> Floats:
+        return self.start_by("quantiles", np.random.default_rng(0))
 
     def check(self, theta: Floats) -> None:
         if self.shared_variance and (theta[VARIANCE] != theta[VARIANCE, 0]).any():
@@ -146,27 +168,29 @@ class GaussianFamily(Family):
 
     def random_starts(self, random: np.random.Generator, starts: int) -> Floats:
         methods = ["quantiles", *["kmeans", "random"] * starts][:starts]
-        return np.stack([self.start_by(method, random) for method in methods], axis=-1)
+        x, count = condense(self.data).tally
+        share, k = count / count.sum(), self.components
+        means = np.array([pick_means(method, x, share, k, random) for method in methods]).T
+        return self._around(means, np.array(methods) == "random", random)
 
     def start_by(self, method: str, random: np.random.Generator) -> Floats:
-        """One start, by one of START_METHODS."""
-        k = self.components
+        """One start, by one of START_METHODS, in round numbers."""
         x, count = condense(self.data).tally
-        share = count / count.sum()
-        variance = _moments(x, count)[1]
-        if method == "random":
-            means = np.sort(random.choice(x, k, replace=False, p=share))
-            widths = variance * 10 ** random.uniform(-2, 0, 1 if self.shared_variance else k)
-            return np.array([np.full(k, 1 / k), means, np.broadcast_to(widths, k)])
-        if method == "quantiles":
-            places = np.searchsorted(share.cumsum(), (np.arange(k) + 0.5) / k)
-            # Heavy ties must not give two components the same mean, or they would never part.
-            places = np.minimum(np.maximum.accumulate(places - np.arange(k)), len(x) - k) + np.arange(k)
-            means = x[places]
-        else:
-            means = np.sort(_kmeans_plus_plus(x, share, k, random))
-        pooled = share @ np.abs(x - means[:, None]).min(axis=0) ** 2
-        return np.array([np.full(k, 1 / k), means, np.full(k, pooled)])
+        means = pick_means(method, x, count / count.sum(), self.components, random)
+        weights, means, variances = self._around(means[:, None], np.array([method == "random"]), random)[
+            ..., 0
+        ]
+        variances = np.array([float(f"{variance:.3g}") for variance in variances])
+        gap = np.diff(means).min(initial=np.sqrt(variances.min()))
+        return np.array([weights, _rounded(means, gap), variances])
+
+    def _around(self, means: Floats, at_random: Flags, random: np.random.Generator) -> Floats:
+        """Starts with equal weights, as wide as the values lie from the nearest mean, or at random."""
+        x, count = condense(self.data).tally
+        pooled = reduce(np.minimum, ((x - mean[:, None]) ** 2 for mean in means)) @ count / count.sum()
+        shrink = 10 ** random.uniform(-2, 0, means[:1].shape if self.shared_variance else means.shape)
+        variances = np.where(at_random, self.data.moments[1] * shrink, pooled)
+        return np.array(np.broadcast_arrays(1 / self.components, means, variances))
 
 
 _TINY = 1e-300
@@ -181,20 +205,10 @@ def _merge(summaries: Sequence[Floats]) -> Floats:
     return np.array([size.sum(-1), common, moved.sum(-1), (second + shift * (first + moved)).sum(-1)])
 
 
-def _moments(x: Floats, count: Any) -> tuple[float, float]:
-    mean = np.average(x, weights=count)
-    return float(mean), float(np.average((x - mean) ** 2, weights=count))
-
-
-def _kmeans_plus_plus(x: Floats, share: Floats, k: int, random: np.random.Generator) -> Floats:
-    """Pick each mean among the values, favouring those far from the means so far."""
-    means = np.empty(k)
-    nearest = np.ones(len(x))
-    for i in range(k):
-        odds = (share * nearest).cumsum()
-        means[i] = x[np.searchsorted(odds, random.random() * odds[-1], side="right")]
-        nearest = (x - means[i]) ** 2 if i == 0 else np.minimum(nearest, (x - means[i]) ** 2)
-    return means
+def _rounded(x: Floats, scale: float) -> Floats:
+    """`x` to about a hundredth of `scale`."""
+    digits = 2 - int(np.floor(np.log10(scale)))
+    return np.array([round(value, digits) for value in x.tolist()])
 
 
 def _check_data(data: Values, components: int) -> None:

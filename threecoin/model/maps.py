@@ -22,9 +22,10 @@ Pair = tuple[int, int]
 
 @dataclass(frozen=True)
 class StartMap:
-    """Cell (row, column) starts at (axis[column], axis[row]), and is start number row × size + column."""
+    """Cell (row, column) starts at (x[column], y[row]), and is start number row × len(x) + column."""
 
-    axis: Floats
+    x: Floats
+    y: Floats
     starts: Floats
     ends: Ends
     survey: Survey
@@ -51,12 +52,12 @@ def over_plane(base: Floats, pair: Pair, x: Floats, y: Floats) -> Floats:
 def start_map(
     family: Family, base: Floats, pair: Pair = (0, 1), size: int = MAP_SIZE, progress: Progress = unwatched
 ) -> StartMap:
-    """Run EM from every cell. Held parameters keep their values from `base` all over the map."""
+    """Run EM from every cell. A held location keeps its value, so its axis has that one cell."""
     axis = family.locations()[:: (MAP_SIZE - 1) // (size - 1)]
-    starts = over_plane(base, pair, *np.meshgrid(axis, axis))
-    starts = family.holding(starts, base)
+    x, y = (base[LOCATION, [k]] if family.held[LOCATION, k] else axis for k in pair)
+    starts = over_plane(base, pair, *np.meshgrid(x, y))
     ends = climb(family, starts, affordable_iterations(family), part_of(progress, 0, 0.98))
-    return StartMap(axis, starts, ends, survey(ends, part_of(progress, 0.98, 1)))
+    return StartMap(x, y, starts, ends, survey(ends, part_of(progress, 0.98, 1)))
 
 
 def sharpening_maps(family: Family, base: Floats, pair: Pair, progress: Progress) -> Iterator[StartMap]:

@@ -166,3 +166,10 @@ class Values(Observations):
         values, position = np.unique(self.x, return_inverse=True)
         totals = np.bincount(position, self.count).astype(float)
         return values[totals > 0], totals[totals > 0]
+
+    @cached_property
+    def moments(self) -> tuple[float, float]:
+        """The mean and the variance."""
+        offset = self.x - self.low
+        shift = np.average(offset, weights=self.count)
+        return self.low + float(shift), float(np.average((offset - shift) ** 2, weights=self.count))

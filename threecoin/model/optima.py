@@ -49,7 +49,7 @@ class Survey:
 
 
 def has_twins(family: Family, theta: Floats) -> Flags:
-    return (family.separations(theta) < _SAME).any(axis=0)
+    return family.separations(theta).min(axis=0, initial=np.inf) < _SAME
 
 
 def unused(family: Family, theta: Floats) -> Flags:
@@ -96,7 +96,7 @@ def survey(ends: Ends, progress: Progress = unwatched) -> Survey:
         leaders = [_highest(heights, members) for members in clusters]
         saddles = probe(family, theta[..., leaders], heights[leaders], progress)[0]
         groups += [(Kind.MAXIMUM, members) for members, no in zip(clusters, saddles, strict=True) if not no]
-        groups.append((Kind.SADDLE, np.array(clusters)[saddles].any(axis=0)))
+        groups.append((Kind.SADDLE, np.logical_or.reduce(np.array(clusters)[saddles])))
     groups += [
         (Kind.EQUAL, twins),
         (Kind.UNUSED, idle),

@@ -11,6 +11,7 @@ from threecoin.model.family import Family
 from threecoin.model.observations import Floats, Integers
 from threecoin.model.stopping import STOPS, Stop
 
+_SKETCH_POINTS = 90
 _WORK_PER_RUN = 6e9  # array elements: about twenty seconds
 
 
@@ -38,11 +39,25 @@ class Run:
         """(rows, K): the chance that each row came from each component, under path[iteration]."""
         return posterior(self.family, self.theta[..., iteration])[0]
 
+    def sketch(self) -> "Sketch":
+        kept = landmarks(self.iterations, _SKETCH_POINTS)
+        return Sketch(kept, self.theta[..., kept], self.log_likelihood[kept], self.stop)
+
     def __repr__(self) -> str:
         return (
             f"Run(final={self.final}, log_likelihood={self.log_likelihood[-1]:.6f}, "
             f"iterations={self.iterations}, stop={self.stop.value!r})"
         )
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """Enough of a run to draw it."""
+
+    iterations: Integers
+    theta: Floats
+    log_likelihood: Floats
+    stop: Stop
 
 
 class Path(Sequence[Any]):
@@ -90,9 +105,32 @@ def run_from(family: Family, start: Floats, max_iter: int = MAX_ITER, progress: 
     return run_each(family, start[..., None], max_iter, progress)[0]
 
 
-def affordable_iterations(family: Family) -> int:
+def sketch_each(
+    family: Family, starts: Floats, max_iter: int, progress: Progress = unwatched
+) -> list[Sketch]:
+    """The runs from many starts, each kept only at its landmarks and its end."""
+    kept = set(landmarks(max_iter, _SKETCH_POINTS).tolist())
+    points: list[list[tuple[int, Floats, float]]] = [[] for _ in range(starts.shape[-1])]
+
+    def record(iteration: int, running: Integers, theta: Floats, log_likelihood: Floats) -> None:
+        if iteration in kept:
+            theta = theta + family.origin
+            for place, start in enumerate(running):
+                points[start].append((iteration, theta[..., place], log_likelihood[place]))
+
+    ends = climb(family, starts, max_iter, progress, watch=record)
+    sketches = []
+    for start, path in enumerate(points):
+        path.append((ends.iterations[start], ends.theta[..., start], ends.log_likelihood[start]))
+        iterations, thetas, heights = zip(*path, strict=True)
+        stop = STOPS[ends.stop_code[start]]
+        sketches.append(Sketch(np.array(iterations), np.stack(thetas, axis=-1), np.array(heights), stop))
+    return sketches
+
+
+def affordable_iterations(family: Family, starts: int = 1) -> int:
     """The iteration limit for work that one click starts: lower than MAX_ITER only on long data."""
-    return int(np.clip(_WORK_PER_RUN / family.cost, 100, MAX_ITER))
+    return int(np.clip(_WORK_PER_RUN / (starts * family.cost), 100, MAX_ITER))
 
 
 def landmarks(last: int, most: int) -> Integers:

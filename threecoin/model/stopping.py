@@ -23,20 +23,20 @@ _ESCAPING = 1e-8
 _ROUNDING = 8 * np.finfo(float).eps
 
 
-def converged(
-    family: Family, theta: Floats, improved: Floats, move: Floats, last_move: Floats
-) -> Flags | None:
-    """Which starts have converged at `theta`, or None if plainly none has.
-
-    `move` is the size of the step to `improved` and `last_move` that of the step before, both in
-    the family's units.
-    """
-    result = np.maximum.reduce(move, axis=(0, 1)) <= _SMALL_MOVE
+def converged(family: Family, before: Floats, theta: Floats, improved: Floats) -> Flags | None:
+    """Which starts have converged at `theta`, judged by the steps to it and from it. None if none has."""
+    result = np.abs(improved[0, 0] - theta[0, 0]) <= _SMALL_MOVE  # a quick look at one weight first
+    if not np.count_nonzero(result):
+        return None
+    move = np.abs(improved - theta) / family.units(theta)
+    result &= np.maximum.reduce(move, axis=(0, 1)) <= _SMALL_MOVE
     near = np.flatnonzero(result)
     if len(near) == 0:
         return None
-    theta, improved, move, last_move = (array.take(near, -1) for array in (theta, improved, move, last_move))
-    noise = _ROUNDING * np.maximum(1, np.abs(theta) / family.units(theta))
+    before, theta, improved, move = (array.take(near, -1) for array in (before, theta, improved, move))
+    units = family.units(theta)
+    last_move = np.abs(theta - before) / units
+    noise = _ROUNDING * np.maximum(1, np.abs(theta) / units)
     # Steps that shrink by the ratio r = move / last_move add up to move / (1 − r).
     shrinking = move * last_move <= _DISTANCE_LEFT * (last_move - move - noise)
     settled = (shrinking | (move <= 4 * noise)).all(axis=(0, 1))

@@ -8,7 +8,7 @@ import numpy as np
 from threecoin.model.blocks import Block
 from threecoin.model.em import Progress, blocks_of, e_step, iterate, log_likelihoods, quietly, unwatched
 from threecoin.model.errors import InputError
-from threecoin.model.family import IMPOSSIBLE, Family, log
+from threecoin.model.family import IMPOSSIBLE, LOCATION, Family, log
 from threecoin.model.observations import Floats, Integers
 
 MAX_SEQUENCES = 100
@@ -63,7 +63,9 @@ def credited(family: Family, theta: Floats) -> Floats:
     for block in blocks_of(family):
         share = _shares(family, theta, block)
         sums.append([block.total(share, column)[:, 0] for column in (None, *block.columns)])
-    return np.sum(sums, axis=0)
+    totals = np.sum(sums, axis=0)
+    totals[1] += np.broadcast_to(family.origin, (*theta.shape, 1))[LOCATION, :, 0] * totals[0]
+    return totals
 
 
 @quietly

@@ -1,0 +1,92 @@
+"""Every number that a lesson states, worked out again with the textbook code."""
+
+import re
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+
+import threecoin as tc
+from tests import textbook
+from threecoin.data.lessons import LESSONS
+from threecoin.data.links import from_fields
+from threecoin.text import LANGUAGES, Words, catalogue
+
+STEPS = [(name, place, step) for name, steps in LESSONS.items() for place, step in enumerate(steps, 1)]
+each_step = pytest.mark.parametrize(("name", "place", "step"), STEPS, ids=[f"{n}-{p}" for n, p, _ in STEPS])
+
+
+def coin_facts(scene, dataset, iterations):
+    data = dataset.data
+    heads, tosses, theta = np.repeat(data.heads, data.count), np.repeat(data.tosses, data.count), scene.start
+    for _ in range(iterations):
+        with np.errstate(invalid="ignore"):
+            improved = np.nan_to_num(textbook.coin_step(heads, tosses, *theta))
+        held = np.isin(["pi", "p", "q"], scene.hold)
+        before, theta = theta, np.where(held, theta, improved)
+        if np.abs(theta - before).max() < 1e-9:
+            break
+    pi, p, q = theta
+    with np.errstate(invalid="ignore"):
+        next_pi = textbook.coin_step(heads, tosses, *theta)[0]
+    facts = {
+        "pi": pi,
+        "p": p,
+        "q": q,
+        "L": textbook.coin_log_likelihood(heads, tosses, *theta),
+        "rate": pi * p + (1 - pi) * q,
+        "pi_step": abs(next_pi - pi),
+        "mu_head": pi * p / (pi * p + (1 - pi) * q),
+        "mu_tail": pi * (1 - p) / (pi * (1 - p) + (1 - pi) * (1 - q)),
+        "heads": heads.sum(),
+        "tosses": tosses.sum(),
+        "trials": len(heads),
+        "longest": tosses.max(),
+        "iteration": scene.iteration,
+        "thousands_of_iterations": round(tc.fit(data, tc.Coins(*scene.start)).iterations, -3),
+    }
+    if dataset.hidden is not None:
+        for coin, name in enumerate(["counted_p", "counted_q"]):
+            facts[name] = heads[dataset.hidden == coin].sum() / tosses[dataset.hidden == coin].sum()
+    return facts
+
+
+def gaussian_facts(scene, dataset, iterations):
+    x, (weights, means, variances) = dataset.data.x, np.reshape(scene.start, (3, -1))
+    for _ in range(min(iterations, 2000)):
+        weights, means, variances = textbook.gaussian_step(x, weights, means, variances)
+        if scene.shared_variance:
+            variances = np.full(len(means), weights @ variances)
+    return {"mean1": means[0], "mean2": means[1], "variance1": variances[0], "largest": x.max()}
+
+
+def work_out(what, query):
+    name, when, other = re.fullmatch(r"(\w+)@(\w+)\??(.*)", what).groups()
+    scene = from_fields(dict(parse_qsl(other or query)))
+    facts = coin_facts if scene.story == "coins" else gaussian_facts
+    return facts(scene, scene.source.load(scene.model), 20_000 if when == "end" else int(when))[name]
+
+
+@each_step
+def test_each_number_is_right(name, place, step):
+    assert from_fields(dict(parse_qsl(step.scene))).lesson is None
+    for shown, what in step.facts.values():
+        places = len(shown.partition(".")[2])
+        assert f"{work_out(what, step.scene):,.{places}f}".replace("-", "−") == shown, what
+
+
+@each_step
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_sentences_state_no_number_but_the_checked_ones(name, place, step, language):
+    parts = ["text", *(f"choice{c + 1}" for c in range(step.choices)), *["try"] * bool(step.choices)]
+    for part in parts:
+        key = f"lesson.{name}.{place}.{part}"
+        assert Words(language)(key, **step.numbers)
+        assert not re.search(r"\d", re.sub(r"{\w+}", "", catalogue(language)[key]))
+
+
+@pytest.mark.parametrize("steps", LESSONS.values(), ids=LESSONS)
+def test_each_lesson_asks_for_a_prediction_and_answers_it(steps):
+    assert any(step.choices for step in steps)
+    assert not steps[-1].choices
+    assert all(1 <= step.answer <= step.choices for step in steps if step.choices)

@@ -1,0 +1,162 @@
+"""A scene as named text fields: the format of links, scene files and lessons. See docs/scenes.md."""
+
+from collections.abc import Callable, Container, Mapping
+from dataclasses import replace
+from math import isfinite
+from typing import TypeVar
+from urllib.parse import quote, urlencode
+
+from threecoin.data.lessons import LESSONS
+from threecoin.data.models import STORIES, Model, Numbers
+from threecoin.data.scene import MAX_PINS, TABS, Pin, Scene, example_scene
+from threecoin.data.sources import EXAMPLES, Example, Simulated, Source, Typed, Uploaded
+from threecoin.model.errors import InputError
+from threecoin.model.gaussians import MAX_COMPONENTS
+from threecoin.text import LANGUAGES
+
+VERSION = 1
+MAX_LINK = 8_000
+_MAX_TEXT_IN_LINK = 1_500
+
+T = TypeVar("T")
+
+
+def fits_in_link(source: Source) -> bool:
+    if isinstance(source, Typed):
+        return (
+            len(source.text) <= _MAX_TEXT_IN_LINK and len(quote(source.text, safe=",/")) <= _MAX_TEXT_IN_LINK
+        )
+    return not isinstance(source, Uploaded)
+
+
+def to_query(scene: Scene) -> str:
+    fields = to_fields(scene)
+    if not fits_in_link(scene.source):
+        # A start picked from the data would give some of them away.
+        fields = {name: fields[name] for name in ("v", "model", "view", "lang") if name in fields} | {
+            "own": "1"
+        }
+    return urlencode(fields, safe=",/:", quote_via=quote)
+
+
+def from_query(fields: Mapping[str, str], language: str = "en") -> Scene:
+    if sum(len(name) + len(value) for name, value in fields.items()) > MAX_LINK:
+        raise InputError("link_too_long", limit=MAX_LINK)
+    return from_fields(fields, language)
+
+
+def to_fields(scene: Scene) -> dict[str, str]:
+    fields = {"v": str(VERSION), "model": scene.story}
+    match scene.source:
+        case Example(name):
+            fields["example"] = name
+        case Typed(text, group):
+            fields |= {"text": text, "group": str(group or "")}
+        case Simulated(truth, size, tosses, seed):
+            fields |= {"truth": _listed(truth), "size": str(size), "tosses": str(tosses), "seed": str(seed)}
+    fields |= {
+        "start": _listed(scene.start),
+        "hold": ",".join(scene.hold),
+        "shared": "1" * scene.shared_variance,
+        "pins": "/".join(":".join([_listed(pin.start), *pin.hold]) for pin in scene.pins),
+        "i": str(scene.iteration),
+        "view": scene.view,
+        "lesson": ":".join(map(str, scene.lesson or ())),
+        "present": "1" * scene.presenting,
+        "lang": scene.language,
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploaded | None = None) -> Scene:
+    """Fields left out take their defaults. Unknown ones are ignored, as other programs add their own."""
+
+    def read(name: str, parse: Callable[[str], T], default: T) -> T:
+        try:
+            return parse(fields[name]) if name in fields else default
+        except ValueError:
+            raise InputError("scene_damaged", field=name, value=fields[name][:40]) from None
+
+    version = read("v", _whole, VERSION)
+    if version > VERSION:
+        raise InputError("scene_newer", version=version, known=VERSION)
+    usual = next((name for name, examples in EXAMPLES.items() if fields.get("example") in examples), "coins")
+    story = read("model", _among(STORIES), usual)
+    model = STORIES[story]
+    scene = example_scene(story, read("example", _among(EXAMPLES[model.name]), None))
+    numbers = _numbers_for(model)
+    source = upload or scene.source
+    if "text" in fields:
+        source = Typed(fields["text"], read("group", _whole, 0) if model.has_tosses else 0)
+    elif "truth" in fields:
+        sizes = read("size", _whole, 100), read("tosses", _whole, 1), read("seed", _whole, 1)
+        source = Simulated(read("truth", numbers, ()), *sizes)
+    start = read("start", numbers, scene.start)
+
+    def held(text: str, separator: str = ",") -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(_among(model.family.holdable), filter(None, text.split(separator)))))
+
+    def pins(text: str) -> tuple[Pin, ...]:
+        parts = [pin.partition(":") for pin in text.split("/")]
+        found = tuple(Pin(numbers(values), held(hold, ":")) for values, _, hold in parts)
+        _require(len(found) <= MAX_PINS and all(len(pin.start) == len(start) for pin in found))
+        return found
+
+    return replace(
+        scene,
+        source=source,
+        start=start,
+        # The page writes a start and leaves out an empty hold, so a start overrides the example's hold.
+        hold=read("hold", held, () if "start" in fields else scene.hold),
+        shared_variance=read("shared", _flag, False) and not model.has_tosses,
+        pins=read("pins", pins, ()),
+        iteration=read("i", _whole, 0),
+        view=read("view", _among([view for tab in TABS for view in scene.views(tab)]), "watch"),
+        language=read("lang", lambda text: _among(LANGUAGES)(text[:2].lower()), language),
+        lesson=read("lesson", _lesson, None),
+        presenting=read("present", _flag, False),
+    )
+
+
+def _listed(numbers: Numbers) -> str:
+    return ",".join(repr(float(number)).removesuffix(".0").replace("e+", "e") for number in numbers)
+
+
+def _require(valid: bool) -> None:
+    if not valid:
+        raise ValueError
+
+
+def _among(options: Container[str]) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        _require(text in options)
+        return text
+
+    return parse
+
+
+def _whole(text: str) -> int:
+    _require(text.isascii() and text.isdigit() and len(text) <= 12)
+    return int(text)
+
+
+def _flag(text: str) -> bool:
+    return _among(("0", "1"))(text) == "1"
+
+
+def _numbers_for(model: Model) -> Callable[[str], Numbers]:
+    fields = len(model.family.parameters._fields)
+    lengths = [fields] if model.has_tosses else range(fields, fields * MAX_COMPONENTS + 1, fields)
+
+    def parse(text: str) -> Numbers:
+        numbers = tuple(map(float, text.split(",")))
+        _require(len(numbers) in lengths and all(map(isfinite, numbers)))
+        return numbers
+
+    return parse
+
+
+def _lesson(text: str) -> tuple[str, int]:
+    name, _, step = text.partition(":")
+    _require(name in LESSONS and 1 <= _whole(step or "1") <= len(LESSONS[name]))
+    return name, int(step or "1")

@@ -1,0 +1,71 @@
+"""A scene: everything that decides what the page shows."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from threecoin.data.models import STORIES, Model, Numbers
+from threecoin.data.sources import EXAMPLES, Example, Source
+
+MAX_PINS = 6
+
+# The page's tabs, and the views under each.
+TABS = {
+    "watch": ("watch",),
+    "starts": ("map", "landscape", "compare", "ridge", "tosses"),
+    "working": ("e-step", "m-step", "bound", "q", "counting"),
+    "answer": ("fit", "k"),
+    "lessons": ("lessons",),
+    "share": ("share",),
+}
+
+
+class Pin(NamedTuple):
+    start: Numbers
+    hold: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Scene:
+    story: str
+    source: Source
+    start: Numbers
+    hold: tuple[str, ...] = ()
+    shared_variance: bool = False
+    pins: tuple[Pin, ...] = ()
+    iteration: int = 0
+    view: str = "watch"
+    language: str = "en"
+    lesson: tuple[str, int] | None = None  # its name, and the step counted from 1
+    presenting: bool = False
+
+    @property
+    def model(self) -> Model:
+        return STORIES[self.story]
+
+    def views(self, tab: str) -> list[str]:
+        """The views under a tab that suit this model."""
+        special = {view for model in STORIES.values() for view in model.views}
+        return [view for view in TABS[tab] if view not in special or view in self.model.views]
+
+    def has_view(self, view: str) -> bool:
+        return view in self.views(tab_of(view))
+
+    @property
+    def is_example(self) -> bool:
+        return isinstance(self.source, Example)
+
+    def with_example(self, name: str) -> "Scene":
+        fresh = example_scene(self.story, name)
+        return replace(fresh, view=self.view, language=self.language, presenting=self.presenting)
+
+
+def example_scene(story: str = "coins", name: str | None = None) -> Scene:
+    """An example at iteration 0; by default the story's first."""
+    examples = EXAMPLES[STORIES[story].name]
+    name = name or next(iter(examples))
+    example = examples[name]
+    return Scene(story, Example(name), tuple(map(float, example["start"])), tuple(example.get("hold", ())))
+
+
+def tab_of(view: str) -> str:
+    return next(tab for tab, views in TABS.items() if view in views)

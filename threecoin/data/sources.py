@@ -1,0 +1,84 @@
+"""Where observations come from: an example, typed text, a simulation or the user's own file."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from threecoin.data.models import Model, Numbers
+from threecoin.data.typed import regroup
+from threecoin.model.errors import InputError
+from threecoin.model.family import WEIGHT
+from threecoin.model.observations import MAX_ROWS, MAX_TOSSES, Floats, Integers, Observations
+
+MAX_SEED = 2**32 - 1
+EXAMPLES: dict[str, dict[str, Any]] = tomllib.loads(
+    Path(__file__).with_name("examples.toml").read_text("utf-8")
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    data: Observations
+    text: str | None = None  # as typed, if the rows are exactly what it says
+    truth: Floats | None = None  # the theta that a simulation drew from
+    hidden: Integers | None = None  # the component that it drew for each row
+
+
+@dataclass(frozen=True)
+class Typed:
+    text: str
+    group: int = 0  # tosses per trial, or 0 to keep the trials as typed
+
+    def load(self, model: Model) -> Dataset:
+        return Dataset(regroup(self.text, self.group) if self.group else model.parse(self.text), self.text)
+
+
+@dataclass(frozen=True)
+class Simulated:
+    truth: Numbers
+    size: int
+    tosses: int = 1
+    seed: int = 1
+
+    def load(self, model: Model) -> Dataset:
+        for name, least, most in (("size", 1, MAX_ROWS), ("tosses", 1, MAX_TOSSES), ("seed", 0, MAX_SEED)):
+            if not least <= getattr(self, name) <= most:
+                raise InputError(f"simulation_{name}", least=least, most=most)
+        theta = model.theta(self.truth)
+        # Links keep only the seed, and RandomState is the one stream that NumPy promises never to change.
+        random = np.random.RandomState(self.seed)
+        hidden = np.searchsorted(theta[WEIGHT, :-1].cumsum(), random.random_sample(self.size), side="right")
+        return Dataset(model.family.draw(theta, hidden, self.tosses, random), truth=theta, hidden=hidden)
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+
+    def load(self, model: Model) -> Dataset:
+        example = EXAMPLES[model.name][self.name]
+        if "simulate" in example:
+            return Simulated(**example["simulate"]).load(model)
+        data = model.parse(example["text"])
+        if "count" in example:
+            columns = (getattr(data, name) for name in data.column_names)
+            return Dataset(model.family.observations(*columns, example["count"]))
+        return Dataset(data, example["text"])
+
+
+@dataclass(frozen=True)
+class Uploaded:
+    """A file or pasted cells. These never go into a link."""
+
+    data: Observations
+    name: str
+    notes: tuple[Any, ...] = ()  # from the reader, on rows left out
+
+    def load(self, model: Model) -> Dataset:
+        return Dataset(self.data)
+
+
+Source = Example | Typed | Simulated | Uploaded

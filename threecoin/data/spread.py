@@ -1,0 +1,39 @@
+"""An experiment: how far apart do answers from different starts lie, as tosses or trials are added?"""
+
+from dataclasses import dataclass, replace
+
+from threecoin.data.models import COINS
+from threecoin.data.sources import Simulated
+from threecoin.model.em import Progress, climb, part_of, unwatched
+from threecoin.model.family import LOCATION
+from threecoin.model.observations import Floats
+from threecoin.model.search import seeded_starts
+
+TOSSES = (1, 2, 3, 10)
+STARTS = 50
+_MOST_TRIALS = 1_000
+_FEWEST_TRIALS = 200
+
+
+@dataclass(frozen=True)
+class Spread:
+    simulation: Simulated
+    ends: Floats  # theta, labelled as the truth is
+
+
+def spreads(simulation: Simulated, progress: Progress = unwatched) -> tuple[list[Spread], list[Spread]]:
+    """The same coins and the same starts: with more tosses per trial, and with more trials of one toss."""
+    size = min(max(simulation.size, _FEWEST_TRIALS), _MOST_TRIALS)
+    designs = [replace(simulation, size=size, tosses=tosses) for tosses in TOSSES]
+    designs += [replace(simulation, size=size * 10**power, tosses=1) for power in range(4)]
+    truth = COINS.theta(simulation.truth)
+    order = slice(None, None, 1 if truth[LOCATION, 0] <= truth[LOCATION, 1] else -1)
+    families = [COINS.family(design.load(COINS).data, 2, (), False) for design in designs]
+    starts = seeded_starts(families[0], None, STARTS)
+    results = []
+    for place, (design, family) in enumerate(zip(designs, families, strict=True)):
+        ends = climb(
+            family, starts, progress=part_of(progress, place / len(designs), (place + 1) / len(designs))
+        )
+        results.append(Spread(design, family.ordered(ends.theta)[:, order]))
+    return results[: len(TOSSES)], results[len(TOSSES) :]

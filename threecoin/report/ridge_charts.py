@@ -1,0 +1,192 @@
+"""Pictures for the coin model alone: the ridge of equally good answers, and what more tosses buy."""
+
+import numpy as np
+
+from threecoin.data.spread import Spread
+from threecoin.model.em import Ends
+from threecoin.model.family import LOCATION, WEIGHT
+from threecoin.model.observations import Floats
+from threecoin.model.ridge import weight_on_ridge
+from threecoin.model.runs import Run
+from threecoin.report.figures import Figure, Trace, axis, figure, listed, many_lines, packed, scatter
+from threecoin.report.markup import Html, table
+from threecoin.report.start_charts import truth_marker
+from threecoin.report.stories.base import Story
+from threecoin.report.style import GREY, number
+
+_HEIGHT = 370
+_SHADES = [[0, "#d9efe8"], [1, "#0b7a61"]]
+_RUN = "#aa4499"
+
+
+def _points(theta: Floats) -> Floats:
+    return np.array([*theta[LOCATION], theta[WEIGHT, 0]])
+
+
+def flat_ridge(story: Story, rate: float | None, starts: Floats, ends: Ends, run: Run) -> Figure:
+    """From above. With one toss per trial `rate` is k/n, and the shade gives the π that goes with p and q."""
+    pi, traces = story.say("term.pi"), []
+    shading = {"colorscale": _SHADES, "colorbar": {"title": {"text": pi}, "thickness": 12, "outlinewidth": 0}}
+    hover = f"p = %{{x:.4f}}, q = %{{y:.4f}}, {pi} = %{{PI:.4f}}<extra></extra>"
+    before, after = _points(starts), _points(ends.theta)
+    marker = {
+        "size": 7,
+        "line": {"width": 1, "color": GREY},
+        "color": listed(after[2]),
+        "cmin": 0,
+        "cmax": 1,
+        **shading,
+    }
+    if rate is not None:
+        grid = (np.arange(100) + 0.5) / 100
+        z = packed(weight_on_ridge(rate, *np.meshgrid(grid, grid)))
+        heat = {
+            "type": "heatmap",
+            "x": listed(grid),
+            "y": listed(grid),
+            "z": z,
+            "zmin": 0,
+            "zmax": 1,
+            "hoverongaps": False,
+        }
+        traces.append(
+            {**heat, "colorscale": _SHADES, "showscale": False, "hovertemplate": hover.replace("PI", "z")}
+        )
+    traces.append(
+        many_lines(
+            list(zip(*np.stack([before, after], axis=-1)[:2], strict=True)), line={"color": GREY, "width": 1}
+        )
+    )
+    traces.append(
+        scatter(before[0], before[1], "markers", marker={"symbol": "circle-open", "size": 6, "color": GREY})
+    )
+    traces.append(
+        scatter(
+            after[0], after[1], "markers", marker=marker, hovertemplate=hover.replace("PI", "marker.color")
+        )
+    )
+    ours = {"color": _RUN, "symbol": ["circle-open", "star"], "size": [9, 14], "opacity": 1}
+    text = ["", story.say("compare.current")]
+    jump = _points(run.theta[..., [0, -1]])
+    traces.append(
+        scatter(
+            jump[0],
+            jump[1],
+            "lines+markers+text",
+            line={"color": _RUN},
+            marker=ours,
+            text=text,
+            textposition="top center",
+        )
+    )
+    if (truth := story.truth(run.theta[..., -1])) is not None:
+        traces.append(truth_marker(story, *truth[LOCATION]))
+    return figure(story.say("ridge.flat"), traces, _HEIGHT, xaxis=axis("p", [0, 1]), yaxis=axis("q", [0, 1]))
+
+
+def solid_ridge(story: Story, rate: float | None, starts: Floats, ends: Ends, run: Run) -> Figure:
+    traces: list[Trace] = []
+    if rate is not None:
+        # Two sheets, one each side of p = q, meeting along the line p = q = k/n.
+        reach, weight = np.meshgrid(np.linspace(0, 1, 9), np.linspace(0.001, 0.999, 61))
+        for side, up, down in ((1, 1 - rate, rate), (-1, rate, 1 - rate)):
+            apart = side * reach * np.minimum(up / (1 - weight), down / weight)
+            sheet = {
+                "x": packed(rate + (1 - weight) * apart),
+                "y": packed(rate - weight * apart),
+                "z": packed(weight),
+            }
+            traces.append(
+                {
+                    "type": "surface",
+                    **sheet,
+                    "colorscale": _SHADES,
+                    "showscale": False,
+                    "opacity": 0.8,
+                    "hoverinfo": "skip",
+                }
+            )
+
+    def points(theta: Floats, mode: str, **style: object) -> Trace:
+        x, y, z = _points(theta).tolist()
+        return {"type": "scatter3d", "x": x, "y": y, "z": z, "mode": mode, "hoverinfo": "skip", **style}
+
+    jumps = points(
+        np.stack([starts, ends.theta, ends.theta], axis=-1).reshape(2, 2, -1),
+        "lines",
+        line={"color": GREY, "width": 2},
+    )
+    jumps["x"][2::3] = [None] * starts.shape[-1]
+    traces += [jumps, points(starts, "markers", marker={"size": 2.5, "color": GREY, "symbol": "circle-open"})]
+    traces.append(points(ends.theta, "markers", marker={"size": 3}))
+    traces.append(
+        points(
+            run.theta[..., [0, -1]],
+            "lines+markers",
+            line={"color": _RUN, "width": 6},
+            marker={"size": [3, 9], "color": _RUN},
+        )
+    )
+    if (truth := story.truth(run.theta[..., -1])) is not None:
+        cross = {"size": 3, "symbol": "x", "color": "#e5484d"}
+        traces.append(points(truth[..., None], "markers+text", marker=cross, text=[story.say("chart.truth")]))
+    names = {"xaxis": "p", "yaxis": "q", "zaxis": story.say("term.pi")}
+    axes = {key: axis(name, [0, 1], nticks=3, gridcolor=GREY) for key, name in names.items()}
+    scene = {
+        **axes,
+        "aspectmode": "cube",
+        "camera": {"eye": {"x": 1.75, "y": 1.15, "z": 0.6}, "center": {"z": -0.15}},
+    }
+    margin = {"l": 0, "r": 0, "b": 0}
+    return figure(
+        story.say("ridge.solid"),
+        traces,
+        _HEIGHT,
+        scene=scene,
+        margin=margin,
+        uirevision="kept",
+        dragmode="turntable",
+    )
+
+
+def spread_figure(story: Story, spreads: list[Spread], varied: str, truth: Floats) -> Figure:
+    """A strip of ends for each design. `varied` is "tosses" or "size"."""
+    say, traces, places = story.say, [], np.arange(len(spreads))
+    for offset, quantity in zip((-0.22, 0, 0.22), story.quantities, strict=True):
+        mark = quantity.mark
+        y = np.concatenate([quantity.of(spread.ends) for spread in spreads])
+        x = np.repeat(places + offset, len(y) // len(spreads))
+        marker = {"color": mark.colour, "symbol": mark.symbol, "size": 7, "opacity": 0.55}
+        traces.append(scatter(x, y, "markers", name=quantity.symbol, marker=marker, hovertemplate="%{y:.4f}"))
+        dotted = {"color": mark.colour, "dash": "dot", "width": 1.2}
+        traces.append(
+            scatter([-0.5, places[-1] + 0.5], [quantity.of(truth)] * 2, line=dotted, showlegend=False)
+        )
+    labels = [f"{getattr(spread.simulation, varied):,}" for spread in spreads]
+    xaxis = axis(
+        say(f"simulate.{varied}"),
+        [-0.5, places[-1] + 0.5],
+        tickvals=listed(places),
+        ticktext=labels,
+        showgrid=False,
+    )
+    title = say(f"spread.{varied}", n=spreads[0].simulation.size)
+    return figure(title, traces, 330, xaxis=xaxis, yaxis=axis(span=[-0.03, 1.03]), showlegend=True)
+
+
+def spread_table(story: Story, spreads: list[Spread]) -> Html:
+    say = story.say
+    rows = [
+        [
+            f"{s.simulation.tosses}",
+            f"{s.simulation.size:,}",
+            *(number(np.ptp(q.of(s.ends))) for q in story.quantities),
+        ]
+        for s in spreads
+    ]
+    headings = [
+        say("simulate.tosses"),
+        say("simulate.size"),
+        *(quantity.symbol for quantity in story.quantities),
+    ]
+    return table(say("spread.caption"), headings, rows)

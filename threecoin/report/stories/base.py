@@ -1,0 +1,172 @@
+"""How a model is told: the names, pictures and formulas that the shared views ask for."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from threecoin.data.sources import Dataset
+from threecoin.model.diagnosis import matched
+from threecoin.model.family import Family
+from threecoin.model.observations import Floats, Integers
+from threecoin.model.runs import Run
+from threecoin.report.figures import Figure
+from threecoin.report.markup import Html
+from threecoin.report.style import Mark, number
+from threecoin.text import Words
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """One number of a theta, as the reader meets it."""
+
+    symbol: str
+    meaning: str
+    field: int
+    component: int
+    mark: Mark
+    tag: str  # its shortest name, beside a line in a chart
+    power: float = 1.0  # 0.5 turns a variance into a standard deviation
+
+    def of(self, theta: Floats) -> Any:
+        value = theta[self.field, self.component]
+        return value if self.power == 1 else np.maximum(value, 0) ** self.power
+
+
+class Panel(NamedTuple):
+    """Quantities that share a chart's axis."""
+
+    title: str
+    quantities: list[Quantity]
+    least_span: float
+
+
+class Formula(NamedTuple):
+    """In LaTeX: as the book writes it, then with this iteration's numbers."""
+
+    about: str
+    general: str
+    worked: str
+
+
+class Story(ABC):
+    formulas_per_component = False  # whether the reader picks the component that the formulas are for
+    reader_keywords: ClassVar[tuple[str, ...]]  # by which the file reader is told of `data_columns`
+
+    def __init__(self, say: Words, dataset: Dataset, family: Family) -> None:
+        self.say, self.dataset, self.family = say, dataset, family
+
+    @property
+    @abstractmethod
+    def quantities(self) -> list[Quantity]:
+        """The parameters, in the book's order."""
+
+    @property
+    @abstractmethod
+    def panels(self) -> list[Panel]: ...
+
+    @abstractmethod
+    def name(self, component: int) -> str: ...
+
+    @abstractmethod
+    def summary(self) -> str:
+        """How the data were read."""
+
+    @abstractmethod
+    def introduction(self) -> Html: ...
+
+    @abstractmethod
+    def readout(self, run: Run, iteration: int) -> Html:
+        """The current values."""
+
+    @abstractmethod
+    def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
+        """The user's rows, by heading."""
+
+    @abstractmethod
+    def credit_headings(self) -> list[str]:
+        """What the M-step adds up: the responsibility alone, then times each of the family's columns."""
+
+    @abstractmethod
+    def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]: ...
+
+    @abstractmethod
+    def m_formulas(self, sums: Floats, improved: Floats, component: int) -> list[Formula]: ...
+
+    @abstractmethod
+    def describe_group(self, theta: Floats, component: int) -> str:
+        """One component in plain words."""
+
+    @abstractmethod
+    def describe_whole(self) -> str:
+        """The data as a single group."""
+
+    def explain_ridge(self) -> str:
+        """Why the data cannot fix the parameters, for a family where that can happen."""
+        return self.say("verdict.ridge")
+
+    def explain_shortage(self) -> str:
+        """The same for a reader with no statistics."""
+        return self.say("answer.two_outcomes")
+
+    def short_name(self, component: int) -> str:
+        return str(component + 1)
+
+    def pictures(self, run: Run, iteration: int) -> list[Figure]:
+        """Charts of the fit itself, shown before the paths."""
+        return []
+
+    def extras(self, theta: Floats) -> Html:
+        """Anything to show beside the responsibilities."""
+        return Html()
+
+    @property
+    def reported(self) -> list[Quantity]:
+        """The parameters as a non-statistician reads them."""
+        return [quantity for panel in self.panels for quantity in panel.quantities]
+
+    def scale(self, quantity: Quantity, theta: Floats) -> float:
+        """The size of difference that matters in a quantity."""
+        return 1.0
+
+    def written(self, quantity: Quantity, theta: Floats) -> str:
+        return number(float(quantity.of(theta)), self.scale(quantity, theta))
+
+    def equation(self, theta: Floats) -> str:
+        return ", ".join(
+            f"{quantity.symbol} = {self.written(quantity, theta)}" for quantity in self.quantities
+        )
+
+    def is_held(self, quantity: Quantity) -> bool:
+        return bool(self.family.held[quantity.field, quantity.component])
+
+    def truth(self, end: Floats) -> Floats | None:
+        """The simulated truth, under the labels of a fit."""
+        truth = self.dataset.truth
+        return None if truth is None or truth.shape != end.shape else matched(self.family, truth, end)
+
+    def hidden(self, end: Floats, rows: slice = slice(None)) -> Integers | None:
+        """Each simulated row's true component, under the labels of a fit."""
+        truth, hidden, relabelled = self.dataset.truth, self.dataset.hidden, self.truth(end)
+        if truth is None or hidden is None or relabelled is None:
+            return None
+        same = (truth[:, :, None] == relabelled[:, None, :]).all(axis=0)
+        return same.argmax(axis=1)[hidden[rows]]
+
+
+def latex(text: str) -> str:
+    """A number from `style.number`, for a formula."""
+    mantissa, _, exponent = text.replace("−", "-").partition("e")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+
+
+def latex_from_log(log_value: float) -> str:
+    """A probability or density, however far below the smallest float it lies."""
+    exponent = log_value / np.log(10)
+    if exponent < -1e15:
+        return "0"
+    if -3 <= exponent < 6:
+        return f"{10**exponent:.{4 if exponent >= -1 else 6}f}"
+    return rf"{10 ** (exponent % 1):.4f} \times 10^{{{int(exponent // 1)}}}"

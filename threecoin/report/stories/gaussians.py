@@ -1,0 +1,172 @@
+"""The Gaussian mixture, told with a histogram and bell curves."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from threecoin.model.em import posterior
+from threecoin.model.family import LOCATION, WEIGHT
+from threecoin.model.gaussians import VARIANCE, GaussianFamily
+from threecoin.model.observations import Floats
+from threecoin.model.runs import Run
+from threecoin.model.working import log_joints
+from threecoin.report.figures import Figure
+from threecoin.report.histogram import mixture_figure
+from threecoin.report.markup import Html, marked, table, tag
+from threecoin.report.panels import climb_card
+from threecoin.report.stories.base import Formula, Panel, Quantity, Story, latex, latex_from_log
+from threecoin.report.style import MARKS, brief, number, percent
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_KINDS = {
+    "weight": ("α{}", WEIGHT, 1.0),
+    "mean": ("μ{}", LOCATION, 1.0),
+    "variance": ("σ{}²", VARIANCE, 1.0),
+    "sd": ("σ{}", VARIANCE, 0.5),
+}
+
+
+class GaussianStory(Story):
+    family: GaussianFamily
+    formulas_per_component = True
+    reader_keywords = ("column",)
+
+    @cached_property
+    def _each(self) -> dict[str, list[Quantity]]:
+        def quantity(kind: str, k: int) -> Quantity:
+            symbol, field, power = _KINDS[kind]
+            meaning = self.say(f"meaning.{kind}", k=k + 1)
+            return Quantity(
+                symbol.format(k + 1).translate(_SUBSCRIPTS), meaning, field, k, MARKS[k], str(k + 1), power
+            )
+
+        return {kind: [quantity(kind, k) for k in range(self.family.components)] for kind in _KINDS}
+
+    @property
+    def quantities(self) -> list[Quantity]:
+        return [*self._each["weight"], *self._each["mean"], *self._each["variance"]]
+
+    @property
+    def panels(self) -> list[Panel]:
+        spans = {"weight": 0.2, "mean": self.family.span / 10, "sd": self.family.span / 50}
+        return [Panel(self.say(f"heading.{kind}"), self._each[kind], span) for kind, span in spans.items()]
+
+    def scale(self, quantity: Quantity, theta: Floats) -> float:
+        variance = float(theta[VARIANCE, quantity.component])
+        if quantity.field == LOCATION:
+            return (
+                max(variance**0.5, self.family.span * 1e-3)
+                if variance < 1e-20 * self.family.span**2
+                else variance**0.5
+            )
+        return 1.0 if quantity.field == WEIGHT else variance**quantity.power
+
+    def name(self, component: int) -> str:
+        return self.say("name.component", k=component + 1)
+
+    def summary(self) -> str:
+        data = self.family.data
+        low, high = (number(value, self.family.span) for value in (data.low, data.high))
+        return self.say(
+            "summary.values",
+            n=data.size,
+            low=min(low, brief(data.low), key=len),
+            high=min(high, brief(data.high), key=len),
+        )
+
+    def introduction(self) -> Html:
+        return tag("div", tag("p", self.say("story"), " ", tag("b", self.summary())), css="intro gaussians")
+
+    def readout(self, run: Run, iteration: int) -> Html:
+        theta = run.theta[..., iteration]
+        headings = [self.say("column.component")]
+        for kind, quantities in self._each.items():
+            heading = self.say(f"heading.{kind}")
+            headings.append(self.say("value.held", name=heading) if self.is_held(quantities[0]) else heading)
+        rows = (
+            [marked(MARKS[k], self.name(k)), *(self.written(each[k], theta) for each in self._each.values())]
+            for k in range(self.family.components)
+        )
+        values = table(self.say("value.caption", i=iteration), headings, rows)
+        return tag("div", values, climb_card(self, run, iteration), css="readout tabular")
+
+    def pictures(self, run: Run, iteration: int) -> list[Figure]:
+        return [mixture_figure(self.say, self.family.data, run, iteration, self.dataset.truth)]
+
+    def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
+        return {self.say("column.value"): self.family.data.x[rows]}
+
+    def credit_headings(self) -> list[str]:
+        return ["γ", "γ·y"]
+
+    def describe_group(self, theta: Floats, component: int) -> str:
+        weight, mean, variance = theta[:, component].tolist()
+        return self.say("answer.bell", share=percent(weight), **_in_round_numbers(mean, variance))
+
+    def describe_whole(self) -> str:
+        return self.say("answer.whole_bell", **_in_round_numbers(*self.family.data.moments))
+
+    def _latex(self, kind: str, theta: Floats, component: int) -> str:
+        return latex(self.written(self._each[kind][component], theta))
+
+    def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]:
+        rows, j, k = slice(row, row + 1), row + 1, component + 1
+        weight, mean, variance = (
+            self._latex(kind, theta, component) for kind in ("weight", "mean", "variance")
+        )
+        y = latex(number(self.family.data.x[row], self.family.span / 100))
+        joints = [latex_from_log(value) for value in log_joints(self.family, theta, rows)[0]]
+        gamma = posterior(self.family, theta, rows)[0][0, component]
+        return [
+            Formula(
+                self.say("formula.density"),
+                r"\alpha_k\,\phi(y_j \mid \theta_k) = \frac{\alpha_k}{\sqrt{2\pi\sigma_k^2}}"
+                r"\exp\Big(-\frac{(y_j-\mu_k)^2}{2\sigma_k^2}\Big)",
+                rf"= \frac{{{weight}}}{{\sqrt{{2\pi \times {variance}}}}}"
+                rf"\exp\Big(-\frac{{({y}-({mean}))^2}}{{2 \times {variance}}}\Big) = {joints[component]}",
+            ),
+            Formula(
+                self.say("formula.responsibility"),
+                r"\hat\gamma_{jk} = \frac{\alpha_k\,\phi(y_j \mid \theta_k)}"
+                r"{\sum_k \alpha_k\,\phi(y_j \mid \theta_k)}",
+                rf"\hat\gamma_{{{j},{k}}} = \frac{{{joints[component]}}}{{{' + '.join(joints)}}}"
+                rf" = \mathbf{{{gamma:.4f}}}",
+            ),
+        ]
+
+    def m_formulas(self, sums: Floats, improved: Floats, component: int) -> list[Formula]:
+        size, total = sums[:, component]
+        n, variance, gamma = self.family.data.size, improved[VARIANCE, component], r"\hat\gamma_{jk}"
+        squares = rf"\sum_j {gamma}(y_j-\hat\mu_k)^2"
+        shared = self.family.shared_variance
+        parts = {
+            "weight": (r"\hat\alpha_k", rf"\sum_j {gamma}", "N", size, n),
+            "mean": (r"\hat\mu_k", rf"\sum_j {gamma}\,y_j", rf"\sum_j {gamma}", total, size),
+            "variance": (r"\hat\sigma^2", rf"\sum_k {squares}", "N", variance * n, n)
+            if shared
+            else (r"\hat\sigma_k^2", squares, rf"\sum_j {gamma}", variance * size, size),
+        }
+        formulas = []
+        for kind, (symbol, above, below, top, bottom) in parts.items():
+            quantity = self._each[kind][component]
+            value = rf"= \mathbf{{{self._latex(kind, improved, component)}}}"
+            general = rf"{symbol} = \frac{{{above}}}{{{below}}}"
+            if self.is_held(quantity):
+                formulas.append(
+                    Formula(self.say("formula.held", name=quantity.symbol), "", f"{symbol} {value}")
+                )
+            elif bottom < 1e-300:
+                formulas.append(Formula(self.say("formula.unused"), general, value))
+            else:
+                top, bottom = (str(x) if x is n else latex(number(x, min(abs(x), 1))) for x in (top, bottom))
+                formulas.append(
+                    Formula(self.say(f"formula.{kind}"), general, rf"= \frac{{{top}}}{{{bottom}}} {value}")
+                )
+        return formulas
+
+
+def _in_round_numbers(mean: float, variance: float) -> dict[str, str]:
+    digits = 2 - int(np.floor(np.log10(variance**0.5)))
+    return {"mean": brief(round(mean, digits)), "sd": brief(round(variance**0.5, digits))}

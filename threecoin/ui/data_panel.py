@@ -1,0 +1,107 @@
+"""Choosing the data. Looking at another way in changes nothing; only asking does."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from threecoin.data.sources import EXAMPLES, Example, Simulated, Typed, Uploaded
+from threecoin.model.errors import InputError
+from threecoin.report.markup import tag
+from threecoin.ui import parameters, upload, widgets
+from threecoin.ui.visit import Visit
+
+_WAYS = {Example: "example", Typed: "type", Simulated: "simulate", Uploaded: "file"}
+
+
+def show(visit: Visit) -> None:
+    say, current = visit.say, _WAYS[type(visit.scene.source)]
+    st.html(tag("h2", say("data.heading"), css="heading"))
+    ways = {way: say(f"data.{way}") for way in _WAYS.values()}
+    way = widgets.tabs(
+        visit, "source", say("data.heading"), ways, visit.drafts.get("source", current), width="stretch"
+    )
+    with st.container():
+        {"example": _examples, "type": _typed, "simulate": _simulated, "file": upload.choose}[way](visit)
+        if way == current != "example":
+            _summary(visit)
+
+
+def _summary(visit: Visit) -> None:
+    try:
+        widgets.hint(visit.say("data.read_as", summary=visit.story(visit.family()).summary()))
+    except InputError:  # the view says why these data do not suit this many components
+        return
+
+
+def _examples(visit: Visit) -> None:
+    say, source = visit.say, visit.scene.source
+    names = {name: say(f"example.{name}.title") for name in EXAMPLES[visit.scene.model.name]}
+    chosen = source.name if isinstance(source, Example) else ""
+    style = {"label_visibility": "collapsed", "placeholder": say("data.choose_example")}
+    widgets.menu(
+        visit,
+        "example",
+        say("data.example"),
+        names,
+        chosen,
+        lambda name: visit.open(visit.scene.with_example(name)),
+        **style,
+    )
+    if chosen:
+        widgets.hint(say(f"example.{chosen}.why"))
+
+
+def _typed(visit: Visit) -> None:
+    say, source, name = visit.say, visit.scene.source, f"typed.{visit.scene.model.name}"
+    entry = visit.drafts.get(name) or (
+        source if isinstance(source, Typed) else Typed(visit.dataset.text or "")
+    )
+
+    def use(**changes: Any) -> None:
+        visit.drafts[name] = typed = replace(visit.drafts.get(name, entry), **changes)
+        with visit.reporting(name):
+            visit.use(typed)
+
+    style = {"height": 96, "placeholder": say("data.placeholder")}
+    widgets.text(visit, name, say("data.type_label"), entry.text, lambda text: use(text=text), **style)
+    widgets.error_at(visit, name)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        if visit.scene.model.has_tosses:
+            widgets.whole(
+                visit,
+                "group",
+                say("data.group"),
+                entry.group,
+                lambda m: use(group=max(m, 0)),
+                help=say("data.group_help"),
+            )
+        st.button(say("data.use"), on_click=use)
+
+
+def _simulated(visit: Visit) -> None:
+    say, model, source = visit.say, visit.scene.model, visit.scene.source
+    name = f"simulated.{model.name}"
+    plan = visit.drafts.get(name) or (source if isinstance(source, Simulated) else model_simulation(visit))
+
+    def edit(field: str, value: Any) -> None:
+        visit.drafts[name] = replace(visit.drafts.get(name, plan), **{field: value})
+
+    def simulate() -> None:
+        with visit.reporting(name):
+            wanted = visit.drafts.get(name, plan)
+            visit.use(wanted, model.components(wanted.truth))
+
+    parameters.truth_inputs(visit, lambda: visit.drafts.get(name, plan).truth, partial(edit, "truth"))
+    with st.container(horizontal=True, gap="xsmall", wrap=False, vertical_alignment="bottom"):
+        for field in ("size", "tosses", "seed") if model.has_tosses else ("size", "seed"):
+            widgets.whole(visit, field, say(f"simulate.{field}"), getattr(plan, field), partial(edit, field))
+    widgets.error_at(visit, name)
+    st.button(say("simulate.go"), on_click=simulate, width="stretch")
+
+
+def model_simulation(visit: Visit) -> Simulated:
+    """A simulation on which EM has real work to do."""
+    model = visit.scene.model
+    return Simulated(model.truth, 100, 10) if model.has_tosses else Simulated(model.truth, 300)

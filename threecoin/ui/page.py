@@ -1,0 +1,119 @@
+"""The page, top to bottom."""
+
+import json
+import time
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from threecoin.data.links import fits_in_link
+from threecoin.data.models import STORIES
+from threecoin.data.scene import TABS, tab_of
+from threecoin.report.markup import asset, tag
+from threecoin.text import LANGUAGES, Words
+from threecoin.ui import data_panel, start_panel, upload, widgets
+from threecoin.ui.components import remote, web
+from threecoin.ui.views import answer, compare, landscape, lessons, ridge, share, start_map, watch, working
+from threecoin.ui.visit import Visit, current
+
+VIEWS: dict[str, Callable[[Visit], None]] = {
+    "watch": watch.show,
+    "map": start_map.show,
+    "landscape": landscape.show,
+    "compare": compare.show,
+    "ridge": ridge.show,
+    "tosses": ridge.more_tosses,
+    **dict.fromkeys(TABS["working"], working.show),
+    "fit": answer.show,
+    "k": answer.choose_k,
+    "lessons": lessons.show,
+    "share": share.show,
+}
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
+    '<circle cx="16" cy="9" r="7.5" fill="#12a080"/>'
+    '<circle cx="8" cy="23" r="7.5" fill="#2f7fdb"/><circle cx="24" cy="23" r="7.5" fill="#dd7600"/></svg>'
+)
+
+
+def show() -> None:
+    visit, began = current(), time.monotonic()
+    st.set_page_config(visit.say("page_title"), _ICON, "wide", 300)
+    _style(visit)
+    top, notices = st.container(), st.container(key="notices")
+    with notices:
+        upload.read_if_asked(visit)
+        widgets.error_at(visit, "page")
+        upload.left_out(visit)
+    if not visit.scene.presenting:
+        with st.sidebar:
+            st.html(tag("h1", "threecoin", css="title"))
+            _set_up(visit)
+    with top:
+        _navigation(visit)
+    with st.container(key="lesson"):
+        lessons.guide(visit)
+    # Each view has a container of its own, so that nothing of one lingers while the next is drawn.
+    asking = upload.is_asking(visit)
+    with st.container(key=f"view-{'upload' if asking else tab_of(visit.scene.view)}"):
+        (upload.ask_layout if asking else VIEWS[visit.scene.view])(visit)
+    with st.container(key="unseen"):
+        remote(visit, "address")
+    visit.jobs.drop_unasked_since(began)
+
+
+def _style(visit: Visit) -> None:
+    # The uploader's own words are English only, so the style sheet writes ours over them.
+    words = {key: json.dumps(visit.say(f"upload.{key}"), ensure_ascii=False) for key in ("browse", "limit")}
+    settings = f":root {{ --tc-browse: {words['browse']}; --tc-limit: {words['limit']}; }}"
+    larger = "html { font-size: clamp(15px, min(1.45vw, 2.6vh), 32px) !important; }" * visit.scene.presenting
+    st.html(f"<style>{asset('panels.css')}{web('page.css')}{settings}{larger}</style>")
+
+
+def _set_up(visit: Visit) -> None:
+    stories = {story: visit.say(f"model.{story}") for story in STORIES}
+    widgets.tabs(
+        visit, "story", visit.say("model.label"), stories, visit.scene.story, visit.retell, width="stretch"
+    )
+    data_panel.show(visit)
+    if not fits_in_link(visit.scene.source):
+        widgets.hint(visit.say("share.not_in_address"))
+    start_panel.show(visit)
+
+
+def _navigation(visit: Visit) -> None:
+    say, scene, tab = visit.say, visit.scene, tab_of(visit.scene.view)
+
+    def go(view: str) -> None:
+        upload.stop_asking(visit)
+        visit.errors.pop("page", None)
+        visit.look(view=view)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        names = {name: say(f"tab.{name}") for name in TABS}
+        widgets.tabs(visit, "tab", say("tab.label"), names, tab, lambda name: go(TABS[name][0]), wrap=True)
+        st.space("stretch")
+        if scene.presenting:
+            with st.popover(say("present.set_up"), type="tertiary"):
+                _set_up(visit)
+        label = say("present.leave" if scene.presenting else "present.enter")
+        st.button(
+            label,
+            key="present",
+            type="tertiary",
+            on_click=partial(visit.look, presenting=not scene.presenting),
+        )
+        languages = {language: Words(language)("language") for language in LANGUAGES}
+        widgets.tabs(
+            visit,
+            "language",
+            say("language_label"),
+            languages,
+            scene.language,
+            lambda to: visit.look(language=to),
+        )
+    if tab != "working":  # its views change with Step, so it draws their tabs itself
+        views = {view: say(f"view.{view}") for view in scene.views(tab) if len(TABS[tab]) > 1}
+        if len(views) > 1 and not upload.is_asking(visit):
+            widgets.tabs(visit, "view", say(f"tab.{tab}"), views, scene.view, go, wrap=True)

@@ -1,0 +1,168 @@
+"""The user's own file or pasted cells: read once, and asked about where the layout is not clear."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from threecoin.data import files
+from threecoin.data.sources import Uploaded
+from threecoin.model.errors import InputError
+from threecoin.report.markup import Html, joined, note, table, tag
+from threecoin.ui import widgets
+from threecoin.ui.visit import Visit
+
+_READERS: dict[str, tuple[Callable[..., files.Reading[Any]], tuple[str, ...]]] = {
+    "coins": (files.tosses_from, files.TOSS_ROLES),
+    "gaussians": (files.values_from, files.VALUE_ROLES),
+}
+_TYPES = ["csv", "tsv", "txt", "dat", "xlsx", "xlsm", "xls", "ods"]
+_MOST_COLUMNS_SHOWN = 12
+
+
+@dataclass
+class Upload:
+    name: str
+    content: bytes | str | None  # until it has been opened
+    book: files.Book | None = None
+    choices: dict[str, Any] = field(default_factory=dict)
+    questions: dict[str, list[str]] = field(default_factory=dict)  # the options for each that was asked
+    to_read: bool = True
+    asking: bool = False
+
+
+def _upload(visit: Visit) -> Upload | None:
+    return visit.drafts.get("upload")
+
+
+def is_asking(visit: Visit) -> bool:
+    upload = _upload(visit)
+    return upload is not None and upload.asking
+
+
+def stop_asking(visit: Visit) -> None:
+    if upload := _upload(visit):
+        upload.asking = False
+
+
+def choose(visit: Visit) -> None:
+    """In the sidebar."""
+    say, upload = visit.say, _upload(visit)
+
+    def take_file() -> None:
+        if file := st.session_state["file"]:
+            visit.drafts["upload"] = Upload(file.name, file.getvalue())
+
+    def take_text(text: str) -> None:
+        visit.drafts["pasted"] = text
+        if text.strip():
+            visit.drafts["upload"] = Upload(say("upload.pasted"), text)
+
+    st.file_uploader(say("upload.label"), _TYPES, key="file", on_change=take_file)
+    widgets.text(visit, "pasted", say("upload.paste"), visit.drafts.get("pasted", ""), take_text, height=68)
+    if not is_asking(visit):
+        widgets.error_at(visit, "upload")
+    if upload and upload.book:
+        st.button(say("upload.change"), on_click=partial(setattr, upload, "asking", True), width="stretch")
+    else:
+        st.button(
+            say("upload.read_pasted"), width="stretch"
+        )  # the click takes the focus, which sends the text
+    if isinstance(visit.scene.source, Uploaded) and visit.scene.view != "fit":
+        st.button(
+            say("tab.answer"), type="primary", on_click=partial(visit.look, view="fit"), width="stretch"
+        )
+
+
+def read_if_asked(visit: Visit) -> None:
+    """A file that cannot be read leaves the scene as it was."""
+    upload = _upload(visit)
+    if upload is None or not upload.to_read:
+        return
+    with st.spinner(visit.say("busy.reading")), visit.reporting("upload"):
+        upload.to_read = False
+        content, upload.content = upload.content, None
+        if content is not None:
+            upload.book = files.open_file(content) if isinstance(content, bytes) else files.open_text(content)
+        assert upload.book is not None
+        upload.asking = True
+        try:
+            reading = _READERS[visit.scene.model.name][0](upload.book, **upload.choices)
+        except files.Question as question:
+            upload.questions[question.keyword] = question.options
+            raise
+        visit.use(Uploaded(reading.data, upload.name, tuple(reading.notes)))
+        upload.choices, upload.asking = dict(reading.choices), False
+
+
+def left_out(visit: Visit) -> None:
+    if notes := left_out_notes(visit):
+        st.html(notes)
+
+
+def left_out_notes(visit: Visit) -> Html:
+    source = visit.scene.source
+    notes = source.notes if isinstance(source, Uploaded) else ()
+    return joined([note(" ".join(entry.message(visit.say) for entry in notes), "warning")] if notes else [])
+
+
+def ask_layout(visit: Visit) -> None:
+    """In place of the view: a preview, and a choice for each thing that the reader may need to be told."""
+    say, upload = visit.say, _upload(visit)
+    assert upload is not None
+    assert upload.book is not None
+    book, choices = upload.book, upload.choices
+    st.html(tag("h2", say("upload.heading", name=upload.name), css="heading"))
+    if "upload" in visit.errors:
+        error = visit.errors["upload"]
+        st.html(note(error.message(say), "warning" if isinstance(error, files.Question) else "error"))
+
+    def pick(keyword: str, value: Any) -> None:
+        if keyword in ("sheet", "header"):  # other columns, so the choices made about the old ones go
+            for stale in set(choices) - {"sheet"}:
+                del choices[stale]
+        choices[keyword] = value if value not in ("", []) else None
+
+    def choice(keyword: str, options: dict[Any, str]) -> None:
+        chosen = choices.get(keyword)
+        offered = {"": say("upload.automatic"), **options}
+        label, apply = say(f"role.{keyword}"), partial(pick, keyword)
+        widgets.menu(
+            visit, f"role-{keyword}", label, offered, chosen if chosen in options else "", apply, width=190
+        )
+
+    try:
+        preview = book.preview(choices.get("sheet"), choices.get("header"))
+        columns = {name: name for name in preview.columns}
+        shown = slice(_MOST_COLUMNS_SHOWN)
+        cells = ([tag("span", cell[:80], css="label") for cell in row[shown]] for row in preview.rows)
+        st.html(table(say("upload.preview"), preview.columns[shown], cells))
+    except InputError:  # the message above names the cause, and another sheet may still do
+        columns = {}
+    with st.container(horizontal=True):
+        if len(book.sheet_names) > 1:
+            choice("sheet", {name: name for name in book.sheet_names})
+        choice("header", {True: say("upload.header_yes"), False: say("upload.header_no")})
+        for keyword in ("heads_value", "decimal"):
+            if options := upload.questions.get(keyword):
+                choice(keyword, {option: option for option in options})
+    with st.container(horizontal=True):
+        for role in _READERS[visit.scene.model.name][1]:
+            if role == "columns":
+                picked = [name for name in choices.get(role) or [] if name in columns]
+                widgets.several(
+                    visit,
+                    "role-columns",
+                    say("role.columns"),
+                    columns,
+                    picked,
+                    partial(pick, role),
+                    width=395,
+                )
+            else:
+                choice(role, columns)
+    with st.container(horizontal=True):
+        st.button(say("upload.read"), type="primary", on_click=partial(setattr, upload, "to_read", True))
+        st.button(say("busy.cancel"), on_click=stop_asking, args=(visit,))

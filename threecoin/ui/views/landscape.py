@@ -1,0 +1,39 @@
+"""The log-likelihood as a landscape, with the run's path across it."""
+
+from functools import partial
+
+import streamlit as st
+
+from threecoin.model.maps import Pair, landscape
+from threecoin.model.runs import Run, landmarks
+from threecoin.report.run_charts import MOST_POINTS
+from threecoin.report.start_charts import landscape_figure, plane_quantities
+from threecoin.report.style import number
+from threecoin.ui import player, results, widgets
+from threecoin.ui.components import charts
+from threecoin.ui.views.plane import choose_pair
+from threecoin.ui.visit import Visit
+
+
+def show(visit: Visit) -> None:
+    pair = choose_pair(visit)
+    run = results.current_run(visit)
+    if pair is not None and run is not None:
+        _stepper(visit, run, pair)
+
+
+@st.fragment
+def _stepper(visit: Visit, run: Run, pair: Pair) -> None:
+    say, story, iteration = visit.say, visit.story(run.family), player.controls(visit, run)
+    work = partial(landscape, run, iteration, pair, landmarks(run.iterations, MOST_POINTS))
+    ground = results.result(visit, "landscape", (run, iteration, pair), work)
+    if ground is None:
+        return
+    left, right = st.columns([11, 8], gap="medium")
+    with left:
+        charts(visit, "landscape", [landscape_figure(story, run, ground, iteration, pair)])
+    with right:
+        theta, weight = run.theta[..., iteration], plane_quantities(story, pair)["weight"]
+        st.html(story.readout(run, iteration))
+        widgets.hint(say("landscape.slice", i=iteration, weight=number(weight.of(theta))))
+        widgets.hint(say("landscape.uphill"))

@@ -1,0 +1,92 @@
+"""Passing things on: the link, scene files, spreadsheets, the handout, images and Python."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from threecoin.data.links import fits_in_link, to_query
+from threecoin.data.scene_files import open_scene, save_scene
+from threecoin.model.runs import Run
+from threecoin.report import exports
+from threecoin.report.handout import handout
+from threecoin.report.markup import Html, joined, note, tag
+from threecoin.report.run_charts import run_figures
+from threecoin.report.stories.base import Story
+from threecoin.report.verdict import judge
+from threecoin.ui import results, widgets
+from threecoin.ui.components import charts
+from threecoin.ui.upload import left_out_notes
+from threecoin.ui.visit import Visit
+
+
+def show(visit: Visit) -> None:
+    say = visit.say
+    _scene(visit)
+    st.html(tag("h2", say("share.results"), css="heading"))
+    run = results.current_run(visit)
+    if run is None:
+        return
+    story = visit.story(run.family)
+    widgets.hint(say("share.which_run", start=story.equation(run.theta[..., 0]), n=run.iterations))
+    best = results.best_of_many(visit, run.family, run.theta[..., 0], quiet=True)
+    verdict = judge(story, run, best).html(say("sentence_separator"))
+    with st.container(horizontal=True):
+        downloads(visit, story, run, verdict)
+    st.html(tag("h2", say("share.images"), css="heading"))
+    charts(visit, "images", run_figures(story, run, run.iterations), save_buttons=True)
+    st.html(tag("h2", say("share.python"), css="heading"))
+    st.code(exports.as_python(story, run), language=None, wrap_lines=True)
+
+
+def _download(label: str, make: Callable[[], bytes], name: str, mime: str) -> None:
+    st.download_button(label, make, name, mime, on_click="ignore")
+
+
+def downloads(visit: Visit, story: Story, run: Run, findings: Html, with_rows: bool = True) -> None:
+    say, findings = visit.say, joined([left_out_notes(visit), findings])
+    _download(say("share.handout"), partial(handout, story, run, findings), "threecoin.html", "text/html")
+    if with_rows:
+        _download(
+            say("share.rows"),
+            lambda: exports.as_csv(exports.rows_frame(story, run)),
+            exports.ROWS_FILE,
+            "text/csv",
+        )
+    iterations = "threecoin-iterations.csv"
+    _download(
+        say("share.iterations"),
+        lambda: exports.as_csv(exports.iterations_frame(story, run)),
+        iterations,
+        "text/csv",
+    )
+
+
+def _scene(visit: Visit) -> None:
+    # Whoever gets the link wants to see what was being looked at, not this view.
+    say, scene = visit.say, replace(visit.scene, view=visit.last_view)
+
+    def take() -> None:
+        if file := st.session_state["scene-file"]:
+            with visit.reporting("scene"):
+                visit.open(open_scene(file.getvalue(), scene.language))
+
+    left, right = st.columns([11, 8], gap="medium")
+    with left:
+        st.html(tag("h2", say("share.scene"), css="heading"))
+        if fits_in_link(scene.source):
+            widgets.hint(say("share.link"))
+            st.code(
+                f"{(st.context.url or '').partition('?')[0]}?{to_query(scene)}",
+                language=None,
+                wrap_lines=True,
+            )
+        else:
+            st.html(note(say("share.no_link"), "warning"))
+        _download(
+            say("share.save_scene"), partial(save_scene, scene), "threecoin-scene.json", "application/json"
+        )
+    with right:
+        st.file_uploader(say("share.open_scene"), ["json"], key="scene-file", on_change=take)
+        widgets.error_at(visit, "scene")

@@ -1,0 +1,90 @@
+"""The map of starts, and the distinct solutions that they lead to."""
+
+from functools import partial
+
+import streamlit as st
+
+from threecoin.model.errors import InputError
+from threecoin.model.family import LOCATION
+from threecoin.model.maps import StartMap, sharpening_maps
+from threecoin.model.optima import Kind, Survey
+from threecoin.report.markup import note, tag
+from threecoin.report.start_charts import (
+    COLOURINGS,
+    colouring_name,
+    map_figure,
+    solution_card,
+    solution_colours,
+)
+from threecoin.report.stories.base import Story
+from threecoin.ui import results, widgets
+from threecoin.ui.components import charts
+from threecoin.ui.views.plane import choose_pair
+from threecoin.ui.visit import Visit
+
+_AT_THE_END = 10**9
+
+
+def show(visit: Visit) -> None:
+    say = visit.say
+    choices = st.container(horizontal=True, vertical_alignment="center")
+    with choices:
+        pair = choose_pair(visit)
+    try:
+        family, base = visit.prepared()
+    except InputError as error:
+        st.html(note(error.message(say), "error"))
+        return
+    if pair is None:
+        return
+    story, fixed = visit.story(family), base.copy()
+    # The map is the same wherever on it the current start lies, so a click does not recompute it.
+    fixed[LOCATION, list(pair)] *= family.held[LOCATION, list(pair)]
+    key = results.problem_key(family, base), pair, fixed.tobytes()
+    job = results.ask(visit, "map", key, partial(sharpening_maps, family, base, pair))
+    seen, cells = job.news, job.result
+    left, right = st.columns([11, 8], gap="medium")
+    with left:
+        place = st.container()
+        run = results.current_run(visit)
+        results.report(visit, "map", job, seen)
+    if cells is None:
+        return
+    with choices:
+        names = {colouring: colouring_name(story, pair, colouring) for colouring in COLOURINGS}
+        on_ridge = cells.survey.solutions[0].kind == Kind.RIDGE
+        usual = visit.drafts.get("colouring", "weight" if on_ridge else "solution")
+        colouring = widgets.tabs(
+            visit, "colouring", say("map.colour_by"), names, usual, size="small", wrap=True
+        )
+    with place:
+        charts(visit, "map", [map_figure(story, cells, pair, colouring, run)], partial(_pick, visit, cells))
+        if run is not None:
+            start, end = (story.equation(run.theta[..., i]) for i in (0, -1))
+            widgets.hint(say("map.yours", start=start, end=end))
+    with right:
+        widgets.hint(say("map.about", columns=len(cells.x), rows=len(cells.y)))
+        solutions(visit, story, cells.survey, cells)
+
+
+def _pick(visit: Visit, cells: StartMap, row: int, column: int) -> None:
+    if row < len(cells.y) and column < len(cells.x):
+        visit.start_from(cells.starts[..., row * len(cells.x) + column])
+
+
+def solutions(visit: Visit, story: Story, survey: Survey, cells: StartMap) -> None:
+    say, maxima = visit.say, len(survey.maxima)
+    on_ridge = survey.solutions[0].kind == Kind.RIDGE
+    st.html(
+        tag("h2", say("solution.ridge") if on_ridge else say("solution.heading", n=maxima), css="heading")
+    )
+    with st.container(height=380 if len(survey.solutions) > 4 else "content", border=False):
+        for place, (solution, colour) in enumerate(
+            zip(survey.solutions, solution_colours(survey), strict=True)
+        ):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                st.html(solution_card(story, solution, place, colour))
+                go = partial(visit.start_from, cells.starts[..., solution.start], iteration=_AT_THE_END)
+                st.button(say("solution.go"), key=f"solution-{place}", on_click=go, size="small")
+    if on_ridge:
+        st.button(say("solution.see_ridge"), on_click=partial(visit.look, view="ridge"))

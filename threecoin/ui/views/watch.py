@@ -1,0 +1,113 @@
+"""The first screen: step through a run."""
+
+from functools import partial
+
+import streamlit as st
+
+from threecoin.data.scene import example_scene
+from threecoin.model.errors import InputError
+from threecoin.model.runs import Run
+from threecoin.report.exports import iterations_frame
+from threecoin.report.markup import note
+from threecoin.report.panels import responsibility_table
+from threecoin.report.run_charts import run_figures
+from threecoin.report.stories.base import Story
+from threecoin.report.style import number
+from threecoin.report.verdict import judge
+from threecoin.ui import player, results, widgets
+from threecoin.ui.components import charts
+from threecoin.ui.data_panel import model_simulation
+from threecoin.ui.visit import Visit
+
+PAGE_ROWS = 12
+
+
+def show(visit: Visit) -> None:
+    with st.container():
+        if not visit.scene.lesson:
+            try:
+                st.html(visit.story(visit.family()).introduction())
+            except InputError:  # reported below, in place of the run
+                st.empty()
+    run = results.current_run(visit)
+    if run is None:
+        return
+    _stepper(visit, run)
+    if widgets.check(visit, "iterations", visit.say("watch.all_iterations")):
+        story = visit.story(run.family)
+        frame = iterations_frame(story, run)
+        tiny = min(story.scale(quantity, run.theta[..., 0]) for quantity in story.quantities) < 0.01
+        column = st.column_config.NumberColumn(format="%.10g" if tiny else "%.4f")
+        formats = dict.fromkeys(frame.columns[1:], column)
+        st.dataframe(frame, hide_index=True, column_config=formats, alt=visit.say("watch.all_iterations"))
+
+
+@st.fragment
+def _stepper(visit: Visit, run: Run) -> None:
+    story = visit.story(run.family)
+    iteration = player.controls(visit, run)
+    st.html(story.readout(run, iteration))
+    charts(visit, "paths", run_figures(story, run, iteration))
+    with st.container(key="verdict"):
+        if iteration == run.iterations:
+            _verdict(visit, story, run)
+        else:
+            st.html(note(_commentary(story, run, iteration)))
+    _responsibilities(visit, story, run, iteration)
+    if extras := story.extras(run.theta[..., iteration]):
+        st.html(extras)
+
+
+def _commentary(story: Story, run: Run, iteration: int) -> str:
+    if iteration == 0:
+        return story.say("watch.at_start")
+    gain = run.log_likelihood[iteration] - run.log_likelihood[iteration - 1]
+    return story.say("watch.climbing" if gain >= 5e-5 else "watch.crawling", i=iteration, gain=number(gain))
+
+
+def _verdict(visit: Visit, story: Story, run: Run) -> None:
+    place = st.container(horizontal=True, vertical_alignment="center")
+    best = results.best_of_many(visit, run.family, run.theta[..., 0], quiet=True)
+    verdict = judge(story, run, best)
+    with place:
+        st.html(verdict.html(visit.say("sentence_separator")))
+        if best is not None and verdict.better_start:
+            offer(visit.say("verdict.take_better"), partial(visit.start_from, best.theta[..., 0]))
+        elif verdict.ridge:
+            offer(visit.say("verdict.more_tosses"), partial(_more_tosses, visit))
+
+
+def offer(label: str, action: partial[None]) -> None:
+    """A button that changes more than the fragment it stands in."""
+    if st.button(label, width=150, wrap=True):
+        action()
+        st.rerun()
+
+
+def simulate_afresh(visit: Visit) -> None:
+    model = visit.scene.model
+    visit.drafts.pop(f"simulated.{model.name}", None)
+    visit.use(model_simulation(visit), model.components(model.truth))
+
+
+def _more_tosses(visit: Visit) -> None:
+    simulate_afresh(visit)
+    visit.restart(start=example_scene().start, hold=())
+
+
+def _responsibilities(visit: Visit, story: Story, run: Run, iteration: int) -> None:
+    say, place, reveal = visit.say, st.container(), False
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        rows = paged_rows(visit, len(run.family.data))
+        if story.truth(run.theta[..., -1]) is not None:
+            reveal = widgets.check(visit, "reveal", say("watch.reveal"))
+    with place:
+        st.html(responsibility_table(story, run, iteration, rows, reveal))
+
+
+def paged_rows(visit: Visit, rows: int) -> slice:
+    """Only the rows on show are ever computed, so a table costs the same however long the data."""
+    pages, page = -(-rows // PAGE_ROWS), 1
+    if pages > 1:
+        page = widgets.within(visit, "row", visit.say("watch.page", pages=pages, n=rows), 1, pages, width=260)
+    return slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS)

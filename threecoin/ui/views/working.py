@@ -1,0 +1,127 @@
+"""The working of the current iteration, for checking by hand."""
+
+from functools import partial
+from math import log
+
+import streamlit as st
+
+from threecoin.data.scene import TABS
+from threecoin.model.observations import Floats
+from threecoin.model.runs import Run
+from threecoin.model.working import MAX_SEQUENCES, credited, enumerate_hidden, lower_bound, next_theta
+from threecoin.report import working as laid_out
+from threecoin.report.markup import note
+from threecoin.report.panels import responsibility_table
+from threecoin.report.stories.base import Formula, Story
+from threecoin.ui import player, results, widgets
+from threecoin.ui.components import charts
+from threecoin.ui.views.watch import PAGE_ROWS, offer, simulate_afresh
+from threecoin.ui.visit import Visit
+
+_ROWS = 10
+
+
+def show(visit: Visit) -> None:
+    run = results.current_run(visit)
+    if run is not None:
+        _stepper(visit, run)
+
+
+@st.fragment
+def _stepper(visit: Visit, run: Run) -> None:
+    say, view, story = visit.say, visit.scene.view, visit.story(run.family)
+    if view not in TABS["working"]:
+        st.rerun()
+
+    def half_step(by: int) -> None:
+        """E, then M, then the next iteration's E."""
+        half = min(
+            max(2 * visit.scene.iteration + (visit.scene.view == "m-step") + by, 0), 2 * run.iterations + 1
+        )
+        visit.look(iteration=half // 2, view=("e-step", "m-step")[half % 2])
+
+    views = {name: say(f"view.{name}") for name in TABS["working"]}
+    widgets.tabs(visit, "working", say("tab.working"), views, view, lambda to: visit.look(view=to), wrap=True)
+    iteration = player.controls(visit, run, half_step if view.endswith("step") else None)
+    theta = run.theta[..., iteration]
+    improved = run.theta[..., iteration + 1] if iteration < run.iterations else next_theta(run.family, theta)
+    widgets.hint(say(f"working.{view}", i=iteration, next=iteration + 1, theta=story.equation(theta)))
+    with st.container(key=f"working-{view}"):
+        if view == "bound":
+            _bound(visit, story, run, iteration, improved)
+        elif view == "counting":
+            _counting(visit, story, run, iteration)
+        elif view == "q":
+            _enumeration(visit, story, theta, improved)
+        else:
+            _step(visit, story, run, iteration, improved)
+
+
+def _formulas(formulas: list[Formula], inline: bool) -> None:
+    for formula in formulas:
+        widgets.hint(formula.about)
+        for line in [f"{formula.general} {formula.worked}"] if inline else [formula.general, formula.worked]:
+            st.latex(line)
+
+
+def _step(visit: Visit, story: Story, run: Run, iteration: int, improved: Floats) -> None:
+    say, family, theta = visit.say, run.family, run.theta[..., iteration]
+    sums, component, e_step = credited(family, theta), 0, visit.scene.view == "e-step"
+    with st.container(horizontal=True, vertical_alignment="top"):
+        formulas = st.container()
+        with st.container(width=170):
+            row = (
+                widgets.within(
+                    visit, "working.row", say("working.row", n=len(family.data)), 1, len(family.data)
+                )
+                - 1
+            )
+            if story.formulas_per_component:
+                names = {k: story.name(k) for k in range(family.components)}
+                component = widgets.menu(visit, "working.component", say("column.component"), names)
+    with formulas:
+        if e_step:
+            _formulas(story.e_formulas(theta, row, component), story.formulas_per_component)
+        else:
+            _formulas(story.m_formulas(sums, improved, component), True)
+    first = row // _ROWS * _ROWS
+    st.html(laid_out.split_table(story, theta, slice(first, first + _ROWS), row, sums))
+
+
+def _counting(visit: Visit, story: Story, run: Run, iteration: int) -> None:
+    if story.truth(run.theta[..., -1]) is None:
+        st.html(note(visit.say("counting.needs_simulation")))
+        offer(visit.say("simulate.go"), partial(simulate_afresh, visit))
+        return
+    counted = results.result(visit, "counting", run, lambda _: laid_out.counted_visibly(story, run))
+    if counted is not None:
+        st.html(laid_out.counting_table(story, run, counted, iteration))
+        st.html(responsibility_table(story, run, iteration, slice(PAGE_ROWS), reveal=True))
+
+
+def _bound(visit: Visit, story: Story, run: Run, iteration: int, improved: Floats) -> None:
+    work = partial(lower_bound, run.family, run.theta[..., iteration], improved)
+    bound = results.result(visit, "bound", (run, iteration), work)
+    if bound is None:
+        return
+    left, right = st.columns([11, 9], gap="medium")
+    with left:
+        charts(visit, "bound", [laid_out.bound_figure(story, bound, iteration)])
+    with right:
+        st.latex(r"B(\theta,\theta^{(i)}) = Q(\theta,\theta^{(i)}) + H \le L(\theta)")
+        st.html(laid_out.bound_table(story, bound, iteration))
+        flat = bound.log_likelihood[bound.at(1)] - bound.log_likelihood[bound.at(0)] < 5e-5
+        widgets.hint(visit.say("bound.flat" if flat else "bound.why"))
+
+
+def _enumeration(visit: Visit, story: Story, theta: Floats, improved: Floats) -> None:
+    family = story.family
+    most = min(len(family.data), 4, int(log(MAX_SEQUENCES + 1, max(family.components, 2))))
+    sizes = {n: visit.say("q.rows", n=n) for n in range(min(2, most), most + 1)}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.latex(
+            r"Q(\theta,\theta^{(i)}) = \sum_Z P(Z \mid Y,\theta^{(i)})\log P(Y,Z \mid \theta)"
+            r"= \sum_j\sum_k P(z_j{=}k \mid y_j,\theta^{(i)})\log P(y_j,z_j{=}k \mid \theta)"
+        )
+    rows = widgets.tabs(visit, "q.rows", visit.say("view.q"), sizes, size="small")
+    st.html(laid_out.enumeration_table(story, enumerate_hidden(family, theta, improved, rows)))

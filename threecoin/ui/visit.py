@@ -1,0 +1,147 @@
+"""One visitor's state. The scene says what is shown; everything else here is a draft or a cache."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from threecoin.data.links import from_query
+from threecoin.data.scene import Scene, example_scene
+from threecoin.data.sources import Dataset, Source
+from threecoin.model.errors import InputError
+from threecoin.model.family import Family
+from threecoin.model.fitting import prepare
+from threecoin.model.observations import Floats
+from threecoin.report.stories.base import Story
+from threecoin.report.stories.choose import tell
+from threecoin.text import LANGUAGES, Words
+from threecoin.ui.jobs import Jobs
+
+
+class Visit:
+    def __init__(self, language: str) -> None:
+        self.scene = replace(example_scene(), language=language)
+        self.dataset = self.scene.source.load(self.scene.model)
+        self.playing = False
+        self.last_view = "watch"  # the latest that showed the run
+        self.jobs = Jobs()
+        self.errors: dict[str, InputError] = {}  # by the place on the page that shows them
+        self.drafts: dict[str, Any] = {}  # choices and entries that are no part of the scene
+        self.widgets: dict[str, tuple[int, Any]] = {}  # see widgets.py
+        self.parked: dict[str, Scene] = {}  # scenes to come back to
+
+    @property
+    def say(self) -> Words:
+        return Words(self.scene.language, self.scene.story)
+
+    def story(self, family: Family) -> Story:
+        return tell(self.say, self.dataset, family)
+
+    @property
+    def components(self) -> int:
+        return self.scene.model.components(self.scene.start)
+
+    def family(self) -> Family:
+        """The model on these data with nothing held, whatever the start."""
+        return self.scene.model.family(self.dataset.data, self.components, (), self.scene.shared_variance)
+
+    def prepared(self) -> tuple[Family, Floats]:
+        """The family with its held parameters, and the start. Raises InputError for a bad start."""
+        scene = self.scene
+        family, theta = prepare(
+            self.dataset.data, scene.model.parameters(scene.start), scene.hold, scene.shared_variance
+        )
+        return family, theta[..., 0]
+
+    def open(self, scene: Scene, dataset: Dataset | None = None) -> None:
+        """Show a whole scene. If its data cannot be loaded, the current one stays."""
+        if (scene.source, scene.model) != (self.scene.source, self.scene.model):
+            self.dataset = dataset or scene.source.load(scene.model)
+            self.jobs.forget_all()
+            self.last_view = "watch"
+            for draft in ("row", "working.row", "source"):
+                self.drafts.pop(draft, None)
+        self.scene, self.playing = scene, False
+        self.errors.clear()
+
+    def look(self, **changes: Any) -> None:
+        """Change how the run is shown: the view, iteration or language."""
+        if self.scene.view not in ("share", "lessons"):
+            self.last_view = self.scene.view
+        self.scene = replace(self.scene, **changes)
+        self.playing &= "view" not in changes
+
+    def restart(self, **changes: Any) -> None:
+        """Change what is run, which returns to iteration 0."""
+        scene = replace(self.scene, **{"iteration": 0, **changes})
+        comparable = (len(scene.start), scene.shared_variance) == (
+            len(self.scene.start),
+            self.scene.shared_variance,
+        )
+        self.open(scene if comparable else replace(scene, pins=()))
+
+    def start_from(self, theta: Floats, **changes: Any) -> None:
+        self.restart(start=self.scene.model.numbers(theta), **changes)
+
+    def use(self, source: Source, components: int | None = None) -> None:
+        """Take new data. A start that depends on the scale of the data is chosen afresh."""
+        scene, model = self.scene, self.scene.model
+        dataset = source.load(model)
+        family = model.family(dataset.data, components or self.components, (), scene.shared_variance)
+        fresh = family.usual_start()
+        start, hold = (scene.start, scene.hold) if fresh is None else (model.numbers(fresh), ())
+        self.open(
+            replace(scene, source=source, start=start, hold=hold, pins=(), iteration=0, lesson=None), dataset
+        )
+
+    def retell(self, story: str) -> None:
+        """Switch story. Another model's scene is parked, and comes back as it was left."""
+        scene, fresh = self.scene, example_scene(story)
+        if fresh.model is scene.model:
+            self.look(story=story)
+            return
+        self.parked[scene.model.name] = scene
+        other = self.parked.pop(fresh.model.name, fresh)
+        view = scene.view if other.has_view(scene.view) else "watch"
+        self.open(
+            replace(
+                other,
+                story=story,
+                view=view,
+                language=scene.language,
+                presenting=scene.presenting,
+                lesson=None,
+            )
+        )
+
+    @contextmanager
+    def reporting(self, place: str) -> Iterator[None]:
+        """Keep an InputError raised inside, for `widgets.error_at(place)` to show."""
+        self.errors.pop(place, None)
+        try:
+            yield
+        except InputError as error:
+            self.errors[place] = error.with_traceback(None)
+
+
+def current() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = _arrive(st.query_params.to_dict())
+    return st.session_state["visit"]
+
+
+def _arrive(fields: dict[str, str]) -> Visit:
+    wishes = (fields.get("lang", "")[:2].lower(), (st.context.locale or "")[:2].lower(), "en")
+    visit = Visit(next(language for language in wishes if language in LANGUAGES))
+    with visit.reporting("page"):
+        visit.open(from_query(fields, visit.scene.language))
+        if "own" in fields:
+            visit.look(view="watch")
+            raise InputError("data_not_in_link")
+        if "start" not in fields and fields.keys() & {"text", "truth"}:
+            usual = visit.family().usual_start()
+            if usual is not None:
+                visit.start_from(usual, iteration=visit.scene.iteration)
+    return visit

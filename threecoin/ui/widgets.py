@@ -1,0 +1,143 @@
+"""Streamlit's inputs, each showing a value that the Visit owns and reporting when the user changes it.
+
+When a value changes for any other reason, its widget gets a new key. A message still on its way
+from the browser then carries the old key, and cannot undo the change.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from threecoin.report.markup import note, tag
+from threecoin.ui.visit import Visit
+
+T = TypeVar("T")
+Apply = Callable[[Any], object]
+
+
+def _bound(visit: Visit, name: str, value: Any, apply: Apply | None) -> dict[str, Any]:
+    generation, known = visit.widgets.get(name, (0, value))
+    generation += known != value
+    visit.widgets[name] = generation, value
+    key = f"{name}-{generation}"
+
+    def changed() -> None:
+        entered = st.session_state[key]
+        visit.widgets[name] = generation, entered
+        if entered is not None:
+            (apply or partial(visit.drafts.__setitem__, name.partition("@")[0]))(entered)
+
+    return {"key": key, "on_change": changed}
+
+
+def _worded(visit: Visit, name: str, labels: Sequence[str]) -> str:
+    """Streamlit knows options by their labels, so other labels need another widget."""
+    return f"{name}@{abs(hash(tuple(labels))) % 997}"
+
+
+def draft(visit: Visit, name: str, options: Sequence[T]) -> T:
+    """A remembered choice, or the first option if that is no longer on offer."""
+    return visit.drafts[name] if visit.drafts.get(name) in options else options[0]
+
+
+def tabs(
+    visit: Visit,
+    name: str,
+    label: str,
+    options: dict[T, str],
+    value: T | None = None,
+    apply: Apply | None = None,
+    **style: Any,
+) -> T:
+    """Without a `value`, the choice is a draft under `name`. So too for the other widgets."""
+    value = draft(visit, name, list(options)) if value is None else value
+    bound = _bound(visit, _worded(visit, name, list(options.values())), value, apply)
+    style = {"label_visibility": "collapsed", **style}
+    st.segmented_control(
+        label,
+        list(options),
+        default=value if value in options else None,
+        required=True,
+        format_func=options.__getitem__,
+        **bound,
+        **style,
+    )
+    return value
+
+
+def menu(
+    visit: Visit,
+    name: str,
+    label: str,
+    options: dict[T, str],
+    value: T | None = None,
+    apply: Apply | None = None,
+    **style: Any,
+) -> T:
+    value = draft(visit, name, list(options)) if value is None else value
+    index = list(options).index(value) if value in options else None
+    bound = _bound(visit, _worded(visit, name, list(options.values())), value, apply)
+    st.selectbox(
+        label, list(options), index, format_func=options.__getitem__, filter_mode=None, **bound, **style
+    )
+    return value
+
+
+def several(
+    visit: Visit, name: str, label: str, options: dict[T, str], value: Sequence[T], apply: Apply, **style: Any
+) -> None:
+    bound = _bound(visit, _worded(visit, name, list(options.values())), list(value), apply)
+    st.multiselect(
+        label, list(options), list(value), format_func=options.__getitem__, placeholder=" ", **bound, **style
+    )
+
+
+def decimal(
+    visit: Visit, name: str, label: str, value: float, apply: Apply, step: float = 0.01, **style: Any
+) -> None:
+    st.number_input(
+        label,
+        value=float(value),
+        step=step,
+        format="%.12g",
+        **_bound(visit, name, float(value), apply),
+        **style,
+    )
+
+
+def whole(visit: Visit, name: str, label: str, value: int, apply: Apply | None = None, **style: Any) -> int:
+    """Limits are left to `apply`, as Streamlit's own complaint would be in English only."""
+    st.number_input(label, value=value, step=1, **_bound(visit, name, value, apply), **style)
+    return value
+
+
+def within(visit: Visit, name: str, label: str, least: int, most: int, usual: int = 1, **style: Any) -> int:
+    """A draft whole number, pulled back into its range."""
+    return whole(visit, name, label, min(max(visit.drafts.get(name, usual), least), most), **style)
+
+
+def chance_slider(visit: Visit, name: str, label: str, value: float, apply: Apply) -> None:
+    value = min(max(float(value), 0.0), 1.0)
+    st.slider(label, 0.0, 1.0, value, 0.01, label_visibility="collapsed", **_bound(visit, name, value, apply))
+
+
+def check(visit: Visit, name: str, label: str, value: bool | None = None, apply: Apply | None = None) -> bool:
+    value = bool(visit.drafts.get(name)) if value is None else value
+    st.checkbox(label, value, **_bound(visit, name, value, apply))
+    return value
+
+
+def text(visit: Visit, name: str, label: str, value: str, apply: Apply, **style: Any) -> None:
+    st.text_area(label, value, **_bound(visit, name, value, apply), **style)
+
+
+def hint(sentence: str) -> None:
+    """Small print that, unlike st.caption, never reads its text as Markdown."""
+    st.html(tag("p", sentence, css="hint"))
+
+
+def error_at(visit: Visit, place: str) -> None:
+    if place in visit.errors:
+        st.html(note(visit.errors[place].message(visit.say), "error"))
