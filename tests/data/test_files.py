@@ -88,10 +88,14 @@ def test_expected_cases(case):
         ("heads / tails / heads", "1/1 0/1 1/1"),
         ("heads / 1 / 0", "1/1 0/1"),
         ("Coin lab / y / 1 / 0", "1/1 0/1"),
+        ("✓ / ✗ / ✓", "1/1 0/1 1/1"),
+        ("101", "1/1 0/1 1/1"),
+        ("result / 1E+00 / 0.00E+00", "1/1 0/1"),
+        ("| heads | tosses | / |---|--:| / | 5 | 10 |", "5/10"),
         ("1,0,1", "1/1 0/1 1/1"),
         ("1,H / 2,T / 3,H", "1/1 0/1 1/1"),
         (",result / 0,True / 1,False", "1/1 0/1"),
-        ("ok / T / F / F", "1/1 0/1 0/1"),
+        ("done / T / F / F", "1/1 0/1 0/1"),
         ("name,sex,result / Ann,F,pass / Bea,F,fail / Cal,M,pass", "1/1 0/1 1/1"),
         ("结果,频数 / 正,6 / 反,4", "1/1*6 0/1*4"),
         ("HHT / TTH", "2/3 1/3"),
@@ -128,6 +132,7 @@ def test_clear_layouts_of_tosses(text, expected):
         ("Sample ID,date,mass / 1,2024-01-05,3.5 / 2,2024-01-06,4", "3.5 4"),
         ("1,70.2 / 2,165.1 / 3,181", "70.2 165.1 181"),
         ("age,frequency / 1,5 / 2,7 / 3,1", "1*5 2*7 3*1"),
+        ("n,height / 1,170 / 2,165 / 3,181", "170 165 181"),
         ("x / 1.234 / 2.345", "1.234 2.345"),
     ],
 )
@@ -151,6 +156,8 @@ def test_clear_layouts_of_values(text, expected):
             {"sequence": "sequence", "tosses": 4},
             "2/4 1/4 3/4",
         ),
+        (tosses_from, "score / 10 / 11", "columns", {"heads": "score", "tosses": 12}, "10/12 11/12"),
+        (tosses_from, "id,y / 1,1 / 1,0 / 2,1 / 3,0", "columns", {"group": "id"}, "1/2 1/1 0/1"),
         (tosses_from, "id / 1 / 0", "columns", {"outcome": "id"}, "1/1 0/1"),
         (tosses_from, "oven,result / a,1 / a,0 / b,1 / b,1", "columns", {"group": "oven"}, "1/2 2/2"),
         (tosses_from, "oven,result / a,1 / a,0 / b,1", "columns", {"outcome": "result"}, "1/1 0/1 1/1"),
@@ -192,13 +199,14 @@ def test_unclear_layouts_are_asked_about(read, text, keyword, answer, expected):
         (tosses_from, 'heads,tosses / 5,10 / "9,10 / 8,10', "broken_quotes", 3),
         (values_from, "id,x / 1,170,2 / 2,165,1", "extra_cell", 2),
         (values_from, "x / 1 / inf", "cell_too_large", 3),
+        (values_from, "height / about 9 / 1 / 2", "cell_not_number", 2),
         (values_from, "x / about 9 / 1 / 2", "cell_not_number", 2),
         (values_from, "id;x / a;1,5 / b;2,5 / c;3.5", "cell_not_number", 4),
         (values_from, "x,count / 1.5,0.25", "cell_not_whole", 2),
     ],
 )
 def test_unreadable_cells_are_refused_by_row(read, text, code, row):
-    error = refusal(read, book(text))
+    error = refusal(lambda: read(book(text)))
     assert (error.code, error.details["row"]) == (code, row)
 
 
@@ -210,6 +218,7 @@ def test_unreadable_cells_are_refused_by_row(read, text, code, row):
         (tosses_from, "组,正面,反面 / 甲,1,2 / 乙,2,1 / 合计：,3,3", "1/3 2/3", [("totals", [4])]),
         (tosses_from, "id,heads,n / a,1,2 / b,1,2 / c,0,2 / ,2,6", "1/2 1/2 0/2", [("totals", [5])]),
         (tosses_from, "heads,n / 1,2 / 1,2 / 0,2 / 2,6", "1/2 1/2 0/2 2/6", [("maybe_total", [5])]),
+        (tosses_from, "Name,Li / Class,3 / heads,tosses / 5,10", "5/10", [("above_header", [2])]),
         (values_from, "name,x / Ann,1 / Max,3 / Mean,2 / Max,3", "1 3", [("totals", [4, 5])]),
         (values_from, "id,x / a,1.5 / b,NaN / c,2", "1.5 2", [("missing", [3])]),
     ],
@@ -272,7 +281,7 @@ def test_preview_names_every_column_once():
 def test_workbook_sheets_and_cell_types():
     opened = open_file(
         workbook(
-            marks=[[], [None, "ok"], [None, True], [None, False]], sizes=[["x"], [1.234], ["2,5"], ["3,5"]]
+            marks=[[], [None, "done"], [None, True], [None, False]], sizes=[["x"], [1.234], ["2,5"], ["3,5"]]
         )
     )
     assert refusal(tosses_from, opened).options == opened.sheet_names == ["marks", "sizes"]

@@ -20,6 +20,7 @@ PREVIEW_ROWS = 6
 File = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 Header = bool | str | None  # "yes" and "no" are the options of a Question
 
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _ANSWERS: dict[Header, bool | None] = {None: None, True: True, False: False, "yes": True, "no": False}
 
 
@@ -76,7 +77,7 @@ def open_file(raw: bytes) -> Book:
         raise InputError("file_too_large", limit=MAX_FILE_MB)
     if raw.startswith(workbook.SIGNATURES):
         return Book(workbook.read_sheets(raw))
-    text = charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"]).best()
+    text = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS).best()
     if text is None:
         raise InputError("not_a_table")
     return open_text(str(text))

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from threecoin.data.files.grid import HEAD_ROWS, Grid, check_extent
 from threecoin.data.files.vocabulary import kind_of
-from threecoin.data.symbols import FRACTION
+from threecoin.data.symbols import ALPHABETS, FRACTION
 from threecoin.model.errors import InputError
 
 MAX_CELLS = 50_000_000
@@ -21,6 +21,7 @@ ONE_COLUMN = "\x1f"  # a separator that no text holds
 _SEPARATORS = "\t;；|,， "  # the first wins a tie: a comma beside a semicolon is a decimal comma
 _HEAD_CHARACTERS = 100_000
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
+_MARKDOWN_RULE = re.compile(r"^[|: ]*+---[-|: ]*+$", re.MULTILINE)
 _STARTS_AS_NUMBER = re.compile(r"[-−+]?\d")
 _ONE_NUMBER = re.compile(r"[-−+]?(?:\d[\d. ]*+,\d++(?:[eE][-+]?\d+)?|[1-9]\d{0,2}(?:,\d{3})++(?:\.\d+)?)")
 
@@ -72,15 +73,15 @@ def _extent(raw: bytes, separator: str) -> tuple[int, int]:
 def _lone_row(text: str, separator: str) -> list[str] | None:
     """The cells of a file that is one line of data, which is a list and not a table."""
     line = text.strip()
-    if "\n" in line or line.count(separator) < 2:
+    if "\n" in line or line.count(separator) == 1:
         return None
     check_extent(line.count(separator), 1, MAX_CELLS)
+    if any(not line.lower().strip(alphabet) for alphabet in ALPHABETS):
+        check_extent(len(line), 1, MAX_CELLS)
+        return list(line)
     cells = [cell.strip('" ') for cell in line.split(separator)]
-    return (
-        cells
-        if {kind_of(cell) for cell in cells[:HEAD_ROWS]} - {"missing"} in ({"number"}, {"word"})
-        else None
-    )
+    kinds = {kind_of(cell) for cell in cells[:HEAD_ROWS]} - {"missing"}
+    return cells if len(cells) > 2 and kinds in ({"number"}, {"word"}) else None
 
 
 def read_grid(text: str, decimal_comma: bool = False) -> Grid:
@@ -96,6 +97,8 @@ def read_grid(text: str, decimal_comma: bool = False) -> Grid:
     if not separator.isascii():
         plain = "," if separator == "，" else ";"
         separator, text = plain, text.replace(separator, plain)
+    if separator == "|":
+        text = _MARKDOWN_RULE.sub("", text, count=1)
     if cells := _lone_row(text, separator):
         return Grid([pa.array(cells)], [[cell] for cell in cells[:HEAD_ROWS]], separator)
 

@@ -89,3 +89,8 @@ class Column:
         """For each of `rows` a number that it shares with the cells that differ at most in case."""
         keys = as_numpy(pc.utf8_lower(self.texts).dictionary_encode().indices)
         return self.spread(keys.astype(np.intp))[rows]
+
+    def count_different(self, rows: NDArray[np.intp]) -> int:
+        """How many groups `rows` fall into, taking each empty cell for one of its own."""
+        filled = rows[~self.blank[rows]]
+        return int(np.count_nonzero(np.bincount(self.groups(filled)))) + len(rows) - len(filled)

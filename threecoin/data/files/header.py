@@ -7,6 +7,7 @@ from threecoin.data.files.vocabulary import MISSING, Kind, kind_of, plain, role_
 from threecoin.data.symbols import outcome_words
 
 _SEARCHED_ROWS = 40
+_PREAMBLE_ROWS = 8
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Start:
     row: int
     is_header: bool
     doubtful: bool = False
+    skipped: tuple[int, ...] = ()  # rows above the header that could be taken for data
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,9 @@ class _Row:
     index: int
     cells: dict[int, str]  # the filled ones, by column
     kinds: dict[int, Kind]
+
+    def holds(self, data: dict[int, Kind]) -> bool:
+        return any(data.get(column) == kind for column, kind in self.kinds.items())
 
     @property
     def is_remark(self) -> bool:
@@ -77,49 +82,63 @@ def _start_among_text(rows: list[_Row]) -> Start:
     return Start(first.index, True, not first.known_names and any(len(s) == 1 for s in spellings.values()))
 
 
-def find_start(head: list[list[str]]) -> Start | None:
-    """None if the rows are all empty."""
+def _filled_rows(head: list[list[str]]) -> list[_Row]:
     filled = [{column: cell.strip() for column, cell in enumerate(row) if cell.strip()} for row in head]
     kinds = {cell: kind_of(cell) for cell in {cell for cells in filled for cell in cells.values()}}
-    rows = [
-        _Row(i, cells, {c: kinds[cell] for c, cell in cells.items()})
-        for i, cells in enumerate(filled)
+    return [
+        _Row(index, cells, {column: kinds[cell] for column, cell in cells.items()})
+        for index, cells in enumerate(filled)
         if cells
     ]
+
+
+def _name_rows(rows: list[_Row], data: dict[int, Kind], width: int) -> list[_Row]:
+    """The rows above the data that could name its columns."""
+    found: list[_Row] = []
+    widest_data = 0  # a header is wider than any row above it that holds a number, such as "Week,2"
+    for position, row in enumerate(rows[:_SEARCHED_ROWS]):
+        if row.is_remark and len(row.cells) <= 2:
+            continue
+        if not row.holds(data):
+            named = any(row.kinds.get(column, "missing") != "missing" for column in data)
+            spans = len(row.cells) > 1 or width == 1 or (width == 2 and 0 not in row.cells)
+            # A row of mistakes may follow rows with gaps, so only known names may follow numbers.
+            if named and spans and len(row.cells) > widest_data and (row.known_names or not widest_data):
+                found.append(row)
+        elif not found and not widest_data and _has_numbered_names(row, rows[position + 1 :]):
+            found.append(row)
+        elif found and len(found[-1].cells) >= width:
+            break
+        else:
+            widest_data = max(widest_data, len(row.cells))
+    return found
+
+
+def _rank(row: _Row) -> tuple[int, ...]:
+    wordy = not any(symbol.isdigit() for cell in row.cells.values() for symbol in cell[:100])
+    return len(row.cells), row.known_names, wordy, row.index
+
+
+def find_start(head: list[list[str]]) -> Start | None:
+    """None if the rows are all empty."""
+    rows = _filled_rows(head)
     if not rows:
         return None
     data = _data_columns(rows)
     if not data:
         return _start_among_text(rows)
-
-    def holds_data(row: _Row) -> bool:
-        return any(data.get(column) == kind for column, kind in row.kinds.items())
-
-    width = Counter(len(row.cells) for row in reversed(rows) if holds_data(row)).most_common(1)[0][0]
-    candidates: list[_Row] = []
-    widest_data = 0  # a header is wider than any row above it that holds a number, such as "Week,2"
-    for position, row in enumerate(rows[:_SEARCHED_ROWS]):
-        if row.is_remark and len(row.cells) <= 2:
-            continue
-        if not holds_data(row):
-            named = sum(row.kinds.get(column, "missing") != "missing" for column in data)
-            spans = len(row.cells) > 1 or width == 1 or (width == 2 and 0 not in row.cells)
-            # Rows with gaps above a row of mistakes are data, so only known names may follow numbers.
-            if named and spans and len(row.cells) > widest_data and (row.known_names or not widest_data):
-                candidates.append(row)
-        elif not candidates and not widest_data and _has_numbered_names(row, rows[position + 1 :]):
-            candidates.append(row)
-        elif candidates and len(candidates[-1].cells) >= width:
-            break
-        else:
-            widest_data = max(widest_data, len(row.cells))
-
-    if candidates:
-        header = max(candidates, key=lambda row: (len(row.cells), row.known_names, row.index))
+    width = Counter(len(row.cells) for row in reversed(rows) if row.holds(data)).most_common(1)[0][0]
+    # Known names mark the header even below lines that are as wide as the table, such as "Class,3".
+    certain = [row for row in rows[:_PREAMBLE_ROWS] if row.known_names > 1 and not row.holds(data)]
+    if candidates := _name_rows(rows, data, width) + certain[:1]:
+        header = max(candidates, key=_rank)
+        above = [row for row in rows if row.index < header.index and len(row.cells) >= width]
+        skipped = tuple(row.index for row in above if row.holds(data) and not row.is_remark)
         first_cell, *others = header.cells.values()
         # "170 cm" above plain numbers may as well be a mistyped value as a name.
-        return Start(header.index, True, doubtful=not others and first_cell[0].isdigit())
-    first = next((row for row in rows if len(row.cells) >= width or holds_data(row)), rows[0])
+        return Start(header.index, True, not others and first_cell[0].isdigit(), skipped)
+
+    first = next(row for row in rows if len(row.cells) >= width or row.holds(data))
     below = [row for row in rows if row.index > first.index]
     odd = [_is_odd_word(cell, _spellings_below(c, below)) for c, cell in first.cells.items() if c in data]
     doubtful = bool(odd) and all(odd)

@@ -11,16 +11,11 @@ from threecoin.data import symbols
 from threecoin.data.files.grid import Column, as_numpy
 from threecoin.data.files.results import Question
 from threecoin.data.files.table import Table
-from threecoin.data.files.vocabulary import MISSING, plain, spell_cell
+from threecoin.data.files.vocabulary import MISSING, plain, single_toss, spell_cell
 from threecoin.model.observations import MAX_TOSSES, Integers
 
 _UNREADABLE = (0, -1)
 _MOST_SPELLINGS = 1000
-_WITH_DECIMALS = re.compile(r"[01][.,]0+")
-
-
-def _single(text: str) -> str:
-    return text[0] if _WITH_DECIMALS.fullmatch(text) else text
 
 
 def _meanings(seen: Counter[str], shown: dict[str, str], heads_value: str | None) -> dict[str, int]:
@@ -33,7 +28,7 @@ def _meanings(seen: Counter[str], shown: dict[str, str], heads_value: str | None
         if len(known) < len(seen) <= 2:
             raise Question("which_heads", keyword="heads_value", options=options)
         return known or dict.fromkeys(commonest[:2], 0)  # so that a third spelling is the one refused
-    heads = _single(plain(heads_value))
+    heads = single_toss(plain(heads_value))
     if heads in words and (len(set(known.values())) == 2 or len(known) == len(seen) == 1):
         return {text: int(toss == int(words[heads])) for text, toss in known.items()}
     if heads not in seen:
@@ -51,7 +46,7 @@ def read_outcomes(table: Table, names: list[str], heads_value: str | None) -> tu
     written: list[dict[str, str]] = []
     for column in columns:
         cells = column.tally(table.used, _MOST_SPELLINGS)
-        written.append({cell: _single(plain(cell)) for cell in cells})
+        written.append({cell: single_toss(plain(cell)) for cell in cells})
         for cell, text in written[-1].items():
             seen[text] += cells[cell]
             shown.setdefault(text, cell)

@@ -40,10 +40,10 @@ class Table:
         start = find_start(grid.head)
         if start is None:
             raise InputError("empty_file")
-        self.start = start if header is None else Start(start.row, header)
+        self.start = start if header is None else Start(start.row, header, skipped=start.skipped)
         self.grid, self.sheet, self.decimal = grid, sheet, decimal
         self.first_row = self.start.row + self.start.is_header + 1  # as a spreadsheet numbers it
-        self.notes: list[Note] = []
+        self.notes = [Note("above_header", np.array(start.skipped) + 1)] if start.skipped else []
 
         top = grid.head[self.start.row] if self.start.is_header else []
         written = [" ".join(cell.split()) for cell in top] + [""] * (len(grid.columns) - len(top))
@@ -97,14 +97,12 @@ class Table:
             self.refuse("extra_cell", column, column.where(numeric))
 
     def column(self, name: object) -> Column:
-        loose = [
-            column for column in self.columns if vocabulary.plain(column.name) == vocabulary.plain(str(name))
-        ]
-        if not loose:
-            raise Question(
-                "unknown_column", keyword="columns", options=self.names, given=shortened(str(name))
-            )
-        return next((column for column in loose if column.name == name), loose[0])
+        if name in self.names:
+            return self.columns[self.names.index(str(name))]
+        for column in self.columns:
+            if vocabulary.plain(column.name) == vocabulary.plain(str(name)):
+                return column
+        raise Question("unknown_column", keyword="columns", options=self.names, given=shortened(str(name)))
 
     def role(self, name: str) -> str | None:
         """What the column's name suggests. A letter that stands in for a name suggests nothing."""

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from threecoin.data.files.book import Book, File, Header, open_any
+from threecoin.data.files.layouts import toss_roles
 from threecoin.data.files.numbers import read_counts
 from threecoin.data.files.outcomes import read_outcomes, read_sequences
 from threecoin.data.files.results import Reading
-from threecoin.data.files.roles import TOSS_ROLES, Roles, toss_roles
+from threecoin.data.files.roles import TOSS_ROLES, Roles
 from threecoin.data.files.table import Table
 from threecoin.model.errors import InputError
 from threecoin.model.observations import MAX_COUNT, MAX_TOSSES, Tosses

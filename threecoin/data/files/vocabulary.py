@@ -32,8 +32,9 @@ _NAMES = {
     "sequence": "sequence seq pattern 序列 抛掷序列 结果序列 观测序列",
     "value": "x value measurement 值 数值 观测值 测量值",
     "index": "# no nr num number index idx row rowname rownumber line obs unnamed0 序号 行号 序",
-    "label": """id label name trial round student person subject participant patient player user respondent
-        batch lot group class team set sample experiment run machine operator 编号 学号 姓名 名称 名字
+    "label": """id code label name trial round student person subject participant patient player user
+        respondent batch lot group class team set sample experiment run machine operator
+        编号 学号 姓名 名称 名字
         标签 学生 试验 实验 轮次 批次 组 组别 小组 分组 班级 样本 被试 患者 选手""",
     "trait": "sex gender male female age date time year 性别 年龄 日期 时间 年份",
 }
@@ -50,6 +51,11 @@ def plain(cell: str) -> str:
     """A cell in lower case and ordinary characters, without the marks that make Excel keep it as text."""
     text = cell.translate(symbols.INVISIBLE).translate(symbols.PLAIN).strip().lower()
     return text[1:].strip('"') if text.startswith('="') else text.strip("'\"")
+
+
+def single_toss(text: str) -> str:
+    """1 or 0 for a cell that has been formatted as a number, such as 1,0 or 1.00e+00."""
+    return text[0] if re.fullmatch(r"[01](?:[.,]0+)?(?:e\+?00?)?", text) else text
 
 
 def spell_cell(text: str, words: symbols.Spellings) -> str | None:
