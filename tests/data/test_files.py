@@ -133,6 +133,7 @@ def test_clear_layouts_of_tosses(text, expected):
         ("1,70.2 / 2,165.1 / 3,181", "70.2 165.1 181"),
         ("age,frequency / 1,5 / 2,7 / 3,1", "1*5 2*7 3*1"),
         ("n,height / 1,170 / 2,165 / 3,181", "170 165 181"),
+        ("Survey, May / # Exported: 2016-09-14 /  / Größe / 170,2 / 181", "170.2 181"),
         ("x / 1.234 / 2.345", "1.234 2.345"),
     ],
 )
@@ -262,6 +263,11 @@ def test_choices_override_names():
 def test_encodings_and_line_ends(encoding, line_end):
     data = files.read_tosses(line_end.join(["姓名\t结果", "张三\t合格", "李四\t不合格"]).encode(encoding))
     assert (shown(data), list(data.labels)) == ("1/1 0/1", ["张三", "李四"])
+
+
+@pytest.mark.parametrize("text", ["", "result", "id,heads,tosses", "Title / id,heads,tosses / "])
+def test_a_header_alone_is_no_data(text):
+    assert refusal(tosses_from, book(text)).code == "empty_file"
 
 
 def test_paths_and_open_files(tmp_path):

@@ -124,6 +124,9 @@ def find_start(head: list[list[str]]) -> Start | None:
     rows = _filled_rows(head)
     if not rows:
         return None
+    last, wide = rows[-1], sum(len(row.cells) > 1 for row in rows)
+    if wide == 1 and last.known_names > 1 and set(last.kinds.values()) == {"word", "text"}:
+        return Start(last.index, True)  # "heads,tosses" with nothing below it is not a toss
     data = _data_columns(rows)
     if not data:
         return _start_among_text(rows)
