@@ -11,7 +11,7 @@ MAX_PINS = 6
 # The page's tabs, and the views under each.
 TABS = {
     "watch": ("watch",),
-    "starts": ("map", "landscape", "compare", "ridge", "tosses"),
+    "starts": ("map", "many", "landscape", "compare", "ridge", "tosses"),
     "working": ("e-step", "m-step", "bound", "q", "counting"),
     "answer": ("fit", "k"),
     "lessons": ("lessons",),

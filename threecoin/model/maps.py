@@ -10,25 +10,31 @@ from threecoin.model.family import IMPOSSIBLE, LOCATION, Family
 from threecoin.model.observations import Floats, Integers
 from threecoin.model.optima import Survey, survey
 from threecoin.model.runs import Run, affordable_iterations
+from threecoin.model.search import seeded_starts
 
 MAP_SIZE = 101
 _SIZES = (3, 5, 11, 21, 51, MAP_SIZE)
 _WORK_PER_MAP = 2e10  # array elements: about a minute
 _WORK_PER_PREVIEW = 1e6  # array elements in one iteration
 _LANDSCAPE_SIZE = 81
+_MOST_SCATTERED = 500
 
 Pair = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class StartMap:
+class Scattered:
+    starts: Floats
+    ends: Ends
+    survey: Survey
+
+
+@dataclass(frozen=True)
+class StartMap(Scattered):
     """Cell (row, column) starts at (x[column], y[row]), and is start number row × len(x) + column."""
 
     x: Floats
     y: Floats
-    starts: Floats
-    ends: Ends
-    survey: Survey
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,7 @@ def start_map(
     x, y = (base[LOCATION, [k]] if family.held[LOCATION, k] else axis for k in pair)
     starts = over_plane(base, pair, *np.meshgrid(x, y))
     ends = climb(family, starts, affordable_iterations(family), part_of(progress, 0, 0.98))
-    return StartMap(x, y, starts, ends, survey(ends, part_of(progress, 0.98, 1)))
+    return StartMap(starts, ends, survey(ends, part_of(progress, 0.98, 1)), x, y)
 
 
 def sharpening_maps(family: Family, base: Floats, pair: Pair, progress: Progress) -> Iterator[StartMap]:
@@ -69,6 +75,14 @@ def sharpening_maps(family: Family, base: Floats, pair: Pair, progress: Progress
     finest = max((s for s in _SIZES if s**2 * per_cell <= _WORK_PER_MAP), default=size)
     if finest > size:
         yield start_map(family, base, pair, finest, part_of(progress, 0.1, 1))
+
+
+def scattered(family: Family, base: Floats, progress: Progress = unwatched) -> Scattered:
+    """As many seeded random starts as are affordable, up to _MOST_SCATTERED."""
+    count = int(np.clip(_WORK_PER_PREVIEW * 2 / family.cost, 10, _MOST_SCATTERED))
+    starts = seeded_starts(family, base, count)
+    ends = climb(family, starts, affordable_iterations(family, count // 3), part_of(progress, 0, 0.98))
+    return Scattered(starts, ends, survey(ends, part_of(progress, 0.98, 1)))
 
 
 def landscape(

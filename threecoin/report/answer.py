@@ -40,7 +40,16 @@ def lead(story: Story, run: Run) -> Html:
         tone = "good" if strong and facts.determined and not facts.thin else "warning"
         headline = say("answer.groups" if strong else "answer.perhaps_groups", k=k)
         order = np.argsort(-end[WEIGHT]).tolist()
-        groups = [tag("li", marked(MARKS[i], story.describe_group(end, i))) for i in order]
+        groups = [
+            tag(
+                "li",
+                marked(
+                    MARKS[i],
+                    say("answer.named", name=story.name(i), description=story.describe_group(end, i)),
+                ),
+            )
+            for i in order
+        ]
         sentences = [say("answer.strong" if strong else "answer.weak", gain=facts.bic_gain)]
         if not facts.determined:
             sentences.append(say("answer.too_many"))

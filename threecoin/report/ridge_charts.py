@@ -15,8 +15,8 @@ from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, number
 
 _HEIGHT = 370
-_SHADES = [[0, "#d9efe8"], [1, "#0b7a61"]]
-_RUN = "#aa4499"
+_SHADES = [[0, "#d9efe8"], [1, "#2fa98b"]]
+_RUN = "#a8338f"
 
 
 def _points(theta: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from threecoin.model.family import LOCATION, WEIGHT
-from threecoin.model.maps import Landscape, Pair, StartMap
+from threecoin.model.maps import Landscape, Pair, Scattered, StartMap
 from threecoin.model.observations import Floats
 from threecoin.model.optima import Kind, Solution, Survey
 from threecoin.model.runs import Run, Sketch, landmarks
@@ -32,9 +32,9 @@ from threecoin.report.style import GREY, MARKS, OTHER_COLOURS, Mark, decimals, n
 HEIGHT = 440
 COLOURINGS = ("solution", "iterations", "log_likelihood", "weight", "x", "y")
 _GREYS = {
-    Kind.EQUAL: "#30343b",
+    Kind.EQUAL: "#464b55",
     Kind.UNUSED: "#c9ccd1",
-    Kind.SADDLE: "#5d626b",
+    Kind.SADDLE: "#686d77",
     Kind.LIMIT: GREY,
     Kind.COLLAPSED: "#b4b8bf",
 }
@@ -190,6 +190,25 @@ def truth_marker(story: Story, x: float, y: float) -> Trace:
     return scatter(
         [x], [y], "markers+text", marker=marker, text=label, textposition="middle right", textfont=font
     )
+
+
+def plateau_figure(story: Story, found: Scattered) -> Figure:
+    say, heights = story.say, found.ends.log_likelihood
+    order = np.argsort(-heights, kind="stable")
+    order = order[found.ends.stop_code[order] != COLLAPSED]
+    rank, traces = np.arange(len(order)) + 1, []
+    for place, colour in enumerate(solution_colours(found.survey)):
+        members = found.survey.reached[order] == place
+        x, y = rank[members], heights[order][members]
+        label = [str(place + 1) * (i == len(x) // 2) for i in range(len(x))]
+        style: dict[str, Any] = {
+            "marker": {"color": colour, "size": 8},
+            "text": label,
+            "textposition": "top center",
+        }
+        traces.append(scatter(x, y, "markers+text", hovertemplate="%{y:.4f}<extra></extra>", **style))
+    yaxis = axis(span=padded(heights[order], 0.01) if len(order) else None)
+    return figure(say("many.chart"), traces, HEIGHT, xaxis=axis(say("many.axis")), yaxis=yaxis)
 
 
 def solution_card(story: Story, solution: Solution, place: int, colour: str) -> Html:

@@ -67,7 +67,9 @@ def bound_figure(story: Story, bound: Bound, iteration: int) -> Figure:
     ticks = [f"θ<sub>{iteration}</sub>", f"θ<sub>{iteration + 1}</sub>"]
     xaxis = axis(say("bound.axis"), [-0.55, 2.05], tickvals=[0, 1], ticktext=ticks)
     span = padded(heights, 1e-9 * abs(heights[0]), 0.7)
-    return figure(say("bound.chart"), traces, 360, xaxis=xaxis, yaxis=axis(span=span), showlegend=True)
+    return figure(
+        say("bound.chart"), traces, 360, xaxis=xaxis, yaxis=axis(span=span), showlegend=True, legend={"y": 0}
+    )
 
 
 def bound_table(story: Story, bound: Bound, iteration: int) -> Html:

@@ -20,6 +20,7 @@ from threecoin.ui.visit import Visit, current
 VIEWS: dict[str, Callable[[Visit], None]] = {
     "watch": watch.show,
     "map": start_map.show,
+    "many": start_map.many_starts,
     "landscape": landscape.show,
     "compare": compare.show,
     "ridge": ridge.show,
@@ -45,7 +46,7 @@ def show() -> None:
     with notices:
         upload.read_if_asked(visit)
         widgets.error_at(visit, "page")
-        upload.left_out(visit)
+        upload.report(visit)
     if not visit.scene.presenting:
         with st.sidebar:
             st.html(tag("h1", "threecoin", css="title"))
@@ -54,10 +55,10 @@ def show() -> None:
         _navigation(visit)
     with st.container(key="lesson"):
         lessons.guide(visit)
-    # Each view has a container of its own, so that nothing of one lingers while the next is drawn.
-    asking = upload.is_asking(visit)
-    with st.container(key=f"view-{'upload' if asking else tab_of(visit.scene.view)}"):
-        (upload.ask_layout if asking else VIEWS[visit.scene.view])(visit)
+    # Each tab has a container of its own, so that nothing of one lingers while the next is drawn.
+    with st.container(key=f"tab-{tab_of(visit.scene.view)}"):
+        _views(visit)
+        VIEWS[visit.scene.view](visit)
     with st.container(key="unseen"):
         remote(visit, "address")
     visit.jobs.drop_unasked_since(began)
@@ -86,7 +87,6 @@ def _navigation(visit: Visit) -> None:
     say, scene, tab = visit.say, visit.scene, tab_of(visit.scene.view)
 
     def go(view: str) -> None:
-        upload.stop_asking(visit)
         visit.errors.pop("page", None)
         visit.look(view=view)
 
@@ -113,7 +113,13 @@ def _navigation(visit: Visit) -> None:
             scene.language,
             lambda to: visit.look(language=to),
         )
-    if tab != "working":  # its views change with Step, so it draws their tabs itself
-        views = {view: say(f"view.{view}") for view in scene.views(tab) if len(TABS[tab]) > 1}
-        if len(views) > 1 and not upload.is_asking(visit):
-            widgets.tabs(visit, "view", say(f"tab.{tab}"), views, scene.view, go, wrap=True)
+
+
+def _views(visit: Visit) -> None:
+    say, scene, tab = visit.say, visit.scene, tab_of(visit.scene.view)
+    views = scene.views(tab)
+    if len(views) > 1 and tab != "working":  # Step changes the working's view, so it draws its own
+        names = {view: say(f"view.{view}") for view in views}
+        widgets.tabs(
+            visit, "view", say(f"tab.{tab}"), names, scene.view, lambda to: visit.look(view=to), wrap=True
+        )

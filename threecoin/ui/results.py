@@ -9,6 +9,7 @@ import streamlit as st
 from threecoin.model.em import Progress
 from threecoin.model.errors import InputError
 from threecoin.model.family import Family
+from threecoin.model.fitting import prepare
 from threecoin.model.observations import Floats
 from threecoin.model.runs import Run, affordable_iterations, run_from
 from threecoin.model.search import best_run
@@ -59,13 +60,25 @@ def _progress(visit: Visit, name: str, job: Job, seen: int) -> None:
         st.rerun()
 
 
-def current_run(visit: Visit) -> Run | None:
-    """The run from the scene's start. It is computed once; stepping only moves the scene's iteration."""
+def prepared(visit: Visit) -> tuple[Family, Floats] | None:
+    """The scene's family and start, or None with the reason shown."""
+    scene = visit.scene
     try:
-        family, start = visit.prepared()
+        family, theta = prepare(
+            visit.dataset.data, scene.model.parameters(scene.start), scene.hold, scene.shared_variance
+        )
     except InputError as error:
         st.html(note(error.message(visit.say), "error"))
         return None
+    return family, theta[..., 0]
+
+
+def current_run(visit: Visit) -> Run | None:
+    """The run from the scene's start. It is computed once; stepping only moves the scene's iteration."""
+    problem = prepared(visit)
+    if problem is None:
+        return None
+    family, start = problem
     key = visit.scene.start, visit.scene.hold, visit.scene.shared_variance
     run = result(visit, "run", key, lambda p: run_from(family, start, affordable_iterations(family), p))
     if run is not None and visit.scene.iteration > run.iterations:

@@ -18,8 +18,9 @@ _READERS: dict[str, tuple[Callable[..., files.Reading[Any]], tuple[str, ...]]] =
     "coins": (files.tosses_from, files.TOSS_ROLES),
     "gaussians": (files.values_from, files.VALUE_ROLES),
 }
-_TYPES = ["csv", "tsv", "txt", "dat", "xlsx", "xlsm", "xls", "ods"]
+_TYPES = ["csv", "tsv", "txt", "dat", "xlsx", "xlsm", "xls"]
 _MOST_COLUMNS_SHOWN = 12
+_AUTOMATIC = ("automatic",)  # no column or sheet can be called this
 
 
 @dataclass
@@ -37,16 +38,6 @@ def _upload(visit: Visit) -> Upload | None:
     return visit.drafts.get("upload")
 
 
-def is_asking(visit: Visit) -> bool:
-    upload = _upload(visit)
-    return upload is not None and upload.asking
-
-
-def stop_asking(visit: Visit) -> None:
-    if upload := _upload(visit):
-        upload.asking = False
-
-
 def choose(visit: Visit) -> None:
     """In the sidebar."""
     say, upload = visit.say, _upload(visit)
@@ -62,8 +53,6 @@ def choose(visit: Visit) -> None:
 
     st.file_uploader(say("upload.label"), _TYPES, key="file", on_change=take_file)
     widgets.text(visit, "pasted", say("upload.paste"), visit.drafts.get("pasted", ""), take_text, height=68)
-    if not is_asking(visit):
-        widgets.error_at(visit, "upload")
     if upload and upload.book:
         st.button(say("upload.change"), on_click=partial(setattr, upload, "asking", True), width="stretch")
     else:
@@ -87,18 +76,26 @@ def read_if_asked(visit: Visit) -> None:
         if content is not None:
             upload.book = files.open_file(content) if isinstance(content, bytes) else files.open_text(content)
         assert upload.book is not None
-        upload.asking = True
         try:
             reading = _READERS[visit.scene.model.name][0](upload.book, **upload.choices)
         except files.Question as question:
-            upload.questions[question.keyword] = question.options
+            upload.questions[question.keyword], upload.asking = question.options, True
             raise
         visit.use(Uploaded(reading.data, upload.name, tuple(reading.notes)))
         upload.choices, upload.asking = dict(reading.choices), False
 
 
-def left_out(visit: Visit) -> None:
-    if notes := left_out_notes(visit):
+def report(visit: Visit) -> None:
+    """Above the view: why the file was refused, a question about it, or the rows left out."""
+    say, upload, error = visit.say, _upload(visit), visit.errors.get("upload")
+    if upload and error:
+        refused = say("upload.not_loaded", name=upload.name) + say("sentence_separator")
+        asked = isinstance(error, files.Question)
+        st.html(note(error.message(say), "warning") if asked else note(refused + error.message(say), "error"))
+    if upload and upload.asking and upload.book:
+        with st.container(border=True):
+            _ask_layout(visit, upload, upload.book)
+    elif notes := left_out_notes(visit):
         st.html(notes)
 
 
@@ -108,30 +105,30 @@ def left_out_notes(visit: Visit) -> Html:
     return joined([note(" ".join(entry.message(visit.say) for entry in notes), "warning")] if notes else [])
 
 
-def ask_layout(visit: Visit) -> None:
-    """In place of the view: a preview, and a choice for each thing that the reader may need to be told."""
-    say, upload = visit.say, _upload(visit)
-    assert upload is not None
-    assert upload.book is not None
-    book, choices = upload.book, upload.choices
+def _ask_layout(visit: Visit, upload: Upload, book: files.Book) -> None:
+    """A preview, and a choice for each thing that the reader may need to be told."""
+    say, choices = visit.say, upload.choices
     st.html(tag("h2", say("upload.heading", name=upload.name), css="heading"))
-    if "upload" in visit.errors:
-        error = visit.errors["upload"]
-        st.html(note(error.message(say), "warning" if isinstance(error, files.Question) else "error"))
+
+    def cancel() -> None:
+        upload.asking = False
+        visit.errors.pop("upload", None)
 
     def pick(keyword: str, value: Any) -> None:
         if keyword in ("sheet", "header"):  # other columns, so the choices made about the old ones go
             for stale in set(choices) - {"sheet"}:
                 del choices[stale]
-        choices[keyword] = value if value not in ("", []) else None
+        choices[keyword] = None if value in (_AUTOMATIC, []) else value
+
+    def set_tosses(tosses: int) -> None:
+        pick("tosses", tosses or _AUTOMATIC)
 
     def choice(keyword: str, options: dict[Any, str]) -> None:
         chosen = choices.get(keyword)
-        offered = {"": say("upload.automatic"), **options}
+        offered = {_AUTOMATIC: say("upload.automatic"), **options}
         label, apply = say(f"role.{keyword}"), partial(pick, keyword)
-        widgets.menu(
-            visit, f"role-{keyword}", label, offered, chosen if chosen in options else "", apply, width=190
-        )
+        shown = chosen if chosen in options else _AUTOMATIC
+        widgets.menu(visit, f"role-{keyword}", label, offered, shown, apply, width=205)
 
     try:
         preview = book.preview(choices.get("sheet"), choices.get("header"))
@@ -148,7 +145,6 @@ def ask_layout(visit: Visit) -> None:
         for keyword in ("heads_value", "decimal"):
             if options := upload.questions.get(keyword):
                 choice(keyword, {option: option for option in options})
-    with st.container(horizontal=True):
         for role in _READERS[visit.scene.model.name][1]:
             if role == "columns":
                 picked = [name for name in choices.get(role) or [] if name in columns]
@@ -159,10 +155,16 @@ def ask_layout(visit: Visit) -> None:
                     columns,
                     picked,
                     partial(pick, role),
-                    width=395,
+                    width=425,
                 )
             else:
-                choice(role, columns)
+                choice(
+                    role,
+                    {**columns, "": say("upload.none")} if role in ("group", "count", "label") else columns,
+                )
+            if role == "tosses":
+                same = choices[role] if isinstance(choices.get(role), int) else 0
+                widgets.whole(visit, "role-same", say("upload.same_tosses"), same, set_tosses, width=205)
     with st.container(horizontal=True):
         st.button(say("upload.read"), type="primary", on_click=partial(setattr, upload, "to_read", True))
-        st.button(say("busy.cancel"), on_click=stop_asking, args=(visit,))
+        st.button(say("busy.cancel"), on_click=cancel)

@@ -12,7 +12,6 @@ from threecoin.data.scene import Scene, example_scene
 from threecoin.data.sources import Dataset, Source
 from threecoin.model.errors import InputError
 from threecoin.model.family import Family
-from threecoin.model.fitting import prepare
 from threecoin.model.observations import Floats
 from threecoin.report.stories.base import Story
 from threecoin.report.stories.choose import tell
@@ -46,14 +45,6 @@ class Visit:
     def family(self) -> Family:
         """The model on these data with nothing held, whatever the start."""
         return self.scene.model.family(self.dataset.data, self.components, (), self.scene.shared_variance)
-
-    def prepared(self) -> tuple[Family, Floats]:
-        """The family with its held parameters, and the start. Raises InputError for a bad start."""
-        scene = self.scene
-        family, theta = prepare(
-            self.dataset.data, scene.model.parameters(scene.start), scene.hold, scene.shared_variance
-        )
-        return family, theta[..., 0]
 
     def open(self, scene: Scene, dataset: Dataset | None = None) -> None:
         """Show a whole scene. If its data cannot be loaded, the current one stays."""

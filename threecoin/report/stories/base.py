@@ -136,7 +136,7 @@ class Story(ABC):
 
     def equation(self, theta: Floats) -> str:
         return ", ".join(
-            f"{quantity.symbol} = {self.written(quantity, theta)}" for quantity in self.quantities
+            f"{quantity.symbol}\u00a0=\u00a0{self.written(quantity, theta)}" for quantity in self.quantities
         )
 
     def is_held(self, quantity: Quantity) -> bool:

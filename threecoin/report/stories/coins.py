@@ -137,7 +137,7 @@ class CoinStory(Story):
         joint_b, joint_c = map(latex_from_log, log_joints(self.family, theta, rows)[0])
         mu = posterior(self.family, theta, rows)[0][0, 0]
         worked = (
-            rf"\begin{{aligned}}\mu_{{{row + 1}}} &= \frac{{{from_b}}}{{{from_b} + {from_c}}} \\[4pt]"
+            rf"\begin{{aligned}}\mu_{{{row + 1}}} &= \frac{{{from_b}}}{{{from_b} + {from_c}}} \\[1em]"
             rf"&= \frac{{{joint_b}}}{{{joint_b} + {joint_c}}} = \mathbf{{{mu:.4f}}}\end{{aligned}}"
         )
         return [

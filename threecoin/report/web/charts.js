@@ -23,7 +23,7 @@ function chartTemplate(grid) {
       plot_bgcolor: paper,
       margin: { l: size * 4.6, r: 10, t: size * 2.4, b: size * 3.2 },
       showlegend: false,
-      legend: { orientation: "h", x: 1, xanchor: "right", y: 0, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)" },
+      legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)" },
       hovermode: "closest",
       hoverlabel: { bgcolor: paper, bordercolor: "#8a8f98", font: { color: ink } },
       modebar: { bgcolor: "rgba(0,0,0,0)", color: "#8a8f98", activecolor: ink },
@@ -61,10 +61,13 @@ function drawCharts(grid, figures, options) {
     grid.lastChild.remove();
   }
   while (grid.children.length < figures.length) grid.append(newChart(options.onPick));
+  // Heights are designed for a 720-pixel window, and grow with a taller one.
+  const stretch = Math.min(Math.max(innerHeight / 720, 1), 1.5);
+  const heights = figures.map(({ layout }) => Math.round(layout.height * (innerWidth > 900 ? stretch : 1)));
   figures.forEach(({ layout }, place) => {
     const cell = grid.children[place];
     cell.classList.toggle("tc-wide", Boolean(layout.meta?.wide));
-    cell.firstChild.style.height = layout.height + "px";
+    cell.firstChild.style.height = heights[place] + "px";
   });
   if (!window.Plotly) return Promise.resolve();
 
@@ -77,7 +80,7 @@ function drawCharts(grid, figures, options) {
       const cell = grid.children[place];
       const chart = cell.firstChild;
       chart.setAttribute("aria-label", layout.title.text);
-      const drawn = Plotly.react(chart, data, { ...layout, template, width: widths[place] }, grid.config);
+      const drawn = Plotly.react(chart, data, { ...layout, template, width: widths[place], height: heights[place] }, grid.config);
       if (options.onPick) {
         chart.removeAllListeners("plotly_click");
         chart.on("plotly_click", ({ points }) => options.onPick(...points[0].pointNumber));

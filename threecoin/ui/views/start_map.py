@@ -4,15 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from threecoin.model.errors import InputError
 from threecoin.model.family import LOCATION
-from threecoin.model.maps import StartMap, sharpening_maps
+from threecoin.model.maps import StartMap, scattered, sharpening_maps
+from threecoin.model.observations import Floats
 from threecoin.model.optima import Kind, Survey
-from threecoin.report.markup import note, tag
+from threecoin.report.markup import tag
 from threecoin.report.start_charts import (
     COLOURINGS,
     colouring_name,
     map_figure,
+    plateau_figure,
     solution_card,
     solution_colours,
 )
@@ -30,13 +31,10 @@ def show(visit: Visit) -> None:
     choices = st.container(horizontal=True, vertical_alignment="center")
     with choices:
         pair = choose_pair(visit)
-    try:
-        family, base = visit.prepared()
-    except InputError as error:
-        st.html(note(error.message(say), "error"))
+    prepared = results.prepared(visit)
+    if pair is None or prepared is None:
         return
-    if pair is None:
-        return
+    family, base = prepared
     story, fixed = visit.story(family), base.copy()
     # The map is the same wherever on it the current start lies, so a click does not recompute it.
     fixed[LOCATION, list(pair)] *= family.held[LOCATION, list(pair)]
@@ -64,7 +62,24 @@ def show(visit: Visit) -> None:
             widgets.hint(say("map.yours", start=start, end=end))
     with right:
         widgets.hint(say("map.about", columns=len(cells.x), rows=len(cells.y)))
-        solutions(visit, story, cells.survey, cells)
+        solutions(visit, story, cells.survey, cells.starts)
+
+
+def many_starts(visit: Visit) -> None:
+    """The map varies two locations only. Here every free parameter is drawn at random."""
+    prepared = results.prepared(visit)
+    if prepared is None:
+        return
+    family, base = prepared
+    found = results.result(visit, "many", results.problem_key(family, base), partial(scattered, family, base))
+    if found is None:
+        return
+    story, (left, right) = visit.story(family), st.columns([11, 8], gap="medium")
+    with left:
+        charts(visit, "many", [plateau_figure(story, found)])
+    with right:
+        widgets.hint(visit.say("many.about", n=len(found.ends.iterations)))
+        solutions(visit, story, found.survey, found.starts)
 
 
 def _pick(visit: Visit, cells: StartMap, row: int, column: int) -> None:
@@ -72,7 +87,7 @@ def _pick(visit: Visit, cells: StartMap, row: int, column: int) -> None:
         visit.start_from(cells.starts[..., row * len(cells.x) + column])
 
 
-def solutions(visit: Visit, story: Story, survey: Survey, cells: StartMap) -> None:
+def solutions(visit: Visit, story: Story, survey: Survey, starts: Floats) -> None:
     say, maxima = visit.say, len(survey.maxima)
     on_ridge = survey.solutions[0].kind == Kind.RIDGE
     st.html(
@@ -84,7 +99,7 @@ def solutions(visit: Visit, story: Story, survey: Survey, cells: StartMap) -> No
         ):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.html(solution_card(story, solution, place, colour))
-                go = partial(visit.start_from, cells.starts[..., solution.start], iteration=_AT_THE_END)
+                go = partial(visit.start_from, starts[..., solution.start], iteration=_AT_THE_END)
                 st.button(say("solution.go"), key=f"solution-{place}", on_click=go, size="small")
     if on_ridge:
         st.button(say("solution.see_ridge"), on_click=partial(visit.look, view="ridge"))

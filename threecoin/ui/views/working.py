@@ -61,7 +61,7 @@ def _formulas(formulas: list[Formula], inline: bool) -> None:
     for formula in formulas:
         widgets.hint(formula.about)
         for line in [f"{formula.general} {formula.worked}"] if inline else [formula.general, formula.worked]:
-            st.latex(line)
+            st.latex(line, width="content")
 
 
 def _step(visit: Visit, story: Story, run: Run, iteration: int, improved: Floats) -> None:
@@ -81,9 +81,9 @@ def _step(visit: Visit, story: Story, run: Run, iteration: int, improved: Floats
                 component = widgets.menu(visit, "working.component", say("column.component"), names)
     with formulas:
         if e_step:
-            _formulas(story.e_formulas(theta, row, component), story.formulas_per_component)
+            _formulas(story.e_formulas(theta, row, component), inline=False)
         else:
-            _formulas(story.m_formulas(sums, improved, component), True)
+            _formulas(story.m_formulas(sums, improved, component), inline=True)
     first = row // _ROWS * _ROWS
     st.html(laid_out.split_table(story, theta, slice(first, first + _ROWS), row, sums))
 

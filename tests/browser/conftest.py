@@ -1,0 +1,36 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.dashboard import Dashboard
+from tests.chromium import launch
+from tests.server import serve
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="package")
+def server():
+    with serve() as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def visit(server, browser):
+    """Opens the page. Afterwards no visit may have raised, here or there, or called another host."""
+    opened, logged = [], len(server.log.read_text())
+
+    def open_page(query="", url=server.url, **context):
+        opened.append(Dashboard(browser, url, query, **context))
+        return opened[-1]
+
+    yield open_page
+    for dashboard in opened:
+        dashboard.page.context.close()
+    assert [problem for dashboard in opened for problem in dashboard.problems] == []
+    assert "Traceback" not in server.log.read_text()[logged:], server.log.read_text()[logged:]

@@ -1,0 +1,100 @@
+"""The page as a user handles it."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+IDLE = """() => document.querySelector('[data-test-script-state=notRunning]')
+    && document.querySelector('.st-key-unseen') && !document.querySelector('[role=progressbar]')
+    && !document.querySelector('[data-testid=stSkeleton]')
+    && [...document.querySelectorAll('.tc-chart')].every((chart) => chart.querySelector('.main-svg'))"""
+
+
+class Dashboard:
+    def __init__(self, browser, url, query="", width=1280, height=720, **context):
+        self.url, self.problems = url, []
+        self.page = browser.new_context(viewport={"width": width, "height": height}, **context).new_page()
+        self.page.set_default_timeout(30_000)
+        self.page.on("pageerror", lambda error: self.problems.append(str(error)))
+        self.page.on("request", self._check_host)
+        self.open(query)
+
+    def _check_host(self, request):
+        if not request.url.startswith((self.url, "data:", "blob:")):
+            self.problems.append(request.url)
+
+    def open(self, query):
+        self.page.goto(f"{self.url}/?{query}")
+        self.settle()
+
+    def settle(self):
+        for _ in range(2):
+            self.page.wait_for_timeout(120)
+            self.page.wait_for_function(IDLE, timeout=90_000)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def click(self, *names):
+        """Buttons and tabs, by their labels."""
+        for name in names:
+            self.button(name).or_(self.page.get_by_role("radio", name=name, exact=True)).first.click()
+            self.settle()
+
+    def fill(self, label, value, key="Enter"):
+        field = self.page.get_by_label(label, exact=True)
+        field.fill(str(value))
+        field.press(key)
+        self.settle()
+
+    def type_data(self, text):
+        self.page.locator("textarea").fill(text)
+        self.click("Use these")
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label, exact=True).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.settle()
+
+    def tick(self, label):
+        self.page.get_by_text(label, exact=True).click()
+        self.settle()
+
+    def upload(self, path, within='[data-testid="stSidebar"]'):
+        self.page.locator(f"{within} input[type=file]").set_input_files(path)
+        self.page.wait_for_timeout(300)
+        self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.button(name).first.click()
+        return download.value
+
+    def shows(self, *texts, within='[data-testid="stApp"]'):
+        for text in texts:
+            expect(self.page.locator(within).first).to_contain_text(text)
+
+    def has_values(self, *values):
+        self.shows(*values, within=".tc-readout")
+
+    def has_field(self, name, value):
+        expect(self.page).to_have_url(re.compile(rf"[?&]{name}={re.escape(value)}(&|$)"))
+
+    @property
+    def fields(self):
+        self.page.wait_for_timeout(300)
+        return {name: value for name, (value,) in parse_qs(urlsplit(self.page.url).query).items()}
+
+    def charts(self, script):
+        return self.page.locator(".tc-chart").evaluate_all(f"charts => charts.map((chart) => {script})")
+
+    def click_map(self, x, y):
+        """On the cell that lies this share of the way across and up the 101 × 101 map."""
+        x, y = ((100 * share + 0.5) / 101 for share in (x, y))
+        box = self.page.locator(".tc-pickable .nsewdrag").bounding_box()
+        point = box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]
+        self.page.mouse.move(*point)
+        self.page.wait_for_timeout(100)
+        self.page.mouse.click(*point)
+        self.settle()

@@ -1,0 +1,92 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from threecoin.data.lessons import LESSONS
+from threecoin.data.scene import TABS
+from threecoin.text import Words
+
+
+def test_the_working_moves_by_half_steps(visit):
+    page = visit("view=e-step")
+    page.fill("Trial (1 to 10)", 3)
+    page.shows("0.1600+0.1800", "0.4706")
+    page.click("Step")
+    page.shows("M-step: add up", "4.0642", "0.4064")
+    page.click("Step")
+    page.shows("E-step, from iteration 1")
+    expect(page.page.locator(".katex-error")).to_have_count(0)
+
+
+def test_the_address_restores_the_scene_in_either_language(visit):
+    page = visit()
+    page.click("Type")
+    page.type_data("正正正 反反反\n正正正 反反反")
+    page.tick("Hold π")
+    page.click("Step", "Step", "The working", "Why it climbs")
+    fields = page.fields
+    other = visit(page.page.url.partition("?")[2].replace("lang=en", "lang=zh"))
+    other.shows("第 2 次迭代", "下界")
+    assert other.fields == fields | {"lang": "zh"}
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [("start=a,b", "damaged"), ("v=2", "newer"), ("text=" + "1" * 9000, "longer than"), ("text=1,2", "▶2◀")],
+    ids=["damaged", "newer", "oversized", "bad data"],
+)
+def test_a_bad_link_gets_a_message_and_a_working_page(visit, query, message):
+    page = visit(query)
+    page.shows(message)
+    page.click("Step")
+    page.has_values("0.4064")
+
+
+def test_presenting_with_a_clicker(visit):
+    page = visit("example=five-rounds")
+    page.click("Present")
+    expect(page.page.get_by_test_id("stSidebar")).to_have_count(0)
+    for key, iteration in (("PageDown", 1), ("PageDown", 2), ("PageUp", 1)):
+        page.page.keyboard.press(key)
+        page.shows(f"Iteration {iteration} of")
+
+
+def test_a_lesson_takes_a_prediction_and_gives_the_data_back(visit):
+    page = visit("text=HHT+TTT")
+    page.click("Lessons", "Lesson 5", "Leave them equal", "Run")
+    page.shows("Stuck: both coins are the same")
+    page.click("Next")
+    page.shows("You predicted right")
+    page.click("Leave")
+    page.shows("2 trials of 3 tosses")
+
+
+def test_every_lesson_runs_through_in_chinese(visit):
+    page, say = visit("view=lessons&lang=zh"), Words("zh")
+    for number, (name, steps) in enumerate(LESSONS.items(), 1):
+        page.click(say("lessons.begin", n=number))
+        for place, step in enumerate(steps, 1):
+            page.shows(say(f"lesson.{name}.{place}.text", **step.numbers))
+            expect(page.page.locator(".tc-error")).to_have_count(0)
+            page.click(say("lessons.next" if place < len(steps) else "lessons.finish"))
+
+
+# Streamlit's own frame: its sidebar's aria-expanded, and content outside landmarks.
+NOT_OURS = {"aria-allowed-attr", "region", "landmark-one-main"}
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_of_ours_in_any_view(visit, scheme):
+    page, found = visit(color_scheme=scheme), []
+    for view in (view for views in TABS.values() for view in views):
+        gaussian = view == "k" or (scheme == "dark" and view not in ("ridge", "tosses"))
+        data = (
+            "model=gaussians&truth=0.5,0.5,0,9,1,1&size=30"
+            if gaussian
+            else "truth=0.4,0.9,0.1&size=20&tosses=8"
+        )
+        page.open(f"{'' if view == 'ridge' else data}&view={view}&i={99 * (view == 'watch')}")
+        for violation in Axe().run(page.page).response["violations"]:
+            if violation["id"] not in NOT_OURS:
+                found += [(view, violation["id"], node["html"][:150]) for node in violation["nodes"]]
+    assert found == []

@@ -1,0 +1,33 @@
+"""Find a Chromium for the browser tests. Run as a module, it installs one if there is none."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def on_path():
+    return next(filter(None, map(shutil.which, NAMES)), None)
+
+
+def launch(playwright):
+    """Without one on the PATH, Playwright uses the copy that `install` had it download."""
+    return playwright.chromium.launch(executable_path=on_path(), args=[*QUIET, "--enable-unsafe-swiftshader"])
+
+
+def install():
+    if on_path():
+        return
+    if os.path.exists("/etc/debian_version") and (os.geteuid() == 0 or shutil.which("sudo")):
+        apt = [*(["sudo"] if os.geteuid() else []), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+        subprocess.run([*apt, "update"], check=False)
+        subprocess.run([*apt, "install", "-y", "chromium", "fonts-noto-cjk"], check=False)
+    if not on_path():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+
+
+if __name__ == "__main__":
+    install()
