@@ -38,7 +38,7 @@ def lead(story: Story, run: Run) -> Html:
     else:
         strong = facts.bic_gain >= _STRONG_EVIDENCE
         tone = "good" if strong and facts.determined and not facts.thin else "warning"
-        headline = say("answer.groups" if strong else "answer.perhaps_groups", k=k)
+        headline = say("answer.groups" if tone == "good" else "answer.perhaps_groups", k=k)
         order = np.argsort(-end[WEIGHT]).tolist()
         groups = [
             tag(

@@ -17,7 +17,7 @@ from threecoin.report.stories.base import Story
 ROWS_FILE = "threecoin-rows.csv"
 _MOST_ROWS_IN_CODE = 60
 # Where a spreadsheet might begin a cell, whichever separator its locale expects.
-_FORMULA = r"(^|[;\t\r\n])([\s\"]*[=+\-@＝＋－＠])"
+_FORMULA = r"(^|[;\t\r\n])([ \"]*[=+\-@＝＋－＠])"
 
 
 def iterations_frame(story: Story, run: Run) -> pd.DataFrame:

@@ -43,6 +43,8 @@ def judge(story: Story, run: Run, best: Run | None) -> Verdict:
     if gap and best is not None and facts.collapsed is None:
         finding = "limit" if run.stop == Stop.ITERATION_LIMIT else "lesser"
         findings[finding] = say("verdict.better", gap=number(gap), best=number(best.log_likelihood[-1]))
+        if diagnose(best).thin:
+            findings["caveat"] = say("verdict.better_but_thin")
     elif better:
         findings["lesser"] = say("verdict.avoidable")
     if _no_better_than_one(run, facts):

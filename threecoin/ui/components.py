@@ -24,19 +24,15 @@ def web(name: str) -> str:
     return (Path(__file__).parent / "web" / name).read_text("utf-8")
 
 
+def _component(name: str, script: str) -> Any:
+    return st.components.v2.component(name, js=script, isolate_styles=False)
+
+
 @cache
-def _registered(runtime: int) -> tuple[Any, Any, str]:
+def _plotly_address() -> str:
     # A path-based component is Streamlit's public way to serve a folder from a plain script.
     folder = st.components.v1.declare_component("plotly", path=PLOTLY_JS.parent)
-    charts = st.components.v2.component(
-        "charts", js=asset("charts.js") + web("charts.js"), isolate_styles=False
-    )
-    remote = st.components.v2.component("remote", js=web("remote.js"), isolate_styles=False)
-    return charts, remote, f"component/{folder.name}/{PLOTLY_JS.name}?v={plotly.__version__}"
-
-
-def _components() -> tuple[Any, Any, str]:
-    return _registered(id(st.runtime.get_instance().bidi_component_registry))
+    return f"component/{folder.name}/{PLOTLY_JS.name}?v={plotly.__version__}"
 
 
 def charts(
@@ -47,16 +43,15 @@ def charts(
     save_buttons: bool = False,
 ) -> None:
     """`on_pick` is told the row and column of a click on a heatmap."""
-    mount, _, script = _components()
     data = {
         "figures": figures,
-        "script": script,
+        "script": _plotly_address(),
         "saveLabel": visit.say("player.save"),
         "saveButtons": save_buttons,
         "pickable": on_pick is not None,
     }
     events = {} if on_pick is None else {"on_pick_change": lambda: on_pick(*st.session_state[key].pick)}
-    mount(key=key, data=data, **events)
+    _component("charts", asset("charts.js") + web("charts.js"))(key=key, data=data, **events)
 
 
 def remote(
@@ -68,4 +63,4 @@ def remote(
         f"on_{event}_change": lambda event=event: events[event](st.session_state[key][event])
         for event in events
     }
-    _components()[1](key=key, data=data, **callbacks)
+    _component("remote", web("remote.js"))(key=key, data=data, **callbacks)

@@ -1,0 +1,16 @@
+"""`python -m benchmarks [part ...]` runs the named parts, or all but `steps`, which `page` includes."""
+
+import sys
+
+from benchmarks import coverage, engine, load, page, reading
+
+PARTS = {
+    "engine": engine.main,
+    "reading": reading.main,
+    "page": page.main,
+    "load": load.main,
+    "coverage": coverage.main,
+}
+
+for name in sys.argv[1:] or PARTS:
+    (PARTS | {"steps": page.steps_only})[name]()

@@ -1,0 +1,86 @@
+"""Seeded rough use: any control, in any order, without waiting for the page."""
+
+import random
+import re
+
+from playwright.sync_api import Error, expect
+
+import threecoin as tc
+from threecoin.data.links import from_query
+from threecoin.report.style import number
+
+NUMBERS = ["0", "1", "0.5", "0.31", "2", "3", "-1", "7", "1e-9", ""]
+TEXTS = ["1,1,0", "HHHH", "3/10 9/10 0/4", "x", "", "1 2 3 4 50 51 53", "5 5 5", "HT TH HH TT"]
+CLICKABLE = (
+    ".stButton button, [role=radio], [data-testid=stCheckbox] label, .tc-pickable, "
+    "[data-testid=stPopoverButton]"
+)
+
+
+def act(dashboard, rng):
+    page = dashboard.page
+
+    def any_of(selector):
+        found = page.locator(selector).filter(visible=True)
+        return found.nth(rng.randrange(max(found.count(), 1)))
+
+    def enter(selector, options, key):
+        field = any_of(selector)
+        field.fill(rng.choice(options), timeout=300)
+        field.press(key, timeout=300)
+
+    def pick_option():
+        any_of("[role=combobox]").click(timeout=300)
+        page.wait_for_timeout(80)
+        any_of("[role=option]").click(timeout=300)
+
+    moves = {
+        lambda: any_of(CLICKABLE).click(timeout=300): 16,
+        lambda: any_of(CLICKABLE).dblclick(timeout=300): 3,
+        lambda: page.locator(".st-key-play button").click(timeout=300): 3,
+        lambda: page.keyboard.press(rng.choice(["ArrowRight", "ArrowLeft", "End", "Home", "Escape"])): 3,
+        lambda: enter("input[type=number]", NUMBERS, "Enter"): 4,
+        lambda: enter("textarea", TEXTS, "Control+Enter"): 2,
+        lambda: any_of("[data-testid=stSlider], .tc-scrubber input").click(timeout=300): 2,
+        pick_option: 3,
+        lambda: (page.reload(), page.wait_for_selector(".st-key-unseen", state="attached")): 0.5,
+    }
+    try:
+        rng.choices(list(moves), list(moves.values()))[0]()
+    except Error:  # the control went away or was covered, as happens to a hasty user too
+        page.keyboard.press("Escape")
+    page.wait_for_timeout(rng.choice([0, 0, 30, 150]))
+
+
+def check(dashboard):
+    """What is on the page is what the scene in its address gives."""
+    page = dashboard.page
+    page.keyboard.press("Escape")
+    page.evaluate("document.activeElement.blur()")
+    page.wait_for_timeout(200)
+    page.get_by_role("radio", name=re.compile("Watch EM|观看 EM")).click()
+    dashboard.settle()
+    page.keyboard.press("End")
+    dashboard.settle()
+    expect(page.locator("[data-testid=stException], .katex-error")).to_have_count(0)
+    assert not re.search(r"\b(nan|NaN|inf|undefined)\b", page.locator("body").inner_text())
+    scene = from_query(dashboard.fields)
+    data, start = scene.source.load(scene.model).data, scene.model.parameters(scene.start)
+    try:
+        run = tc.fit(data, start, hold=scene.hold, shared_variance=scene.shared_variance)
+    except tc.InputError:
+        expect(page.locator(".tc-chart, .tc-verdict, .tc-readout")).to_have_count(0)
+        return
+    assert scene.iteration == run.iterations, page.url
+    dashboard.has_values(number(run.log_likelihood[-1]))
+    dashboard.shows(f"{run.iterations:,}", within=".tc-verdict")
+    dashboard.shows(number(run.responsibilities()[0, 0]) * (len(data) <= 12), within='[data-testid="stMain"]')
+    assert dashboard.charts("chart.data[0].y.at(-1)")[-1] == run.log_likelihood[-1]
+
+
+def rough_up(dashboard, seed, rounds, moves=15):
+    rng = random.Random(seed)
+    for _ in range(rounds):
+        for _ in range(moves):
+            act(dashboard, rng)
+        check(dashboard)

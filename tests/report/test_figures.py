@@ -1,0 +1,47 @@
+import json
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from pytest import approx
+
+from tests.report.told import told
+from threecoin.model.maps import landscape, scattered, start_map
+from threecoin.model.working import lower_bound
+from threecoin.report import start_charts
+from threecoin.report.run_charts import run_figures
+from threecoin.report.working import bound_figure
+
+
+@pytest.mark.parametrize(
+    "query", ["", "truth=0.4,0.8,0.3&tosses=5", "example=collapse", "example=lesser-maximum"]
+)
+def test_figures_are_valid_plotly_and_finite(query):
+    story, run = told(query)
+    family, start = run.family, run.theta[..., 0]
+    cells = start_map(family, start, size=5)
+    figures = [
+        *run_figures(story, run, 0),
+        *run_figures(story, run, run.iterations),
+        *(start_charts.map_figure(story, cells, (0, 1), by, run) for by in start_charts.COLOURINGS),
+        start_charts.landscape_figure(story, run, landscape(run, 0, (0, 1), np.arange(2)), 0, (0, 1)),
+        *start_charts.compare_figures(story, {"run": (None, run.sketch())}, [run.sketch()], (0, 1)),
+        bound_figure(story, lower_bound(family, start, run.theta[..., 1]), 0),
+    ]
+    if family.cost < 100:
+        figures.append(start_charts.plateau_figure(story, scattered(family, start)))
+    for figure in figures:
+        assert go.Figure(json.loads(json.dumps(figure, allow_nan=False))).layout.title.text
+
+
+@pytest.mark.parametrize("query", ["example=saxony", "model=gaussians&truth=0.5,0.5,0,9,1,1&size=1000000"])
+def test_long_runs_and_long_data_send_summaries(query):
+    story, run = told(query)
+    assert len(json.dumps(run_figures(story, run, run.iterations))) < 60_000
+
+
+def test_the_truth_and_the_hidden_coins_follow_the_fitted_labels():
+    story, run = told("truth=0.3,0.9,0.1&size=200&tosses=30&start=0.5,0.2,0.8")
+    end = run.theta[..., -1]
+    assert story.truth(end) == approx(np.array([[0.7, 0.3], [0.1, 0.9]]))
+    assert (story.hidden(end) == run.responsibilities().argmax(axis=1)).all()

@@ -1,0 +1,52 @@
+"""Every view of awkward scenes, without a browser: no exception, no NaN, no missing sentence."""
+
+import json
+import re
+from urllib.parse import parse_qsl
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from tests.server import ROOT
+from threecoin.data.scene import TABS
+from threecoin.ui import results
+
+GAUSSIANS = "model=gaussians&text="
+SCENES = {
+    "bags in Chinese": "model=bags&lang=zh&i=1",
+    "simulated": "truth=0,0.8,0.3&size=30&tosses=5&start=0.5,0.1,0.9&i=2&lang=zh",
+    "all heads": "text=HHH HHH&i=9",
+    "a single toss": "text=0&model=bags&i=9",
+    "a start on the edge": "text=1,0,1&start=1,0.5,0",
+    "an impossible start": "text=1,0,1&start=0.5,1,1&pins=0.5,0,0",
+    "all held": "example=two-maxima&start=0.5,0.2,0.8&hold=pi,p,q&i=1",
+    "a coin held at 0": "text=0/5 0/5 3/5&start=0.5,0,0.5&hold=p",
+    "a weight held at 0": "example=saddle&start=0,0.2,0.8&hold=pi&i=1",
+    "very long trials": "text=1/1000000000 999999999/1000000000 3/7&start=0.5,0.1,0.2",
+    "one component": f"{GAUSSIANS}1 2 4&start=1,0,1&i=1",
+    "a collapse": "example=collapse&i=99&lang=zh",
+    "an unused component": f"{GAUSSIANS}1 2 4 5&start=0.5,0.5,3,1e6,1,1&i=1",
+    "timestamps": GAUSSIANS + " ".join(str(1_700_000_000 + t) for t in (0, 1, 3, 4, 40, 42, 45)) + "&i=99",
+    "tiny values": f"{GAUSSIANS}1e-9 2e-9 3e-9 7e-9 8e-9 9e-9&shared=1&i=99",
+    "huge values": f"{GAUSSIANS}1e90 2e90 3e90 7e90 8e90 9e90&i=1",
+    "held means": "example=exercise-9-3&hold=means,variances&i=1",
+    "bad weights": "model=gaussians&start=0.5,0.9,0,1,1,0",
+    "constant values": f"{GAUSSIANS}5 5 5&start=1,5,1",
+}
+
+
+@pytest.mark.parametrize("query", SCENES.values(), ids=SCENES)
+def test_every_view(query, monkeypatch):
+    monkeypatch.setattr(results, "_PATIENCE", 120)
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+    app.query_params.update(parse_qsl(query))
+    visit = app.run().session_state["visit"]
+    visit.drafts.update({"crowd": True, "iterations": True, "reveal": True, "k.most": 3})
+    for view in (view for tab in TABS for view in visit.scene.views(tab)):
+        visit.look(view=view)
+        assert not app.run().exception, view
+        shown = [element.proto.body for kind in ("html", "latex") for element in app.main.get(kind)]
+        assert shown
+        assert not re.search(r"\b(nan|inf)\b|\d{25}", " ".join(shown)), view
+        for component in app.get("bidi_component"):
+            assert json.dumps(json.loads(component.proto.json), allow_nan=False), view
