@@ -25,11 +25,11 @@ def test_a_clear_file_is_read_and_stays_out_of_the_address(visit):
 
 def test_an_unclear_file_is_asked_about(visit):
     page = upload(visit, "unknown-columns.csv")
-    page.shows("The first rows", "10 trials of 1 toss")
+    page.shows("The first rows")
     page.choose("Number of heads", "a")
     page.choose("Number of tosses", "c")
     page.click("Read it this way")
-    page.shows("2 trials of 12 to 15 tosses, 7 heads")
+    page.shows("2 trials of 12 to 15 tosses, 7 heads", "Heads stand for “a”")
 
 
 def test_a_failed_upload_leaves_the_scene(visit):
@@ -54,6 +54,18 @@ def test_pasted_measurements_get_intervals(visit):
     page.shows("The data look like 2 groups", "95% interval", "p11")
 
 
+def test_measurements_given_to_the_coins_find_their_own_number_of_groups(visit):
+    page = visit()
+    page.click("File")
+    page.page.locator("textarea").fill(
+        "\n".join(["length", *(f"{10 + 20 * (i % 3) + i * 37 % 41 / 10}" for i in range(45))])
+    )
+    page.click("Read the pasted cells", "These are measurements, not tosses", "Find the best fit")
+    page.shows("The data look like 3 groups")
+    page.click("2 groups, as in your start")
+    page.shows("2 groups are too few")
+
+
 def test_labels_stay_text_through_the_page_a_scene_file_and_the_offline_report(visit, browser, tmp_path):
     labels = ["=1+1", "![x](http://127.0.0.1:9/x.png)", "<b>bold</b> $x$"]
     page = upload(visit, "hostile-text.csv")
@@ -76,6 +88,9 @@ def test_labels_stay_text_through_the_page_a_scene_file_and_the_offline_report(v
         report.goto((tmp_path / "report.html").as_uri())
         expect(report.locator(".tc-verdict")).to_contain_text("EM ")
         expect(report.locator("#table")).to_contain_text(labels[2])
+        expect(report.locator("#position")).to_have_text(re.compile(r"Iteration (\d+) of \1$"))
+        report.get_by_role("button", name="Reset").click()
+        expect(report.locator("#readout")).to_contain_text("0.4000")
         report.get_by_role("button", name="Play").click()
         expect(report.locator("#position")).not_to_contain_text(re.compile("Iteration [012] "))
         assert (

@@ -51,6 +51,14 @@ def test_presenting_with_a_clicker(visit):
         page.shows(f"Iteration {iteration} of")
 
 
+def test_a_clicker_tries_a_prediction_and_then_turns_the_page(visit):
+    page = visit("example=two-maxima&lesson=hills:1&present=1")
+    for key, shown in [("PageDown", "A lesser maximum"), ("PageDown", "2 of 4"), ("PageUp", "1 of 4")]:
+        page.page.keyboard.press(key)
+        page.shows(shown)
+        page.settle()
+
+
 def test_a_lesson_takes_a_prediction_and_gives_the_data_back(visit):
     page = visit("text=HHT+TTT")
     page.click("Lessons", "Lesson 5", "Leave them equal", "Run")

@@ -167,6 +167,7 @@ def test_extremes_give_a_finite_answer_or_a_refusal(rows, pi, p, q):
         (lambda: tc.fit(BOOK, tc.Coins(0.5, 0.2, 0.5), hold=("r",)), "pi, p, q"),
         (lambda: tc.fit(BOOK, hold=("pi",)), "needs a start"),
         (lambda: tc.fit(BOOK, (0.5, 0.2, 0.5)), "need a Coins start"),
+        (lambda: tc.fit(BOOK, components=3), "always has two coins"),
         (lambda: tc.fit([1, 0]), "Tosses, Values"),
     ],
 )

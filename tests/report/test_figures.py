@@ -9,6 +9,8 @@ from tests.report.told import told
 from threecoin.model.maps import landscape, scattered, start_map
 from threecoin.model.working import lower_bound
 from threecoin.report import start_charts
+from threecoin.report.compare_charts import compare_figures
+from threecoin.report.landscape_chart import landscape_figure
 from threecoin.report.run_charts import run_figures
 from threecoin.report.working import bound_figure
 
@@ -24,8 +26,8 @@ def test_figures_are_valid_plotly_and_finite(query):
         *run_figures(story, run, 0),
         *run_figures(story, run, run.iterations),
         *(start_charts.map_figure(story, cells, (0, 1), by, run) for by in start_charts.COLOURINGS),
-        start_charts.landscape_figure(story, run, landscape(run, 0, (0, 1), np.arange(2)), 0, (0, 1)),
-        *start_charts.compare_figures(story, {"run": (None, run.sketch())}, [run.sketch()], (0, 1)),
+        landscape_figure(story, run, landscape(run, 0, (0, 1), np.arange(2)), 0, (0, 1)),
+        *compare_figures(story, {"run": (None, run.sketch())}, [run.sketch()], (0, 1)),
         bound_figure(story, lower_bound(family, start, run.theta[..., 1]), 0),
     ]
     if family.cost < 100:

@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 
 import threecoin as tc
 from tests.report.told import told
 from threecoin.model.search import best_run
+from threecoin.model.selection import gain_from_one_more
 from threecoin.report import answer
 from threecoin.report.style import number, percent
 from threecoin.report.verdict import judge
@@ -14,6 +16,8 @@ from threecoin.report.verdict import judge
         ("", "ridge", False, "One step jumps"),
         ("start=0.5,0.5,0.5", "ridge", False, "never tell them apart"),
         ("text=1,0,1&start=1,0.5,0.5", "ridge", False, "Coin C got no trials"),
+        ("start=1,0.3,0.5&hold=pi", "unused", False, "Coin C got no trials"),
+        ("example=saddle&start=0.5,0.5,0.5&hold=p,q", "twins", False, "this fit is no better"),
         ("example=two-tosses", "ridge", False, "cannot fix three unknowns"),
         ("example=saddle", "sound", False, "None of a hundred"),
         ("example=saddle&start=0.3,0.7,0.7", "stuck", True, "higher by 8.0450"),
@@ -45,7 +49,7 @@ def test_nothing_is_called_sound_before_other_starts_are_checked():
         (tc.Tosses([1, 1, 1], 1), "no number of rows"),
         (tc.Tosses([0, 1, 2] * 50, 2), "at most two outcomes"),
         (tc.Tosses([5, 9, 8, 4, 7], 10), "One group explains"),
-        (tc.Tosses([2] * 30 + [18] * 10, 20), "about 75% of the trials, with a 10.0% chance"),
+        (tc.Tosses([2] * 30 + [18] * 10, 20), "about 75% of the trials, where the chance of heads is 10.0%"),
     ],
 )
 def test_the_answer_in_plain_words(data, words):
@@ -68,3 +72,10 @@ def test_numbers_keep_the_digits_that_matter(value, scale, text):
 
 def test_a_share_is_never_rounded_to_all_or_nothing():
     assert [percent(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
+
+
+@pytest.mark.parametrize(("chances", "too_few"), [((0.1, 0.5, 0.9), True), ((0.1, 0.9, 0.9), False)])
+def test_three_groups_of_trials_do_not_pass_for_two(chances, too_few):
+    data = tc.Tosses(np.random.default_rng(0).binomial(20, np.repeat(chances, 40)), 20)
+    best = tc.fit(data)
+    assert ("too few" in answer.lead(told("", data)[0], best, gain_from_one_more(best))) == too_few

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from threecoin.data.lessons import LESSONS
 from threecoin.data.models import STORIES, Model, Numbers
 from threecoin.data.sources import EXAMPLES, Example, Source
 
@@ -53,6 +54,10 @@ class Scene:
     @property
     def is_example(self) -> bool:
         return isinstance(self.source, Example)
+
+    @property
+    def is_predicting(self) -> bool:
+        return self.lesson is not None and LESSONS[self.lesson[0]][self.lesson[1] - 1].choices > 0
 
     def with_example(self, name: str) -> "Scene":
         fresh = example_scene(self.story, name)

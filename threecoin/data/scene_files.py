@@ -22,7 +22,11 @@ _MAX_UNPACKED_MEGABYTES = 250
 def save_scene(scene: Scene) -> bytes:
     fields = {"format": FORMAT, **to_fields(scene)}
     if isinstance(scene.source, Uploaded):
-        fields |= {"file": scene.source.name, "rows": _packed(scene.source.data)}
+        fields |= {
+            "file": scene.source.name,
+            "heads_name": scene.source.heads_name,
+            "rows": _packed(scene.source.data),
+        }
     return json.dumps(fields, ensure_ascii=False, indent=1).encode()
 
 
@@ -39,7 +43,11 @@ def open_scene(raw: bytes, language: str = "en") -> Scene:
     scene = from_fields(fields, language)
     if "rows" in fields:
         return from_fields(
-            fields, language, Uploaded(_unpacked(fields["rows"], scene.model), fields.get("file", ""))
+            fields,
+            language,
+            Uploaded(
+                _unpacked(fields["rows"], scene.model), fields.get("file", ""), fields.get("heads_name", "")
+            ),
         )
     if not fields.keys() & {"example", "text", "truth"}:
         raise InputError("scene_damaged", field="rows", value="")

@@ -25,6 +25,7 @@ class Dataset:
     text: str | None = None  # as typed, if the rows are exactly what it says
     truth: Floats | None = None  # the theta that a simulation drew from
     hidden: Integers | None = None  # the component that it drew for each row
+    heads_name: str = ""  # what the user's file calls heads
 
 
 @dataclass(frozen=True)
@@ -75,10 +76,11 @@ class Uploaded:
 
     data: Observations
     name: str
+    heads_name: str = ""
     notes: tuple[Any, ...] = ()  # from the reader, on rows left out
 
     def load(self, model: Model) -> Dataset:
-        return Dataset(self.data)
+        return Dataset(self.data, heads_name=self.heads_name)
 
 
 Source = Example | Typed | Simulated | Uploaded

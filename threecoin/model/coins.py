@@ -10,7 +10,7 @@ import numpy as np
 
 from threecoin.model.blocks import Block
 from threecoin.model.errors import InputError
-from threecoin.model.family import LOCATION, LOG_ZERO, WEIGHT, Family, Single, as_floats, log
+from threecoin.model.family import LOCATION, LOG_ZERO, WEIGHT, Family, Single, as_floats, log, over_components
 from threecoin.model.observations import Floats, Integers, Tosses
 
 
@@ -26,6 +26,7 @@ class CoinFamily(Family):
     observations = Tosses
     parameters = Coins
     fields = 2
+    fixed_components = 2
     holdable: ClassVar[dict[str, Any]] = {"pi": WEIGHT, "p": (LOCATION, 0), "q": (LOCATION, 1)}
     data: Tosses
     count: Floats
@@ -33,13 +34,13 @@ class CoinFamily(Family):
     def __init__(
         self, data: Tosses, components: int = 2, hold: Iterable[str] = (), shared_variance: bool = False
     ) -> None:
-        if components != 2 or shared_variance:
+        if shared_variance:
             raise InputError("gaussian_option")
         super().__init__(data, components, hold, shared_variance)
         heads, tosses, self.count = data.tally
         self.heads, self.tails = heads.astype(float), (tosses - heads).astype(float)
         self.rows = len(heads)
-        self.free_parameters = 3 - len(set(self.hold))
+        self.free_parameters = 2 * components - 1 - len(set(self.hold))
         self.underdetermined = self.free_parameters > tosses.max()
 
     def log_joint(self, theta: Floats, block: Block) -> Floats:
@@ -59,7 +60,7 @@ class CoinFamily(Family):
         """π = Σμ / n, p = Σμh / Σμm, and q likewise with 1 − μ."""
         trials, heads, tails = sum(summaries[1:], summaries[0])
         tosses = heads + tails
-        weight = trials / (trials[0] + trials[1])
+        weight = trials / over_components(trials)
         chance = np.where(tosses > 0, heads / tosses, theta[LOCATION])  # an unused coin keeps its value
         return np.array([weight, chance])
 

@@ -50,6 +50,7 @@ class Family(ABC):
     observations: ClassVar[Any]  # the class of its data
     parameters: ClassVar[Any]  # the named tuple that users see
     holdable: ClassVar[dict[str, Any]]  # a parameter's name, and its place in theta
+    fixed_components: ClassVar[int | None] = None  # where those parameters allow only one K
 
     rows: int  # how many rows an iteration passes over
     count: NDArray[Any] | None  # how often each of them was seen; None for once

@@ -32,8 +32,11 @@ def fit(
     Without a start, return the best of many drawn with `seed`, for `components` Gaussians (default 2).
     """
     _check_limit(max_iter)
+    kind = _family_of(data)
+    if kind.fixed_components and components not in (None, kind.fixed_components):
+        raise InputError("gaussian_option")
     if start is None:
-        family = _family_of(data)(data, 2 if components is None else components, hold, shared_variance)
+        family = kind(data, 2 if components is None else components, hold, shared_variance)
         if family.hold:
             raise InputError("hold_needs_start")
         return best_run(family, None, max_iter, seed=seed)

@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from threecoin.model.em import Ends, Progress, climb, unwatched
-from threecoin.model.family import WEIGHT, Family, Flags
+from threecoin.model.family import LOCATION, WEIGHT, Family, Flags
 from threecoin.model.observations import Floats, Integers
 from threecoin.model.runs import affordable_iterations
 from threecoin.model.search import tolerance
@@ -72,6 +72,8 @@ def probe(
     ends = climb(family, nudged, min(300, affordable_iterations(family) // 50), progress)
     climbed = np.where(ends.stop_code == COLLAPSED, -np.inf, ends.log_likelihood).reshape(-1, _NUDGES)
     saddle = climbed.max(axis=1) > heights + tolerance(float(np.abs(heights).max()))
+    # What an unused component happens to hold is no part of the answer.
+    ends.theta[LOCATION:] = np.where(unused(family, ends.theta), copies[LOCATION:], ends.theta[LOCATION:])
     moved = (_distance(family, ends.theta, copies) > _SAME).reshape(-1, _NUDGES).any(axis=1)
     return saddle, moved & ~saddle & family.underdetermined
 

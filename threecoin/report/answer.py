@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from threecoin.data.sources import Example, Source, Uploaded
 from threecoin.model.bootstrap import RESAMPLES, Intervals
 from threecoin.model.diagnosis import diagnose
 from threecoin.model.family import WEIGHT
 from threecoin.model.runs import Run
 from threecoin.model.selection import Candidate
 from threecoin.model.stopping import Stop
-from threecoin.report.figures import Figure, axis, figure, scatter
+from threecoin.report.figures import Figure, axis, figure, padded, scatter
 from threecoin.report.markup import Html, marked, table, tag
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, MARKS, number
@@ -22,8 +23,23 @@ def shows_groups(run: Run) -> bool:
     return facts.determined and (facts.bic_gain > 0 or run.family.components == 1)
 
 
-def lead(story: Story, run: Run) -> Html:
-    """The groups, the comparison with a single group, and the assumption made."""
+def describe_data(story: Story, source: Source) -> Html:
+    say = story.say
+    match source:
+        case Example(name):
+            origin = say("answer.from_example", name=say(f"example.{name}.title"))
+        case Uploaded(name=name):
+            origin = say("answer.from_file", name=name)
+        case _:
+            origin = say("answer.from_typed" if story.dataset.truth is None else "answer.from_simulation")
+    return tag("p", say("answer.data", source=origin, summary=story.summary()), css="hint")
+
+
+def lead(story: Story, run: Run, gain_from_more: float = 0.0) -> Html:
+    """The groups, the comparison with a single group, and the assumption made.
+
+    `gain_from_more` is how much lower BIC is with more groups than the run has.
+    """
     say, facts, k = story.say, diagnose(run), run.family.components
     end, whole = run.theta[..., -1], story.describe_whole()
     groups: list[str] = []
@@ -57,6 +73,9 @@ def lead(story: Story, run: Run) -> Html:
             sentences.append(thin_sentence(story, run, facts))
         if run.stop == Stop.ITERATION_LIMIT:
             sentences.append(say("stop.iteration_limit", n=run.iterations))
+    if gain_from_more >= _STRONG_EVIDENCE:
+        tone, headline = "warning", say("answer.more_groups", k=k)
+        sentences = [*[whole] * (not groups), say("answer.more_groups_why")]
     parts = [tag("strong", headline), *([tag("ul", *groups)] if groups else [])]
     parts += [tag("p", say("sentence_separator").join(sentences)), tag("p", say("answer.assumption"))]
     return tag("div", *parts, css=f"note verdict answer {tone}", role="status")
@@ -78,14 +97,14 @@ def estimates(story: Story, run: Run, bounds: Intervals | None) -> Html:
     return table(caption, [say("column.parameter"), say("column.estimate"), say("column.interval")], rows)
 
 
-def criteria_figure(story: Story, candidates: list[Candidate]) -> Figure:
+def criteria_figure(story: Story, candidates: list[Candidate], best: Candidate) -> Figure:
     sizes = [candidate.components for candidate in candidates]
     traces = []
     for name, symbol, line in (("BIC", "circle", {}), ("AIC", "square", {"dash": "dash", "color": GREY})):
         scores = [getattr(candidate, name.lower()) for candidate in candidates]
         marker = {
-            "symbol": symbol,
-            "size": [15 if score == min(scores) else 7 for score in scores],
+            "symbol": [symbol + "-open" * candidate.spike for candidate in candidates],
+            "size": [16 if candidate is best and name == "BIC" else 9 for candidate in candidates],
             "opacity": 1,
         }
         hover = f"K = %{{x}}<br>{name} = %{{y:.2f}}<extra></extra>"
@@ -93,7 +112,14 @@ def criteria_figure(story: Story, candidates: list[Candidate]) -> Figure:
             scatter(sizes, scores, "lines+markers", name=name, line=line, marker=marker, hovertemplate=hover)
         )
     xaxis = axis(story.say("k.axis"), dtick=1)
-    return figure(story.say("k.chart"), traces, 340, xaxis=xaxis, yaxis=axis(), showlegend=True)
+    return figure(
+        story.say("k.chart"),
+        traces,
+        340,
+        xaxis=xaxis,
+        yaxis=axis(span=padded([s for c in candidates for s in (c.bic, c.aic)])),
+        showlegend=True,
+    )
 
 
 def criteria_table(story: Story, candidates: list[Candidate], best: Candidate) -> Html:
@@ -103,9 +129,9 @@ def criteria_table(story: Story, candidates: list[Candidate], best: Candidate) -
             str(c.components),
             number(c.log_likelihood),
             *(number(x)[:-2] for x in (c.bic, c.aic)),
-            say("k.thin") * c.thin,
+            say("k.spike") if c.spike else say("k.thin") * c.thin,
         ]
         for c in candidates
     ]
     headings = ["K", say("column.log_likelihood"), "BIC", "AIC", say("column.note")]
-    return table(say("k.caption"), headings, rows, [candidates.index(best)])
+    return table(say("k.caption"), headings, rows, [place for place, c in enumerate(candidates) if c is best])

@@ -1,6 +1,8 @@
 """Plotly figures as plain dictionaries. Building `graph_objects` would take longer than a whole step."""
 
 import base64
+from collections.abc import Sequence
+from math import floor, log10
 from typing import Any
 
 import numpy as np
@@ -14,9 +16,26 @@ Trace = dict[str, Any]
 _LONGEST_LINEAR_AXIS = 60
 
 
-def figure(title: str, traces: list[Trace], height: int, **layout: Any) -> Figure:
+def figure(title: str, traces: list[Trace], height: int, wide: bool = False, **layout: Any) -> Figure:
     """Colours left unset take the page's own, in light and dark; see web/charts.js."""
-    return {"data": traces, "layout": {"title": {"text": title}, "height": height, **layout}}
+    yaxis = layout.get("yaxis", {})
+    # Plotly's automargin would redraw twice, and move the axes between steps.
+    room = _label_length(yaxis.get("range", (0, 1))) + 3 * bool(yaxis.get("title", {}).get("text"))
+    meta = {"wide": wide, "room": room}
+    return {"data": traces, "layout": {"title": {"text": title}, "height": height, "meta": meta, **layout}}
+
+
+def _label_length(span: Sequence[float]) -> int:
+    """About how many characters the tick labels of a range take."""
+    largest, width = max(map(abs, span)), abs(span[1] - span[0])
+    places = max(0, 1 - floor(log10(width)))
+    if _in_full(span):
+        return len(f"-{largest:,.{places}f}")
+    return 8 + max(0, floor(log10(largest / width)))
+
+
+def _in_full(span: Sequence[float]) -> bool:
+    return 1e-4 <= max(map(abs, span)) < 1e13
 
 
 def listed(values: ArrayLike) -> list[float]:
@@ -42,7 +61,9 @@ def many_lines(lines: list[tuple[ArrayLike, ArrayLike]], **style: Any) -> Trace:
 
 
 def axis(title: str = "", span: ArrayLike | None = None, **settings: Any) -> dict[str, Any]:
-    fixed = {} if span is None else {"range": listed(span)}
+    fixed: dict[str, Any] = {}
+    if span is not None:
+        fixed = {"range": listed(span), "exponentformat": "none" if _in_full(listed(span)) else "e"}
     return {"title": {"text": title}, **fixed, **settings}
 
 

@@ -101,5 +101,5 @@ def mixture_figure(say: Words, data: Values, run: Run, iteration: int, truth: Fl
         xaxis=axis(span=span, showgrid=False),
         yaxis=yaxis,
         margin={"l": 8, "b": 24},
-        meta={"wide": True},
+        wide=True,
     )

@@ -10,7 +10,7 @@ from threecoin.model.ridge import weight_on_ridge
 from threecoin.model.runs import Run
 from threecoin.report.figures import Figure, Trace, axis, figure, listed, many_lines, packed, scatter
 from threecoin.report.markup import Html, table
-from threecoin.report.start_charts import truth_marker
+from threecoin.report.plane import OUTLINED, truth_marker
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, number
 
@@ -76,6 +76,7 @@ def flat_ridge(story: Story, rate: float | None, starts: Floats, ends: Ends, run
             line={"color": _RUN},
             marker=ours,
             text=text,
+            textfont=OUTLINED,
             textposition="top center",
         )
     )

@@ -14,10 +14,15 @@ MOST_POINTS = 120
 _MOST_MARKERS = 25
 
 
-def run_figures(story: Story, run: Run, iteration: int) -> list[Figure]:
+def run_figures(story: Story, run: Run, iteration: int, brief: bool = False) -> list[Figure]:
+    """If `brief`, a picture of the fit takes the place of the paths."""
     kept = landmarks(run.iterations, MOST_POINTS)
     shown = np.append(kept[kept < iteration], iteration)
     pictures = story.pictures(run, iteration)
+    if brief and pictures:
+        picture = {**pictures[0], "layout": {**pictures[0]["layout"], "height": 255}}
+        picture["layout"]["meta"]["wide"] = False
+        return [picture, _log_likelihood(story, run, shown, 255)]
     height = 165 if pictures else 255
     paths = [_paths(story, run, panel, kept, shown, height) for panel in story.panels]
     return [*pictures, *paths, _log_likelihood(story, run, shown, height)]
@@ -70,7 +75,7 @@ def _paths(story: Story, run: Run, panel: Panel, kept: Integers, shown: Integers
         if truth is None or len(story.panels) > 1
         else story.say("chart.with_truth", title=panel.title)
     )
-    return figure(title, traces, height, xaxis=xaxis, yaxis=axis(span=span, nticks=7))
+    return figure(title, traces, height, xaxis=xaxis, yaxis=axis(span=span, nticks=height // 36))
 
 
 def _apart(heads: Floats, span: list[float]) -> list[str]:
@@ -86,6 +91,6 @@ def _log_likelihood(story: Story, run: Run, shown: Integers, height: int) -> Fig
     line = _line(story, run, shown, heights[shown], "L", 4, line={"width": 2.2})
     head = scatter(line["x"][-1:], line["y"][-1:], "markers", marker={"size": 11})
     compact = len(story.panels) > 1
-    yaxis = axis(span=padded(heights[[0, -1]], 0.01), nticks=7)
+    yaxis = axis(span=padded(heights[[0, -1]], 0.01), nticks=height // 36)
     title = story.say("chart.log_likelihood_short" if compact else "chart.log_likelihood")
     return figure(title, [line, head], height, xaxis=_iteration_axis(story, run, compact), yaxis=yaxis)

@@ -60,3 +60,8 @@ def percent(share: float, places: int = 0) -> str:
     if 1 - least / 2 < share < 1 - 1e-9:
         return f">{1 - least:.{places}%}"
     return f"{share:.{places}%}"
+
+
+def shortest(value: float, scale: float) -> str:
+    """A datum as typed, unless that takes more digits than `number` would."""
+    return min(repr(value).removesuffix(".0").replace("-", "−"), number(value, scale), key=len)

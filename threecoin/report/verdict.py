@@ -8,7 +8,7 @@ from threecoin.model.runs import Run
 from threecoin.model.stopping import Stop
 from threecoin.report.markup import Html, tag
 from threecoin.report.stories.base import Story
-from threecoin.report.style import number
+from threecoin.report.style import number, shortest
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,11 @@ def judge(story: Story, run: Run, best: Run | None) -> Verdict:
     elif better:
         findings["lesser"] = say("verdict.avoidable")
     if _no_better_than_one(run, facts):
-        key = "verdict.one_here" if gap else "verdict.one"
-        findings["one"] = say(key, gain=number(-facts.bic_gain))
+        # Only the best fit with nothing held speaks for the data.
+        of_the_data = best is not None and not gap and not run.family.hold
+        findings["one"] = say(
+            "verdict.one" if of_the_data else "verdict.one_here", gain=number(-facts.bic_gain)
+        )
     if run.stop == Stop.ITERATION_LIMIT:
         findings.setdefault("limit", "")
     if facts.thin:
@@ -82,5 +85,5 @@ def _no_better_than_one(run: Run, facts: Diagnosis) -> bool:
 def _collapse(story: Story, run: Run, component: int) -> str:
     (values,) = run.family.input_columns(slice(None))
     nearest = values[abs(values - run.theta[LOCATION, component, -1]).argmin()]
-    value = repr(float(nearest)).removesuffix(".0").replace("-", "−")
+    value = shortest(float(nearest), float(values.max() - values.min()) / 100)
     return story.say("verdict.collapsed", name=story.name(component), value=value)

@@ -57,8 +57,14 @@ def charts(
 def remote(
     visit: Visit, key: str, player: dict[str, Any] | None = None, **events: Callable[[Any], None]
 ) -> None:
-    """Without a `player`, it only keeps the address and the page's language up to date."""
-    data = {"query": to_query(visit.scene), "language": visit.say("html_language"), "player": player}
+    """Without a `player`, it minds the keys, the address and the page's language."""
+    data = {
+        "query": to_query(visit.scene),
+        "language": visit.say("html_language"),
+        "player": player,
+        "presenting": visit.scene.presenting,
+        "predicting": visit.scene.is_predicting,
+    }
     callbacks = {
         f"on_{event}_change": lambda event=event: events[event](st.session_state[key][event])
         for event in events

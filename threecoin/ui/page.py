@@ -57,8 +57,9 @@ def show() -> None:
         lessons.guide(visit)
     # Each tab has a container of its own, so that nothing of one lingers while the next is drawn.
     with st.container(key=f"tab-{tab_of(visit.scene.view)}"):
-        _views(visit)
-        VIEWS[visit.scene.view](visit)
+        if not upload.is_asking(visit):  # the old data's results would pass for the file's
+            _views(visit)
+            VIEWS[visit.scene.view](visit)
     with st.container(key="unseen"):
         remote(visit, "address")
     visit.jobs.drop_unasked_since(began)
@@ -68,8 +69,9 @@ def _style(visit: Visit) -> None:
     # The uploader's own words are English only, so the style sheet writes ours over them.
     words = {key: json.dumps(visit.say(f"upload.{key}"), ensure_ascii=False) for key in ("browse", "limit")}
     settings = f":root {{ --tc-browse: {words['browse']}; --tc-limit: {words['limit']}; }}"
-    larger = "html { font-size: clamp(15px, min(1.45vw, 2.6vh), 32px) !important; }" * visit.scene.presenting
-    st.html(f"<style>{asset('panels.css')}{web('page.css')}{settings}{larger}</style>")
+    larger = "html { font-size: clamp(15px, min(1.42vw, 2.5vh), 32px) !important; }" * visit.scene.presenting
+    squeezed = ":root { --tc-chart-scale: 0.78; }" * (visit.scene.lesson is not None)  # room for its card
+    st.html(f"<style>{asset('panels.css')}{web('page.css')}{settings}{larger}{squeezed}</style>")
 
 
 def _set_up(visit: Visit) -> None:
@@ -87,6 +89,7 @@ def _navigation(visit: Visit) -> None:
     say, scene, tab = visit.say, visit.scene, tab_of(visit.scene.view)
 
     def go(view: str) -> None:
+        upload.stop_asking(visit)
         visit.errors.pop("page", None)
         visit.look(view=view)
 

@@ -42,14 +42,15 @@ def controls(visit: Visit, run: Run, move: Callable[[int], None] | None = None) 
         "play": play_or_pause,
         "run": partial(seek, last),
     }
+    # The length of the run would give a lesson's answer away.
+    position = "player.position_only" if visit.scene.is_predicting else "player.position"
     player = {
         "iteration": iteration,
         "last": last,
         "name": say("column.iteration"),
-        "position": say("player.position", i=iteration, last=last),
-        "widest": say("player.position", i=last, last=last),
+        "position": say(position, i=iteration, last=last),
+        "widest": say(position, i=last, last=last),
         "delay": visit.playing * min(max(_PLAY_MILLISECONDS // len(frames), 100), 700),
-        "presenting": visit.scene.presenting,
     }
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for key, action in actions.items():

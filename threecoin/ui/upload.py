@@ -35,7 +35,22 @@ class Upload:
 
 
 def _upload(visit: Visit) -> Upload | None:
-    return visit.drafts.get("upload")
+    return visit.drafts.get("uploads", {}).get(visit.scene.model.name)
+
+
+def _take(visit: Visit, upload: Upload) -> None:
+    visit.drafts.setdefault("uploads", {})[visit.scene.model.name] = upload
+
+
+def is_asking(visit: Visit) -> bool:
+    upload = _upload(visit)
+    return upload is not None and upload.asking
+
+
+def stop_asking(visit: Visit) -> None:
+    visit.errors.pop("upload", None)
+    if upload := _upload(visit):
+        upload.asking = False
 
 
 def choose(visit: Visit) -> None:
@@ -44,12 +59,12 @@ def choose(visit: Visit) -> None:
 
     def take_file() -> None:
         if file := st.session_state["file"]:
-            visit.drafts["upload"] = Upload(file.name, file.getvalue())
+            _take(visit, Upload(file.name, file.getvalue()))
 
     def take_text(text: str) -> None:
         visit.drafts["pasted"] = text
         if text.strip():
-            visit.drafts["upload"] = Upload(say("upload.pasted"), text)
+            _take(visit, Upload(say("upload.pasted"), text))
 
     st.file_uploader(say("upload.label"), _TYPES, key="file", on_change=take_file)
     widgets.text(visit, "pasted", say("upload.paste"), visit.drafts.get("pasted", ""), take_text, height=68)
@@ -81,7 +96,10 @@ def read_if_asked(visit: Visit) -> None:
         except files.Question as question:
             upload.questions[question.keyword], upload.asking = question.options, True
             raise
-        visit.use(Uploaded(reading.data, upload.name, tuple(reading.notes)))
+        heads_name = reading.choices.get("heads_value") or reading.choices.get("heads") or ""
+        if heads_name.casefold() == visit.say("term.heads"):
+            heads_name = ""
+        visit.use(Uploaded(reading.data, upload.name, heads_name, tuple(reading.notes)))
         upload.choices, upload.asking = dict(reading.choices), False
 
 
@@ -92,11 +110,21 @@ def report(visit: Visit) -> None:
         refused = say("upload.not_loaded", name=upload.name) + say("sentence_separator")
         asked = isinstance(error, files.Question)
         st.html(note(error.message(say), "warning") if asked else note(refused + error.message(say), "error"))
+        if upload.book and visit.scene.model.has_tosses:
+            st.button(
+                say("upload.measurements"), on_click=_as_measurements, args=(visit, upload), size="small"
+            )
     if upload and upload.asking and upload.book:
         with st.container(border=True):
             _ask_layout(visit, upload, upload.book)
     elif notes := left_out_notes(visit):
         st.html(notes)
+
+
+def _as_measurements(visit: Visit, upload: Upload) -> None:
+    stop_asking(visit)
+    visit.retell("gaussians")
+    _take(visit, Upload(upload.name, None, upload.book, {"sheet": upload.choices.get("sheet")}))
 
 
 def left_out_notes(visit: Visit) -> Html:
@@ -110,9 +138,8 @@ def _ask_layout(visit: Visit, upload: Upload, book: files.Book) -> None:
     say, choices = visit.say, upload.choices
     st.html(tag("h2", say("upload.heading", name=upload.name), css="heading"))
 
-    def cancel() -> None:
-        upload.asking = False
-        visit.errors.pop("upload", None)
+    error = visit.errors.get("upload")
+    only = error.keyword if isinstance(error, files.Question) and error.keyword != "columns" else None
 
     def pick(keyword: str, value: Any) -> None:
         if keyword in ("sheet", "header"):  # other columns, so the choices made about the old ones go
@@ -124,6 +151,8 @@ def _ask_layout(visit: Visit, upload: Upload, book: files.Book) -> None:
         pick("tosses", tosses or _AUTOMATIC)
 
     def choice(keyword: str, options: dict[Any, str]) -> None:
+        if only not in (None, keyword):
+            return
         chosen = choices.get(keyword)
         offered = {_AUTOMATIC: say("upload.automatic"), **options}
         label, apply = say(f"role.{keyword}"), partial(pick, keyword)
@@ -134,7 +163,7 @@ def _ask_layout(visit: Visit, upload: Upload, book: files.Book) -> None:
         preview = book.preview(choices.get("sheet"), choices.get("header"))
         columns = {name: name for name in preview.columns}
         shown = slice(_MOST_COLUMNS_SHOWN)
-        cells = ([tag("span", cell[:80], css="label") for cell in row[shown]] for row in preview.rows)
+        cells = ([tag("span", cell[:80], css="label") for cell in row[shown]] for row in preview.rows[:4])
         st.html(table(say("upload.preview"), preview.columns[shown], cells))
     except InputError:  # the message above names the cause, and another sheet may still do
         columns = {}
@@ -145,7 +174,7 @@ def _ask_layout(visit: Visit, upload: Upload, book: files.Book) -> None:
         for keyword in ("heads_value", "decimal"):
             if options := upload.questions.get(keyword):
                 choice(keyword, {option: option for option in options})
-        for role in _READERS[visit.scene.model.name][1]:
+        for role in () if only else _READERS[visit.scene.model.name][1]:
             if role == "columns":
                 picked = [name for name in choices.get(role) or [] if name in columns]
                 widgets.several(
@@ -167,4 +196,4 @@ def _ask_layout(visit: Visit, upload: Upload, book: files.Book) -> None:
                 widgets.whole(visit, "role-same", say("upload.same_tosses"), same, set_tosses, width=205)
     with st.container(horizontal=True):
         st.button(say("upload.read"), type="primary", on_click=partial(setattr, upload, "to_read", True))
-        st.button(say("busy.cancel"), on_click=cancel)
+        st.button(say("busy.cancel"), on_click=stop_asking, args=(visit,))

@@ -13,7 +13,7 @@ from threecoin.model.family import Family
 from threecoin.model.observations import Floats, Integers
 from threecoin.model.runs import Run
 from threecoin.report.figures import Figure
-from threecoin.report.markup import Html
+from threecoin.report.markup import Html, tag
 from threecoin.report.style import Mark, number
 from threecoin.text import Words
 
@@ -134,10 +134,17 @@ class Story(ABC):
     def written(self, quantity: Quantity, theta: Floats) -> str:
         return number(float(quantity.of(theta)), self.scale(quantity, theta))
 
-    def equation(self, theta: Floats) -> str:
-        return ", ".join(
-            f"{quantity.symbol}\u00a0=\u00a0{self.written(quantity, theta)}" for quantity in self.quantities
-        )
+    def equation(self, theta: Floats, quantities: list[Quantity] | None = None) -> str:
+        written = (f"{q.symbol}\u00a0=\u00a0{self.written(q, theta)}" for q in quantities or self.quantities)
+        return ", ".join(written)
+
+    def lines(self, theta: Floats) -> list[str]:
+        """The same, broken into short lines."""
+        return [self.equation(theta)]
+
+    def data_strip(self) -> Html:
+        """The data at a glance."""
+        return tag("div", tag("b", self.summary()), css="data")
 
     def is_held(self, quantity: Quantity) -> bool:
         return bool(self.family.held[quantity.field, quantity.component])

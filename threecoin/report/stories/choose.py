@@ -1,4 +1,4 @@
-"""The Story for each name in `data.models.STORIES`."""
+"""The Story for each name in `data.models.STORIES`, and for "groups": coins in everyday words."""
 
 from threecoin.data.sources import Dataset
 from threecoin.model.family import Family
@@ -7,7 +7,12 @@ from threecoin.report.stories.coins import BagStory, CoinStory
 from threecoin.report.stories.gaussians import GaussianStory
 from threecoin.text import Words
 
-_STORIES: dict[str, type[Story]] = {"coins": CoinStory, "bags": BagStory, "gaussians": GaussianStory}
+_STORIES: dict[str, type[Story]] = {
+    "coins": CoinStory,
+    "groups": CoinStory,
+    "bags": BagStory,
+    "gaussians": GaussianStory,
+}
 
 
 def tell(say: Words, dataset: Dataset, family: Family) -> Story:

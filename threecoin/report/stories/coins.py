@@ -47,12 +47,18 @@ class CoinStory(Story):
         return self.say(key, n=data.size, least=data.shortest, m=data.longest, h=data.totals[0])
 
     def introduction(self) -> Html:
-        words = tag(
-            "div",
-            tag("p", self.say("story")),
-            tag("div", tag("b", self.summary()), self._drawn(), css="data"),
-        )
+        words = tag("div", tag("p", self.say("story")), self.data_strip())
         return tag("div", self._diagram(), words, css=f"intro {self.say.story}")
+
+    def data_strip(self) -> Html:
+        name = self.dataset.heads_name
+        meaning = tag("span", self.say("data.heads_means", name=name)) if name else Html()
+        return tag("div", tag("b", self.summary()), meaning, self._drawn(), css=f"data {self.say.story}")
+
+    @property
+    def _outcome(self) -> str:
+        name = self.dataset.heads_name
+        return self.say("answer.quoted", name=name) if name else self.say("term.heads")
 
     def _diagram(self) -> Html:
         def token(key: str, mark: Mark, css: str = "") -> Html:
@@ -95,11 +101,15 @@ class CoinStory(Story):
 
     def describe_group(self, theta: Floats, component: int) -> str:
         share, chance = theta[:, component]
-        return self.say("answer.group", share=percent(share), chance=percent(chance, 1))
+        return self.say(
+            "answer.group", share=percent(share), chance=percent(chance, 1), outcome=self._outcome
+        )
 
     def describe_whole(self) -> str:
         heads, tosses = self.family.data.totals
-        return self.say("answer.whole", chance=percent(heads / tosses, 1), k=heads, n=tosses)
+        return self.say(
+            "answer.whole", chance=percent(heads / tosses, 1), k=heads, n=tosses, outcome=self._outcome
+        )
 
     def explain_ridge(self) -> str:
         if self.family.data.longest > 1:
@@ -118,7 +128,7 @@ class CoinStory(Story):
     @cached_property
     def _notation(self) -> dict[str, str]:
         """The book has one toss y per trial; longer trials have h heads in m tosses."""
-        pi = r"\pi" if self.say.story == "coins" else "w"
+        pi = self.say("term.pi").replace("π", r"\pi")
         if self.family.data.longest == 1:
             return {"pi": pi, "h": "y_j", "t": "1-y_j", "m": ""}
         return {"pi": pi, "h": "h_j", "t": "m_j-h_j", "m": "m_j"}

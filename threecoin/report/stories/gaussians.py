@@ -17,7 +17,7 @@ from threecoin.report.histogram import mixture_figure
 from threecoin.report.markup import Html, marked, table, tag
 from threecoin.report.panels import climb_card
 from threecoin.report.stories.base import Formula, Panel, Quantity, Story, latex, latex_from_log
-from threecoin.report.style import MARKS, brief, number, percent
+from threecoin.report.style import MARKS, brief, number, percent, shortest
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _KINDS = {
@@ -68,13 +68,12 @@ class GaussianStory(Story):
 
     def summary(self) -> str:
         data = self.family.data
-        low, high = (number(value, self.family.span) for value in (data.low, data.high))
-        return self.say(
-            "summary.values",
-            n=data.size,
-            low=min(low, brief(data.low), key=len),
-            high=min(high, brief(data.high), key=len),
-        )
+        low, high = (shortest(value, self.family.span) for value in (data.low, data.high))
+        return self.say("summary.values", n=data.size, low=low, high=high)
+
+    def lines(self, theta: Floats) -> list[str]:
+        each = range(self.family.components)
+        return [self.equation(theta, [q for q in self.quantities if q.component == k]) for k in each]
 
     def introduction(self) -> Html:
         return tag("div", tag("p", self.say("story"), " ", tag("b", self.summary())), css="intro gaussians")

@@ -11,7 +11,6 @@ function chartTemplate(grid) {
     zeroline: false,
     fixedrange: true,
     exponentformat: "e",
-    minexponent: 7,
     title: { standoff: 6, font: { size } },
   };
   return {
@@ -21,7 +20,7 @@ function chartTemplate(grid) {
       colorway: [ink],
       paper_bgcolor: paper,
       plot_bgcolor: paper,
-      margin: { l: size * 4.6, r: 10, t: size * 2.4, b: size * 3.2 },
+      margin: { r: 10, t: size * 2.4, b: size * 3.2 },
       showlegend: false,
       legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)" },
       hovermode: "closest",
@@ -62,11 +61,12 @@ function drawCharts(grid, figures, options) {
   }
   while (grid.children.length < figures.length) grid.append(newChart(options.onPick));
   // Heights are designed for a 720-pixel window, and grow with a taller one.
-  const stretch = Math.min(Math.max(innerHeight / 720, 1), 1.5);
+  const squeeze = parseFloat(getComputedStyle(grid).getPropertyValue("--tc-chart-scale")) || 1;
+  const stretch = Math.min(Math.max(innerHeight / 720, 1), 1.5) * squeeze;
   const heights = figures.map(({ layout }) => Math.round(layout.height * (innerWidth > 900 ? stretch : 1)));
   figures.forEach(({ layout }, place) => {
     const cell = grid.children[place];
-    cell.classList.toggle("tc-wide", Boolean(layout.meta?.wide));
+    cell.classList.toggle("tc-wide", Boolean(layout.meta.wide));
     cell.firstChild.style.height = heights[place] + "px";
   });
   if (!window.Plotly) return Promise.resolve();
@@ -80,7 +80,8 @@ function drawCharts(grid, figures, options) {
       const cell = grid.children[place];
       const chart = cell.firstChild;
       chart.setAttribute("aria-label", layout.title.text);
-      const drawn = Plotly.react(chart, data, { ...layout, template, width: widths[place], height: heights[place] }, grid.config);
+      const margin = { l: Math.round(template.layout.font.size * (1 + 0.55 * Math.max(layout.meta.room, 5))), ...layout.margin };
+      const drawn = Plotly.react(chart, data, { ...layout, template, margin, width: widths[place], height: heights[place] }, grid.config);
       if (options.onPick) {
         chart.removeAllListeners("plotly_click");
         chart.on("plotly_click", ({ points }) => options.onPick(...points[0].pointNumber));

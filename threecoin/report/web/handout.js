@@ -33,4 +33,4 @@ part("play").onclick = () => (timer ? pause() : play());
 part("scrubber").max = last;
 part("scrubber").oninput = ({ target }) => (pause(), show(Number(target.value)));
 matchMedia("(prefers-color-scheme: dark)").onchange = () => show(current);
-show(0);
+show(last); // a reader who touches nothing must see the result, not the first guess

@@ -1,5 +1,6 @@
 """The best fit, with no start to choose; and how many components to fit."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -8,10 +9,12 @@ from threecoin.model.bootstrap import intervals
 from threecoin.model.errors import InputError
 from threecoin.model.family import Family
 from threecoin.model.gaussians import MAX_COMPONENTS
-from threecoin.model.selection import compare_sizes
+from threecoin.model.runs import Run
+from threecoin.model.selection import compare_sizes, gain_from_one_more, suggestion
 from threecoin.report import answer
 from threecoin.report.markup import joined, note, tag
 from threecoin.report.panels import responsibility_table
+from threecoin.report.stories.choose import tell
 from threecoin.ui import results, widgets
 from threecoin.ui.components import charts
 from threecoin.ui.views.share import downloads
@@ -27,15 +30,46 @@ def _family(visit: Visit) -> Family | None:
         return None
 
 
-def show(visit: Visit) -> None:
-    say, family = visit.say, _family(visit)
+def _how_many(visit: Visit, family: Family) -> tuple[Family, float] | None:
+    """The family at the K that the data suggest, unless the user insists; and what more groups would gain."""
+    search = partial(compare_sizes, family, MAX_COMPONENTS, patience=2)
+    candidates = results.result(visit, "k", ("until no gain", family.shared_variance), search)
+    if candidates is None:
+        return None
+    suggested, own = suggestion(candidates), family.components
+    if suggested.components in (1, own):  # a fit with more components is compared with one anyway
+        return family, 0.0
+    sizes = {suggested.components: "suggested_k", own: "own_k"}
+    names = {k: visit.say(f"answer.{key}", k=k) for k, key in sizes.items()}
+    k = widgets.tabs(visit, "answer.k", visit.say("answer.how_many"), names, size="small")
+    fewer = [c.bic for c in candidates if c.components <= k]
+    return type(family)(family.data, k, (), family.shared_variance), min(fewer) - suggested.bic
+
+
+def _best(visit: Visit) -> tuple[Run, float] | None:
+    family, gain = _family(visit), 0.0
+    if family is not None and not family.fixed_components:
+        family, gain = _how_many(visit, family) or (None, gain)
     best = None if family is None else results.best_of_many(visit, family)
-    if best is None:
+    if best is None or not (best.family.fixed_components and answer.shows_groups(best)):
+        return None if best is None else (best, gain)
+    more = results.result(visit, "one_more", best, partial(gain_from_one_more, best))
+    return None if more is None else (best, more)
+
+
+def show(visit: Visit) -> None:
+    found_best = _best(visit)
+    if found_best is None:
         return
-    story = visit.story(best.family)
-    findings = answer.lead(story, best)
-    widgets.hint(say("answer.data", summary=story.summary()))
+    best, gain_from_more = found_best
+    say = replace(visit.say, story="groups") if visit.scene.story == "coins" else visit.say
+    story = tell(say, visit.dataset, best.family)
+    findings = joined(
+        [answer.describe_data(story, visit.scene.source), answer.lead(story, best, gain_from_more)]
+    )
     st.html(findings)
+    if visit.scene.hold:
+        widgets.hint(say("answer.holds_ignored"))
     grouped = answer.shows_groups(best)
     if grouped:
         if pictures := story.pictures(best, best.iterations):
@@ -73,10 +107,10 @@ def choose_k(visit: Visit) -> None:
     if not candidates:
         return
     story = visit.story(family)
-    best = min((c for c in candidates if not c.thin or c.components == 1), key=lambda c: c.bic)
+    best = suggestion(candidates)
     left, right = st.columns([11, 9], gap="medium")
     with left:
-        charts(visit, "criteria", [answer.criteria_figure(story, candidates)])
+        charts(visit, "criteria", [answer.criteria_figure(story, candidates, best)])
     with right:
         st.html(
             tag("div", tag("strong", say("k.best", k=best.components)), tag("p", say("k.about")), css="note")

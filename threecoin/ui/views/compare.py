@@ -9,7 +9,7 @@ from threecoin.model.em import Progress, part_of
 from threecoin.model.fitting import prepare
 from threecoin.model.runs import Run, Sketch, affordable_iterations, sketch_each
 from threecoin.model.search import seeded_starts
-from threecoin.report.start_charts import compare_figures, compare_table, pin_mark
+from threecoin.report.compare_charts import compare_figures, compare_table, pin_mark
 from threecoin.report.style import Mark
 from threecoin.ui import results, widgets
 from threecoin.ui.components import charts

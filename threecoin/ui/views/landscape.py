@@ -6,8 +6,9 @@ import streamlit as st
 
 from threecoin.model.maps import Pair, landscape
 from threecoin.model.runs import Run, landmarks
+from threecoin.report.landscape_chart import landscape_figure
+from threecoin.report.plane import plane_quantities
 from threecoin.report.run_charts import MOST_POINTS
-from threecoin.report.start_charts import landscape_figure, plane_quantities
 from threecoin.report.style import number
 from threecoin.ui import player, results, widgets
 from threecoin.ui.components import charts

@@ -62,39 +62,27 @@ def guide(visit: Visit) -> None:
         right = guess == steps[place - 2].answer
         text = say("lessons.right" if right else "lessons.wrong") + say("sentence_separator") + text
     heading = say("lessons.place", title=say(f"lesson.{name}.title"), step=place, steps=len(steps))
-    with st.container(border=True, gap="xsmall"):
-        st.html(tag("div", tag("b", heading), tag("p", text), css="lesson", role="status"))
+    last = place == len(steps)
+    with st.container(border=True, gap="xxsmall", key="lesson-card"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            if step.choices:
+            st.html(tag("div", tag("b", heading), css="lesson"))
+            back, on = partial(_go, visit, name, place - 1), partial(_go, visit, name, place + 1)
+            button = partial(st.button, size="small")
+            button(say("lessons.previous"), "lesson-previous", on_click=back, disabled=place == 1)
+            label = say("lessons.finish" if last else "lessons.next")
+            button(
+                label,
+                "lesson-next",
+                on_click=partial(_leave, visit, "lessons") if last else on,
+                type="primary",
+            )
+            button(say("lessons.leave"), on_click=_leave, args=(visit,), type="tertiary")
+        st.html(tag("div", tag("p", text), css="lesson", role="status"))
+        if step.choices:
+            with st.container(horizontal=True, vertical_alignment="center", gap="small"):
                 choices = {c: say(f"{key}.choice{c}", **step.numbers) for c in range(1, step.choices + 1)}
                 guess, apply = guesses.get((name, place), 0), partial(guesses.__setitem__, (name, place))
                 widgets.tabs(
                     visit, "guess", say("lessons.predict"), choices, guess, apply, size="small", wrap=True
                 )
-                if guess:
-                    widgets.hint(say(f"{key}.try"))
-            st.space("stretch")
-            st.button(
-                say("lessons.previous"),
-                on_click=_go,
-                args=(visit, name, place - 1),
-                disabled=place == 1,
-                size="small",
-            )
-            if place < len(steps):
-                st.button(
-                    say("lessons.next"),
-                    on_click=_go,
-                    args=(visit, name, place + 1),
-                    type="primary",
-                    size="small",
-                )
-            else:
-                st.button(
-                    say("lessons.finish"),
-                    on_click=_leave,
-                    args=(visit, "lessons"),
-                    type="primary",
-                    size="small",
-                )
-            st.button(say("lessons.leave"), on_click=_leave, args=(visit,), type="tertiary", size="small")
+                widgets.hint(say(f"{key}.try") if guess else say("lessons.pick"))

@@ -90,9 +90,8 @@ def _pick(visit: Visit, cells: StartMap, row: int, column: int) -> None:
 def solutions(visit: Visit, story: Story, survey: Survey, starts: Floats) -> None:
     say, maxima = visit.say, len(survey.maxima)
     on_ridge = survey.solutions[0].kind == Kind.RIDGE
-    st.html(
-        tag("h2", say("solution.ridge") if on_ridge else say("solution.heading", n=maxima), css="heading")
-    )
+    heading = "ridge" if on_ridge else "heading" if maxima else "no_maxima"
+    st.html(tag("h2", say(f"solution.{heading}", n=maxima), css="heading"))
     with st.container(height=380 if len(survey.solutions) > 4 else "content", border=False):
         for place, (solution, colour) in enumerate(
             zip(survey.solutions, solution_colours(survey), strict=True)

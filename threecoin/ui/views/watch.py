@@ -1,5 +1,6 @@
 """The first screen: step through a run."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
@@ -23,12 +24,9 @@ PAGE_ROWS = 12
 
 
 def show(visit: Visit) -> None:
-    with st.container():
-        if not visit.scene.lesson:
-            try:
-                st.html(visit.story(visit.family()).introduction())
-            except InputError:  # reported below, in place of the run
-                st.empty()
+    with st.container(), suppress(InputError):  # reported below, in place of the run
+        story = visit.story(visit.family())
+        st.html(story.data_strip() if visit.scene.lesson else story.introduction())
     run = results.current_run(visit)
     if run is None:
         return
@@ -45,13 +43,13 @@ def show(visit: Visit) -> None:
 @st.fragment
 def _stepper(visit: Visit, run: Run) -> None:
     story = visit.story(run.family)
-    iteration = player.controls(visit, run)
+    iteration, in_lesson = player.controls(visit, run), visit.scene.lesson is not None
     st.html(story.readout(run, iteration))
-    charts(visit, "paths", run_figures(story, run, iteration))
-    with st.container(key="verdict"):
+    charts(visit, "paths", run_figures(story, run, iteration, brief=in_lesson))
+    with st.container(key="lesson-verdict" if in_lesson else "verdict"):
         if iteration == run.iterations:
             _verdict(visit, story, run)
-        else:
+        elif not in_lesson:
             st.html(note(_commentary(story, run, iteration)))
     _responsibilities(visit, story, run, iteration)
     if extras := story.extras(run.theta[..., iteration]):

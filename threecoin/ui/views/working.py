@@ -8,6 +8,7 @@ import streamlit as st
 from threecoin.data.scene import TABS
 from threecoin.model.observations import Floats
 from threecoin.model.runs import Run
+from threecoin.model.stopping import Stop
 from threecoin.model.working import MAX_SEQUENCES, credited, enumerate_hidden, lower_bound, next_theta
 from threecoin.report import working as laid_out
 from threecoin.report.markup import note
@@ -45,7 +46,15 @@ def _stepper(visit: Visit, run: Run) -> None:
     iteration = player.controls(visit, run, half_step if view.endswith("step") else None)
     theta = run.theta[..., iteration]
     improved = run.theta[..., iteration + 1] if iteration < run.iterations else next_theta(run.family, theta)
-    widgets.hint(say(f"working.{view}", i=iteration, next=iteration + 1, theta=story.equation(theta)))
+    settled = view == "m-step" and iteration == run.iterations and run.stop == Stop.CONVERGED
+    widgets.hint(
+        say(
+            "working.settled" if settled else f"working.{view}",
+            i=iteration,
+            next=iteration + 1,
+            theta=story.equation(theta),
+        )
+    )
     with st.container(key=f"working-{view}"):
         if view == "bound":
             _bound(visit, story, run, iteration, improved)
@@ -68,7 +77,7 @@ def _step(visit: Visit, story: Story, run: Run, iteration: int, improved: Floats
     say, family, theta = visit.say, run.family, run.theta[..., iteration]
     sums, component, e_step = credited(family, theta), 0, visit.scene.view == "e-step"
     with st.container(horizontal=True, vertical_alignment="top"):
-        formulas = st.container()
+        formulas = st.container(key="formulas")
         with st.container(width=170):
             row = (
                 widgets.within(

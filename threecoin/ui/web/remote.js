@@ -5,18 +5,47 @@ const CLICKER = { PageDown: "step", PageUp: "back", ArrowDown: "step", ArrowUp: 
 const HINTS = { step: "→", back: "←", play: "P", reset: "Home", run: "End" };
 const button = (action) => document.querySelector(`.st-key-${action} button`);
 
-function onKey(event, root) {
-  const action = KEYS[event.key] ?? (root.player.presenting ? CLICKER[event.key] : undefined);
-  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+// In a lesson the clicker turns the pages, but first runs EM where a prediction waits to be tried.
+function clickerAction(key, predicting) {
+  const action = CLICKER[key];
+  if (!action || !button("lesson-next")) return action;
+  const range = document.querySelector(".tc-scrubber input");
+  if (action === "back") return "lesson-previous";
+  return predicting && range && range.value !== range.max ? "run" : "lesson-next";
+}
+
+function onKey(event, page) {
+  const action = KEYS[event.key] ?? (page.presenting && clickerAction(event.key, page.predicting));
+  if (!button(action) || event.ctrlKey || event.metaKey || event.altKey) return;
   const target = event.target;
   const typing = target.closest("textarea, input:not([type=range], [type=checkbox]), [role=listbox], [role=grid]");
-  const sliding = target !== root.range && target.closest("[role=slider], [type=range]");
+  const sliding = target.closest("[data-testid=stSlider]");
   // Someone who tabbed to a control needs its own keys; after a click, the keys still drive the run.
-  const tabbedTo = root.tabbed && target.closest(event.key === " " ? "button, input, summary" : "[role=radiogroup], .tc-table");
-  if (typing || ((sliding || tabbedTo) && !event.key.startsWith("Page"))) return;
+  const tabbedTo = page.tabbed && target.closest(event.key === " " ? "button, input" : "[role=radiogroup], .tc-table");
+  if ((typing || sliding || tabbedTo) && !event.key.startsWith("Page")) return;
   event.preventDefault();
   event.stopPropagation();
-  button(action)?.click();
+  button(action).click();
+}
+
+function pageState() {
+  if (!window.threecoinPage) {
+    const page = (window.threecoinPage = {});
+    addEventListener("keydown", (event) => (event.key === "Tab" ? (page.tabbed = true) : onKey(event, page)), true);
+    addEventListener("pointerdown", () => (page.tabbed = false), true);
+  }
+  return window.threecoinPage;
+}
+
+// Replaced rather than pushed, so that Back leaves the page; and at leisure, as browsers limit the rate.
+function keepAddress(page) {
+  if (page.addressTimer) return;
+  const write = () => history.replaceState(history.state, "", "?" + page.query);
+  write();
+  page.addressTimer = setTimeout(() => {
+    page.addressTimer = null;
+    if (location.search !== "?" + page.query) write();
+  }, 350);
 }
 
 function build(parentElement) {
@@ -24,10 +53,6 @@ function build(parentElement) {
   root.className = "tc-scrubber";
   root.range = root.appendChild(Object.assign(document.createElement("input"), { type: "range" }));
   root.label = root.appendChild(document.createElement("span"));
-  root.listening = new AbortController();
-  const options = { capture: true, signal: root.listening.signal };
-  addEventListener("keydown", (event) => (event.key === "Tab" ? (root.tabbed = true) : onKey(event, root)), options);
-  addEventListener("pointerdown", () => (root.tabbed = false), options);
   root.range.oninput = () => {
     root.wanted = Number(root.range.value);
     if (root.sent === undefined) seek(root);
@@ -51,14 +76,8 @@ function settle(root) {
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  document.documentElement.lang = data.language;
-  // Replaced rather than pushed, so that Back leaves the page; and at leisure, as browsers limit the rate.
-  window.threecoinQuery = data.query;
-  if (!window.threecoinAddress) {
-    const write = () => history.replaceState(history.state, "", "?" + window.threecoinQuery);
-    write();
-    window.threecoinAddress = setTimeout(() => ((window.threecoinAddress = null), write()), 250);
-  }
+  if (document.documentElement.lang !== data.language) document.documentElement.lang = data.language;
+  keepAddress(Object.assign(pageState(), data));
   if (!data.player) return;
 
   const root = (parentElement.root ??= build(parentElement));
@@ -75,6 +94,5 @@ export default function ({ data, parentElement, setTriggerValue }) {
   return () => {
     clearInterval(root.timer);
     clearTimeout(root.retry);
-    root.listening.abort();
   };
 }
