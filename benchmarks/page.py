@@ -34,7 +34,7 @@ INPUTS = {
 PAINTED = """async (action) => {
     const state = () => [...document.querySelectorAll('.js-plotly-plot')].map((chart) =>
         chart.querySelector('.scatterlayer .trace')
-        && JSON.stringify(chart._fullData.map((t) => [t.x, t.y])));
+        && JSON.stringify(chart.calcdata.map((points) => points.map(({x, y}) => [x, y]))));
     const before = state();
     const began = performance.now();
     eval(action);

@@ -41,7 +41,7 @@ def test_a_failed_upload_leaves_the_scene(visit):
 def test_one_outcome_each_gets_no_groups(visit):
     page = upload(visit, "id-column-gbk.csv")
     page.click("Find the best fit")
-    page.shows("no number of rows", "at least three outcomes")
+    page.shows("no number of rows", "at least three outcomes", "share of “合格” is 66.7%")
     expect(page.page.get_by_text("95% interval")).to_have_count(0)
 
 

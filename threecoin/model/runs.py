@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -133,6 +134,7 @@ def affordable_iterations(family: Family, starts: int = 1) -> int:
     return int(np.clip(_WORK_PER_RUN / (starts * family.cost), 100, MAX_ITER))
 
 
+@lru_cache(maxsize=256)
 def landmarks(last: int, most: int) -> Integers:
     """Up to `most` iterations from 0 to `last`: every early one, then ever further apart."""
     if last < most:

@@ -25,7 +25,7 @@ def joined(parts: Iterable[str]) -> Html:
 
 def tag(name: str, *content: str, css: str = "", **attributes: str) -> Html:
     if css:
-        attributes["class"] = " ".join(f"tc-{word}" for word in css.split())
+        attributes["class"] = "tc-" + css.replace(" ", " tc-")
     written = "".join(f' {key.replace("_", "-")}="{escape(value)}"' for key, value in attributes.items())
     return Html(f"<{name}{written}>{joined(content)}</{name}>")
 

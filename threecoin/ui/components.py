@@ -35,6 +35,12 @@ def _plotly_address() -> str:
     return f"component/{folder.name}/{PLOTLY_JS.name}?v={plotly.__version__}"
 
 
+def load_plotly() -> None:
+    script = web("load_plotly.js").replace("PLOTLY_ADDRESS", _plotly_address())
+    with st.container(key="loader"):
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
 def charts(
     visit: Visit,
     key: str,
@@ -45,7 +51,6 @@ def charts(
     """`on_pick` is told the row and column of a click on a heatmap."""
     data = {
         "figures": figures,
-        "script": _plotly_address(),
         "saveLabel": visit.say("player.save"),
         "saveButtons": save_buttons,
         "pickable": on_pick is not None,

@@ -13,7 +13,7 @@ from threecoin.data.scene import TABS, tab_of
 from threecoin.report.markup import asset, tag
 from threecoin.text import LANGUAGES, Words
 from threecoin.ui import data_panel, start_panel, upload, widgets
-from threecoin.ui.components import remote, web
+from threecoin.ui.components import load_plotly, remote, web
 from threecoin.ui.views import answer, compare, landscape, lessons, ridge, share, start_map, watch, working
 from threecoin.ui.visit import Visit, current
 
@@ -42,6 +42,7 @@ def show() -> None:
     visit, began = current(), time.monotonic()
     st.set_page_config(visit.say("page_title"), _ICON, "wide", 300)
     _style(visit)
+    load_plotly()
     top, notices = st.container(), st.container(key="notices")
     with notices:
         upload.read_if_asked(visit)

@@ -96,9 +96,7 @@ def read_if_asked(visit: Visit) -> None:
         except files.Question as question:
             upload.questions[question.keyword], upload.asking = question.options, True
             raise
-        heads_name = reading.choices.get("heads_value") or reading.choices.get("heads") or ""
-        if heads_name.casefold() == visit.say("term.heads"):
-            heads_name = ""
+        heads_name = reading.heads_name * (reading.heads_name.casefold() != visit.say("term.heads"))
         visit.use(Uploaded(reading.data, upload.name, heads_name, tuple(reading.notes)))
         upload.choices, upload.asking = dict(reading.choices), False
 

@@ -54,6 +54,8 @@ def read_outcomes(table: Table, names: list[str], heads_value: str | None) -> tu
     seen = Counter({text: times for text, times in seen.items() if text not in missing})
     meanings = dict.fromkeys(missing, 2) | _meanings(seen, shown, heads_value)
 
+    table.heads_name = next((shown[text] for text in seen if meanings.get(text) == 1), "")
+
     heads, tosses = np.zeros((2, len(table.used)), np.int16)
     for column, texts in zip(columns, written, strict=True):
         found = pc.index_in(column.texts, pa.array(texts, column.texts.type)).fill_null(-1)

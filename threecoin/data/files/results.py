@@ -49,6 +49,7 @@ class Reading(Generic[Data]):
     data: Data
     choices: dict[str, Any]  # the keywords that give the same data with nothing left to ask
     notes: list[Note]
+    heads_name: str = ""  # the column or the outcome that was counted as heads
 
     def warn(self) -> None:
         for note in self.notes:

@@ -42,6 +42,7 @@ class Table:
             raise InputError("empty_file")
         self.start = start if header is None else Start(start.row, header, skipped=start.skipped)
         self.grid, self.sheet, self.decimal = grid, sheet, decimal
+        self.heads_name = ""  # how the file spells heads, once its outcomes have been read
         self.first_row = self.start.row + self.start.is_header + 1  # as a spreadsheet numbers it
         self.notes = [Note("above_header", np.array(start.skipped) + 1)] if start.skipped else []
 

@@ -113,7 +113,8 @@ def tosses_from(
         labels = table.labels(roles["label"], rows)
         count = None if count is None else count[rows]
         data = Tosses(heads[rows], tosses[rows], count, labels=labels, rows=rows + table.first_row)
-    return Reading(data, table.choices(roles | {"heads_value": heads_value}), table.notes)
+    heads_name = roles["heads"] or heads_value or table.heads_name
+    return Reading(data, table.choices(roles | {"heads_value": heads_value}), table.notes, heads_name)
 
 
 def read_tosses(

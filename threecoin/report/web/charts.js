@@ -37,63 +37,82 @@ function saveChart(chart, format) {
   return Plotly.downloadImage(chart, { format, filename, width: 900, height: 500, scale: format === "png" ? 2 : 1 });
 }
 
-function newChart(onPick) {
+function newChart(options) {
   const cell = document.createElement("div");
   const chart = cell.appendChild(document.createElement("div"));
-  chart.className = "tc-chart";
+  chart.className = options.onPick ? "tc-chart tc-pickable" : "tc-chart";
   chart.setAttribute("role", "figure");
-  new ResizeObserver(() => {
-    if (chart.data && chart.offsetWidth && Math.abs(chart.offsetWidth - chart.layout.width) > 1) {
-      Plotly.relayout(chart, { width: chart.offsetWidth });
-    }
-  }).observe(chart);
-  chart.classList.toggle("tc-pickable", Boolean(onPick));
+  for (const format of options.saveButtons ? ["png", "svg"] : []) {
+    const button = cell.appendChild(document.createElement("button"));
+    button.textContent = format.toUpperCase();
+    button.onclick = () => saveChart(chart, format);
+  }
   return cell;
+}
+
+// One drawing at a time, and then only the latest that was asked for.
+async function update(chart, figure, options) {
+  chart.wanted = { figure, options };
+  if (chart.busy) return;
+  chart.busy = true;
+  try {
+    while (chart.wanted && chart.isConnected) {
+      const { figure, options } = chart.wanted;
+      chart.wanted = null;
+      await draw(chart, figure, options);
+    }
+  } finally {
+    chart.busy = false;
+  }
+}
+
+function draw(chart, { data, layout }, options) {
+  const frame = JSON.stringify([layout, options.saveLabel, data.map((trace) => [trace.type, Object.keys(trace)])]);
+  if (frame === chart.frame && !layout.showlegend && data.every((trace) => trace.type === "scatter")) {
+    // A step changes only the lines. Leaving the axes alone takes half the time.
+    return Plotly.animate(chart, { data }, { transition: { duration: 0 }, frame: { duration: 0, redraw: false } });
+  }
+  chart.frame = frame;
+  const save = { name: "save", title: options.saveLabel, icon: Plotly.Icons.camera, click: () => saveChart(chart, "png") };
+  if (chart.config?.modeBarButtons[0][0].title !== save.title) {
+    chart.config = { displaylogo: false, showSendToCloud: false, showTips: false, doubleClick: false, modeBarButtons: [[save]] };
+  }
+  const drawn = Plotly.react(chart, data, structuredClone(layout), chart.config);
+  chart.removeAllListeners("plotly_click");
+  if (options.onPick) chart.on("plotly_click", ({ points }) => options.onPick(...points[0].pointNumber));
+  return drawn;
 }
 
 // options: saveLabel; saveButtons, to show buttons under each chart; onPick(row, column) for a heatmap.
 function drawCharts(grid, figures, options) {
+  if (!grid.redraw) new ResizeObserver(() => grid.offsetWidth !== grid.drawnWidth && grid.redraw()).observe(grid);
+  grid.redraw = () => grid.isConnected && drawCharts(grid, figures, options);
   grid.className = "tc-charts";
   grid.dataset.count = figures.length;
   while (grid.children.length > figures.length) {
-    Plotly.purge(grid.lastChild.firstChild);
+    window.Plotly?.purge(grid.lastChild.firstChild);
     grid.lastChild.remove();
   }
-  while (grid.children.length < figures.length) grid.append(newChart(options.onPick));
+  while (grid.children.length < figures.length) grid.append(newChart(options));
+
   // Heights are designed for a 720-pixel window, and grow with a taller one.
   const squeeze = parseFloat(getComputedStyle(grid).getPropertyValue("--tc-chart-scale")) || 1;
-  const stretch = Math.min(Math.max(innerHeight / 720, 1), 1.5) * squeeze;
-  const heights = figures.map(({ layout }) => Math.round(layout.height * (innerWidth > 900 ? stretch : 1)));
+  const stretch = innerWidth > 900 ? Math.min(Math.max(innerHeight / 720, 1), 1.5) * squeeze : 1;
+  const cells = [...grid.children];
+  const heights = figures.map(({ layout }) => Math.round(layout.height * stretch));
   figures.forEach(({ layout }, place) => {
-    const cell = grid.children[place];
-    cell.classList.toggle("tc-wide", Boolean(layout.meta.wide));
-    cell.firstChild.style.height = heights[place] + "px";
+    cells[place].classList.toggle("tc-wide", layout.meta.wide);
+    cells[place].firstChild.style.height = heights[place] + "px";
+    cells[place].firstChild.setAttribute("aria-label", layout.title.text);
   });
-  if (!window.Plotly) return Promise.resolve();
+  grid.drawnWidth = grid.offsetWidth;
+  if (!window.Plotly || !grid.drawnWidth) return;
 
   const template = chartTemplate(grid);
-  const widths = [...grid.children].map((cell) => cell.offsetWidth);
-  const save = { name: "save", title: options.saveLabel, icon: Plotly.Icons.camera, click: (chart) => saveChart(chart, "png") };
-  grid.config ??= { displaylogo: false, showSendToCloud: false, modeBarButtons: [[save]], showTips: false, doubleClick: false };
-  return Promise.all(
-    figures.map(({ data, layout }, place) => {
-      const cell = grid.children[place];
-      const chart = cell.firstChild;
-      chart.setAttribute("aria-label", layout.title.text);
-      const margin = { l: Math.round(template.layout.font.size * (1 + 0.55 * Math.max(layout.meta.room, 5))), ...layout.margin };
-      const drawn = Plotly.react(chart, data, { ...layout, template, margin, width: widths[place], height: heights[place] }, grid.config);
-      if (options.onPick) {
-        chart.removeAllListeners("plotly_click");
-        chart.on("plotly_click", ({ points }) => options.onPick(...points[0].pointNumber));
-      }
-      if (options.saveButtons && cell.children.length === 1) {
-        for (const format of ["png", "svg"]) {
-          const button = cell.appendChild(document.createElement("button"));
-          button.textContent = format.toUpperCase();
-          button.onclick = () => saveChart(chart, format);
-        }
-      }
-      return drawn;
-    }),
-  );
+  const widths = cells.map((cell) => cell.offsetWidth);
+  figures.forEach(({ data, layout }, place) => {
+    const left = Math.round(template.layout.font.size * (1 + 0.55 * Math.max(layout.meta.room, 5)));
+    const sized = { ...layout, template, margin: { l: left, ...layout.margin }, width: widths[place], height: heights[place] };
+    update(cells[place].firstChild, { data, layout: sized }, options);
+  });
 }

@@ -1,19 +1,9 @@
-// Mounts report/web/charts.js in the page, loading plotly.js from this server the first time.
-
-function plotlyLoaded(script) {
-  return (window.threecoinPlotly ??= new Promise((resolve) => {
-    const tag = document.createElement("script");
-    tag.src = location.pathname.replace(/\/?$/, "/") + script;
-    tag.onload = resolve;
-    document.head.append(tag);
-  }));
-}
+// Mounts report/web/charts.js in the page. Until plotly.js has arrived, it only keeps the charts' places.
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const grid = (parentElement.grid ??= parentElement.appendChild(document.createElement("div")));
   const onPick = data.pickable ? (row, column) => setTriggerValue("pick", [row, column]) : null;
-  grid.draw = () => grid.isConnected && drawCharts(grid, data.figures, { ...data, onPick });
-  grid.draw();
-  if (!window.Plotly) plotlyLoaded(data.script).then(() => grid.draw());
-  return () => window.Plotly && grid.querySelectorAll(".tc-chart").forEach((chart) => Plotly.purge(chart));
+  drawCharts(grid, data.figures, { ...data, onPick });
+  if (!window.Plotly) addEventListener("plotlyloaded", () => grid.redraw(), { once: true });
+  return () => grid.querySelectorAll(".tc-chart").forEach((chart) => window.Plotly?.purge(chart));
 }
