@@ -3,7 +3,7 @@
 import asyncio
 import random
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -26,6 +26,15 @@ HEAVY = {
     "one mapping 10 components on 5 million values": f"model=gaussians&truth={TEN}&size=5000000&view=map",
     "one mapping single-coin data": "text=0/2+1/2+1/2+2/2+0/3+1/3+1/3+1/3+2/3+2/3+2/3+3/3&view=map",
 }
+
+
+@contextmanager
+def watched():
+    with serve() as server:
+        try:
+            yield server
+        finally:
+            assert "Traceback" not in server.log.read_text(), server.log.read_text()
 
 
 class Visitor:
@@ -135,9 +144,8 @@ def main():
     heading(f"{VISITORS} visitors, each stepping {STEPS} times, about every two seconds")
     calm = None
     for name, heavy in HEAVY.items():
-        with serve() as server:
+        with watched() as server:
             times = asyncio.run(classroom(server, heavy)) * 1e3
-            assert "Traceback" not in server.log.read_text()
         slow = np.quantile(times, 0.95)
         calm = calm or slow
         print(
@@ -145,5 +153,5 @@ def main():
             f"95% within {slow:4.0f} ms ({slow / calm:.1f}×; limit 500)"
         )
     heading("Memory")
-    with serve() as server:
+    with watched() as server:
         asyncio.run(coming_and_going(server))

@@ -44,6 +44,13 @@ PAINTED = """async (action) => {
     await new Promise((resolve) => setTimeout(resolve));
     return (performance.now() - began) / 1000;
 }"""
+PAUSED = """async (action) => {
+    const began = performance.now();
+    eval(action);
+    do await new Promise(requestAnimationFrame);
+    while (document.querySelector('.st-key-play').textContent.includes('Pause'));
+    return (performance.now() - began) / 1000;
+}"""
 DRAWN = "document.querySelectorAll('.js-plotly-plot .main-svg .xtick').length > 3 && performance.now() / 1000"
 
 
@@ -67,18 +74,16 @@ def painted(page, actions):
 
 
 def first_load(browser, url):
-    times = []
-    for _ in range(7):
-        with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
-            page = context.new_page()
-            page.goto(url, wait_until="commit")
-            times.append(page.wait_for_function(DRAWN).json_value())
-    return statistics.median(times)
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
+        page = context.new_page()
+        page.goto(url, wait_until="commit")
+        return page.wait_for_function(DRAWN).json_value()
 
 
 def against_plain(browser, url, plain):
     heading("Against the plain page")
-    report("first load, empty cache", first_load(browser, url), first_load(browser, plain), 1 / 1.2)
+    loads = np.median([[first_load(browser, address) for address in (url, plain)] for _ in range(11)], axis=0)
+    report("first load, empty cache", *loads, 1 / 1.2)
     steps = [press("Step")] * 21
     with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         page = context.new_page()
@@ -89,6 +94,13 @@ def against_plain(browser, url, plain):
     step = painted(page, steps)
     report("Step on five rounds", step, theirs, 2)
     scrubbing = painted(page, map(scrub, range(40, 25, -1)))
+    pauses = []
+    for _ in range(5):
+        page.evaluate(press("Reset"))
+        page.get_by_role("button", name="Play").click()
+        page.wait_for_timeout(900)
+        pauses.append(page.evaluate(PAUSED, press("Pause")))
+    report("Pause, until the button says Play", statistics.median(pauses))
     page.context.close()
     heading("Against the same on five trials")
     for name, query, near in [
@@ -127,7 +139,7 @@ def features(browser, url):
         dashboard = Dashboard(browser, url, query)
         page = dashboard.page
         report("Run", painted(page, [press("Run")]))
-        start = page.get_by_label("Mean" if "values" in name else "Start p", exact=True)
+        start = page.get_by_label("Mean" if "values" in name else "Start p", exact=True).last
         start.fill("0.55")
         report("changing the start", until_idle(dashboard, start.blur))
         for tab, views in TABS.items():

@@ -6,7 +6,7 @@ from threecoin.model.em import MAX_ITER, Ends, Progress, climb, part_of, unwatch
 from threecoin.model.errors import InputError
 from threecoin.model.family import Family
 from threecoin.model.observations import Floats
-from threecoin.model.runs import Run, run_each, run_from
+from threecoin.model.runs import Run, affordable_iterations, run_each, run_from
 from threecoin.model.stopping import CONVERGED, LIMIT, Stop
 
 STARTS = 100
@@ -41,7 +41,8 @@ def best_run(
     """
     short = family.condensed()
     starts = seeded_starts(family, base, 1 if family.components == 1 else STARTS, seed)
-    screened = climb(short, starts, min(max_iter, _SCREENING_ITERATIONS), part_of(progress, 0, 0.4))
+    screening = min(max_iter, _SCREENING_ITERATIONS, max(affordable_iterations(short) // 30, 10))
+    screened = climb(short, starts, screening, part_of(progress, 0, 0.4))
     for finalists in _rounds(screened):
         runs = run_each(short, starts[..., finalists], max_iter, part_of(progress, 0.4, 0.8))
         for run in _best_first(runs):

@@ -1,6 +1,5 @@
 """Contours of the log-likelihood, with a run's path."""
 
-
 import numpy as np
 
 from threecoin.model.family import LOCATION

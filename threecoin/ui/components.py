@@ -18,6 +18,11 @@ from threecoin.report.markup import asset
 from threecoin.report.plotly_js import PLOTLY_JS
 from threecoin.ui.visit import Visit
 
+# A path-based component is Streamlit's public way to serve a folder from a plain script. It is declared
+# on import because the call fails when two visitors make it at once.
+_FOLDER = st.components.v1.declare_component("plotly", path=PLOTLY_JS.parent)
+_PLOTLY_ADDRESS = f"component/{_FOLDER.name}/{PLOTLY_JS.name}?v={plotly.__version__}"
+
 
 @cache
 def web(name: str) -> str:
@@ -28,15 +33,8 @@ def _component(name: str, script: str) -> Any:
     return st.components.v2.component(name, js=script, isolate_styles=False)
 
 
-@cache
-def _plotly_address() -> str:
-    # A path-based component is Streamlit's public way to serve a folder from a plain script.
-    folder = st.components.v1.declare_component("plotly", path=PLOTLY_JS.parent)
-    return f"component/{folder.name}/{PLOTLY_JS.name}?v={plotly.__version__}"
-
-
 def load_plotly() -> None:
-    script = web("load_plotly.js").replace("PLOTLY_ADDRESS", _plotly_address())
+    script = web("load_plotly.js").replace("PLOTLY_ADDRESS", _PLOTLY_ADDRESS)
     with st.container(key="loader"):
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 

@@ -93,11 +93,8 @@ def problem_key(family: Family, base: Floats | None) -> Hashable:
 
 
 def best_of_many(visit: Visit, family: Family, base: Floats | None = None, quiet: bool = False) -> Run | None:
-    limit = affordable_iterations(family)
-    return result(
-        visit,
-        "best",
-        problem_key(family, base),
-        lambda p: best_run(family, base, progress=p, polish=limit),
-        quiet,
-    )
+    def search(progress: Progress) -> Run:
+        limit = affordable_iterations(family.condensed(), 5)
+        return best_run(family, base, limit, progress, polish=affordable_iterations(family))
+
+    return result(visit, "best", problem_key(family, base), search, quiet)
