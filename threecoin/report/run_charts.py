@@ -12,6 +12,7 @@ from threecoin.report.style import decimals
 
 MOST_POINTS = 120
 _MOST_MARKERS = 25
+_MOST_LABELS = 4  # more would overprint, and their shapes still tell the lines apart
 
 
 def run_figures(story: Story, run: Run, iteration: int, brief: bool = False) -> list[Figure]:
@@ -66,7 +67,7 @@ def _paths(story: Story, run: Run, panel: Panel, kept: Integers, shown: Integers
     x = np.full(len(heads), IterationAxis(run.iterations).at(shown[-1]))
     marks = [quantity.mark for quantity in panel.quantities]
     head = {"color": [m.colour for m in marks], "symbol": [m.symbol for m in marks], "size": 11}
-    labels = [f" {quantity.tag}" for quantity in panel.quantities]
+    labels = [f" {quantity.tag}" * (len(marks) <= _MOST_LABELS) for quantity in panel.quantities]
     traces.append(
         scatter(x, heads, "markers+text", marker=head, text=labels, textposition=_apart(heads, span))
     )

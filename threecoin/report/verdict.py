@@ -47,7 +47,7 @@ def judge(story: Story, run: Run, best: Run | None) -> Verdict:
             findings["caveat"] = say("verdict.better_but_thin")
     elif better:
         findings["lesser"] = say("verdict.avoidable")
-    if _no_better_than_one(run, facts):
+    if _no_better_than_one(run, facts) and (facts.determined or not gap):
         # Only the best fit with nothing held speaks for the data.
         of_the_data = best is not None and not gap and not run.family.hold
         findings["one"] = say(

@@ -67,9 +67,10 @@ def show() -> None:
 
 
 def _style(visit: Visit) -> None:
-    # The uploader's own words are English only, so the style sheet writes ours over them.
-    words = {key: json.dumps(visit.say(f"upload.{key}"), ensure_ascii=False) for key in ("browse", "limit")}
-    settings = f":root {{ --tc-browse: {words['browse']}; --tc-limit: {words['limit']}; }}"
+    # Streamlit's own controls speak English only, so the style sheet writes our words on them.
+    keys = {"browse": "upload.browse", "limit": "upload.limit", "set-up": "present.set_up"}
+    words = (f"--tc-{name}: {json.dumps(visit.say(key), ensure_ascii=False)};" for name, key in keys.items())
+    settings = f":root {{ {' '.join(words)} }}"
     larger = "html { font-size: clamp(15px, min(1.42vw, 2.5vh), 32px) !important; }" * visit.scene.presenting
     squeezed = ":root { --tc-chart-scale: 0.78; }" * (visit.scene.lesson is not None)  # room for its card
     st.html(f"<style>{asset('panels.css')}{web('page.css')}{settings}{larger}{squeezed}</style>")
