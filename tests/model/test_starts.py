@@ -125,6 +125,13 @@ def test_an_estimate_of_exactly_zero_still_has_an_interval():
     assert bounds.high[1, 0] == approx(0.161, abs=1e-3)  # Wilson's bound for 0 heads in 20
 
 
+def test_a_small_sample_gets_at_least_the_classical_intervals():
+    x = np.random.default_rng(0).normal(size=20)
+    bounds = intervals(tc.fit(tc.Values(x), components=1))
+    assert bounds.high[2, 0] == approx(20 * x.var() / 8.907, rel=0.01)  # χ² with 19 degrees of freedom
+    assert bounds.high[1, 0] - x.mean() == approx(2.093 * x.std(ddof=1) / 20**0.5, rel=1e-3)  # Student's t
+
+
 def test_intervals_for_long_gaussian_data_match_theory():
     rng = np.random.default_rng(0)
     bounds = intervals(tc.fit(tc.Values(rng.normal(np.repeat([0, 20], 20_000))), components=2))

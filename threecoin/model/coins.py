@@ -10,7 +10,17 @@ import numpy as np
 
 from threecoin.model.blocks import Block
 from threecoin.model.errors import InputError
-from threecoin.model.family import LOCATION, LOG_ZERO, WEIGHT, Family, Single, as_floats, log, over_components
+from threecoin.model.family import (
+    LOCATION,
+    LOG_ZERO,
+    WEIGHT,
+    Family,
+    Single,
+    as_floats,
+    log,
+    over_components,
+    wilson,
+)
 from threecoin.model.observations import Floats, Integers, Tosses
 
 
@@ -111,8 +121,4 @@ class CoinFamily(Family):
         return np.concatenate([*theta, 1 - theta[LOCATION]])
 
     def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
-        """Wilson's score interval, which stays open where an estimate is exactly 0 or 1."""
-        n = np.array([[self.data.size] * 2, theta[WEIGHT] * self.data.totals[1]])
-        centre = (n * theta + z**2 / 2) / (n + z**2)
-        reach = z * np.sqrt(n * theta * (1 - theta) + z**2 / 4) / (n + z**2)
-        return (centre - reach).clip(0, 1), (centre + reach).clip(0, 1)
+        return wilson(theta, np.array([[self.data.size] * 2, theta[WEIGHT] * self.data.totals[1]]), z)

@@ -32,6 +32,13 @@ def over_components(x: Floats) -> Floats:
     return reduce(np.add, x)
 
 
+def wilson(share: Floats, n: Floats | float, z: float) -> tuple[Floats, Floats]:
+    """Wilson's score interval, which stays open where a share is exactly 0 or 1."""
+    centre = (n * share + z**2 / 2) / (n + z**2)
+    reach = z * np.sqrt(n * share * (1 - share) + z**2 / 4) / (n + z**2)
+    return (centre - reach).clip(0, 1), (centre + reach).clip(0, 1)
+
+
 def as_floats(value: ArrayLike, name: str) -> Floats:
     try:
         return np.asarray(value, dtype=float)
@@ -132,6 +139,10 @@ class Family(ABC):
     ) -> Observations:
         """Simulate a row from each of the components `hidden`, `length` draws long where that applies."""
 
+    @abstractmethod
+    def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
+        """Bounds on one theta that would be uncertain even with nothing hidden."""
+
     def usual_start(self) -> Floats | None:
         """The start to offer on new data, or None where any start suits any data."""
         return None
@@ -150,10 +161,6 @@ class Family(ABC):
     def collapsed(self, theta: Floats) -> Flags | None:
         """Which starts have run into an unbounded likelihood; None if plainly none has."""
         return None
-
-    def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
-        """Bounds on one theta that would be uncertain even with nothing hidden."""
-        return theta, theta
 
     # The same for every family.
 

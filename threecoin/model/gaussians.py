@@ -9,7 +9,17 @@ import numpy as np
 from threecoin.model.blocks import BLOCK_ROWS, Block
 from threecoin.model.condense import condense
 from threecoin.model.errors import InputError
-from threecoin.model.family import LOCATION, WEIGHT, Family, Flags, Single, as_floats, log, over_components
+from threecoin.model.family import (
+    LOCATION,
+    WEIGHT,
+    Family,
+    Flags,
+    Single,
+    as_floats,
+    log,
+    over_components,
+    wilson,
+)
 from threecoin.model.observations import MAX_MAGNITUDE, Floats, Integers, Values
 from threecoin.model.seeding import pick_means
 
@@ -158,6 +168,19 @@ class GaussianFamily(Family):
 
     def locations(self) -> Floats:
         return _rounded(np.linspace(self.data.low, self.data.high, 101), self.span / 100)
+
+    def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
+        """The usual intervals for a normal sample; t by Fisher's series, χ² by Wilson and Hilferty's."""
+        weight, mean, variance = theta
+        size = weight * self.data.size
+        lightest, heaviest = wilson(weight, self.data.size, z) if self.components > 1 else (weight, weight)
+        freedom = np.maximum(self.data.size - self.components if self.shared_variance else size - 1, 2)
+        unbiased = variance * (1 + 1 / freedom)
+        t = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+        reach = t * np.sqrt(unbiased / np.maximum(size, 1))
+        spread = 2 / (9 * freedom)
+        narrowest, widest = (unbiased / (1 - spread + side * z * spread**0.5) ** 3 for side in (1, -1))
+        return np.array([lightest, mean - reach, narrowest]), np.array([heaviest, mean + reach, widest])
 
     def usual_start(self) -> Floats:
         return self.start_by("quantiles", np.random.default_rng(0))
