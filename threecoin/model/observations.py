@@ -17,6 +17,7 @@ MAX_ROWS = 5_000_000
 MAX_TOSSES = 10**9
 MAX_COUNT = 10**9
 MAX_MAGNITUDE = 1e100  # squares, and sums of them, must stay finite
+_TALLY_ROWS = 32_768  # a block that stays in the cache
 
 
 def _column(values: ArrayLike, name: str, rows: int | None = None) -> NDArray[Any]:
@@ -110,22 +111,25 @@ class Tosses(Observations):
     def tally(self) -> tuple[Integers, Integers, Floats]:
         """The distinct (heads, tosses) pairs, and how many trials gave each."""
         width = self.longest + 1
-        keys = self.heads
-        if self.shortest < self.longest:
-            keys = self.tosses - self.shortest
-            keys *= width
-            keys += self.heads
+        size = (self.longest - self.shortest + 1) * width
         weights = self.count if self.counted else None
-        if (self.longest - self.shortest + 1) * width <= max(4 * len(self), 4096):
-            counts = np.bincount(keys, weights)
-            keys = np.arange(len(counts))
-        elif weights is None:
-            keys, counts = np.unique(keys, return_counts=True)
+
+        def keys_of(rows: slice) -> Integers:
+            if self.shortest == self.longest:
+                return self.heads[rows]
+            return (self.tosses[rows] - self.shortest) * width + self.heads[rows]
+
+        if size <= max(4 * len(self), 4096):
+            step = max(size, _TALLY_ROWS)
+            blocks = (slice(first, first + step) for first in range(0, len(self), step))
+            keys, counts = np.arange(size), np.zeros(size)
+            for rows in blocks:
+                counts += np.bincount(keys_of(rows), None if weights is None else weights[rows], size)
         else:
-            keys, position = np.unique(keys, return_inverse=True)
-            counts = np.bincount(position, weights)
+            keys, position = np.unique(keys_of(slice(None)), return_inverse=True)
+            counts = np.bincount(position, weights).astype(float)
         seen = counts > 0
-        return keys[seen] % width, keys[seen] // width + self.shortest, counts[seen].astype(float)
+        return keys[seen] % width, keys[seen] // width + self.shortest, counts[seen]
 
     @cached_property
     def totals(self) -> tuple[int, int]:
