@@ -79,8 +79,8 @@ def test_every_lesson_runs_through_in_chinese(visit):
             page.click(say("lessons.next" if place < len(steps) else "lessons.finish"))
 
 
-# Streamlit's own frame: its sidebar's aria-expanded, and content outside landmarks.
-NOT_OURS = {"aria-allowed-attr", "region", "landmark-one-main"}
+# Streamlit's own markup: its sidebar's aria-expanded, content outside landmarks, its uploader's role.
+NOT_OURS = {"aria-allowed-attr", "region", "landmark-one-main", "presentation-role-conflict"}
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
