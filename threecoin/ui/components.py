@@ -53,7 +53,8 @@ def charts(
         "saveButtons": save_buttons,
         "pickable": on_pick is not None,
     }
-    events = {} if on_pick is None else {"on_pick_change": lambda: on_pick(*st.session_state[key].pick)}
+    picked = on_pick and visit.guarded(lambda: on_pick(*st.session_state[key].pick))
+    events = {"on_pick_change": picked} if picked else {}
     _component("charts", asset("charts.js") + web("charts.js"))(key=key, data=data, **events)
 
 

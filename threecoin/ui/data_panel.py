@@ -59,10 +59,12 @@ def _typed(visit: Visit) -> None:
         source if isinstance(source, Typed) else Typed(visit.dataset.text or "")
     )
 
+    use_if_current = visit.guarded(visit.use)
+
     def use(**changes: Any) -> None:
         visit.drafts[name] = typed = replace(visit.drafts.get(name, entry), **changes)
         with visit.reporting(name):
-            visit.use(typed)
+            use_if_current(typed)
 
     style = {"height": 96, "placeholder": say("data.placeholder")}
     widgets.text(visit, name, say("data.type_label"), entry.text, lambda text: use(text=text), **style)
@@ -77,7 +79,7 @@ def _typed(visit: Visit) -> None:
                 lambda m: use(group=max(m, 0)),
                 help=say("data.group_help"),
             )
-        st.button(say("data.use"), on_click=use)
+        widgets.button(visit, say("data.use"), use)
 
 
 def _simulated(visit: Visit) -> None:
@@ -98,7 +100,7 @@ def _simulated(visit: Visit) -> None:
         for field in ("size", "tosses", "seed") if model.has_tosses else ("size", "seed"):
             widgets.whole(visit, field, say(f"simulate.{field}"), getattr(plan, field), partial(edit, field))
     widgets.error_at(visit, name)
-    st.button(say("simulate.go"), on_click=simulate, width="stretch")
+    widgets.button(visit, say("simulate.go"), simulate, width="stretch")
 
 
 def model_simulation(visit: Visit) -> Simulated:

@@ -54,8 +54,8 @@ def grid(visit: Visit, name: str, read: Read, write: Write, tied: bool = False) 
     weights = values[0]
     if abs(weights.sum() - 1) > 1e-5 and weights.min() >= 0 and weights.sum() > 0:
         rescaled = (*(weights / weights.sum()).tolist(), *read()[components:])
-        st.button(
-            say("start.rescale"), key=f"{name}-rescale", on_click=partial(write, rescaled), width="stretch"
+        widgets.button(
+            visit, say("start.rescale"), partial(write, rescaled), key=f"{name}-rescale", width="stretch"
         )
 
 

@@ -53,7 +53,7 @@ def _chances(visit: Visit) -> None:
         kept = zip(names, visit.scene.start, drawn, strict=True)
         _write(visit, tuple(old if name in visit.scene.hold else new for name, old, new in kept))
 
-    st.button(say("start.random"), on_click=at_random, width="stretch")
+    widgets.button(visit, say("start.random"), at_random, width="stretch")
 
 
 def _components(visit: Visit) -> None:
@@ -84,7 +84,9 @@ def _components(visit: Visit) -> None:
     parameters.grid(visit, "start", lambda: visit.scene.start, partial(_write, visit), scene.shared_variance)
     with st.container(horizontal=True, gap="xxsmall"):
         for method in START_METHODS:
-            st.button(say(f"start.by_{method}"), on_click=pick, args=(method,), width="stretch", size="small")
+            widgets.button(
+                visit, say(f"start.by_{method}"), partial(pick, method), width="stretch", size="small"
+            )
     with st.container(horizontal=True, gap="xsmall"):
         for name in scene.model.family.holdable:
             widgets.check(

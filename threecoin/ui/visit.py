@@ -1,6 +1,6 @@
 """One visitor's state. The scene says what is shown; everything else here is a draft or a cache."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -106,6 +106,16 @@ class Visit:
                 lesson=None,
             )
         )
+
+    def guarded(self, action: Callable[..., object]) -> Callable[..., None]:
+        """A callback that does nothing if the model or K has changed since its control was drawn."""
+        shape = self.scene.model, self.components
+
+        def callback(*entered: Any) -> None:
+            if (self.scene.model, self.components) == shape:
+                action(*entered)
+
+        return callback
 
     @contextmanager
     def reporting(self, place: str) -> Iterator[None]:

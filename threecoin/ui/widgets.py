@@ -17,7 +17,9 @@ T = TypeVar("T")
 Apply = Callable[[Any], object]
 
 
-def _bound(visit: Visit, name: str, value: Any, apply: Apply | None) -> dict[str, Any]:
+def _bound(visit: Visit, name: str, value: Any, apply: Apply | None, guard: bool = True) -> dict[str, Any]:
+    apply = apply or partial(visit.drafts.__setitem__, name.partition("@")[0])
+    act = visit.guarded(apply) if guard else apply
     generation, known = visit.widgets.get(name, (0, value))
     generation += known != value
     visit.widgets[name] = generation, value
@@ -27,7 +29,7 @@ def _bound(visit: Visit, name: str, value: Any, apply: Apply | None) -> dict[str
         entered = st.session_state[key]
         visit.widgets[name] = generation, entered
         if entered is not None:
-            (apply or partial(visit.drafts.__setitem__, name.partition("@")[0]))(entered)
+            act(entered)
 
     return {"key": key, "on_change": changed}
 
@@ -130,7 +132,12 @@ def check(visit: Visit, name: str, label: str, value: bool | None = None, apply:
 
 
 def text(visit: Visit, name: str, label: str, value: str, apply: Apply, **style: Any) -> None:
-    st.text_area(label, value, **_bound(visit, name, value, apply), **style)
+    """Unguarded, so that what was typed is never dropped."""
+    st.text_area(label, value, **_bound(visit, name, value, apply, guard=False), **style)
+
+
+def button(visit: Visit, label: str, action: Callable[[], object], **style: Any) -> None:
+    st.button(label, on_click=visit.guarded(action), **style)
 
 
 def hint(sentence: str) -> None:

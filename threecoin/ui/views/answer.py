@@ -86,8 +86,8 @@ def show(visit: Visit) -> None:
         widgets.hint(say("answer.undetermined"))
     with st.container(horizontal=True):
         downloads(visit, story, best, findings, with_rows=grouped)
-        st.button(
-            say("answer.watch"), on_click=partial(visit.start_from, best.theta[..., 0], hold=(), view="watch")
+        widgets.button(
+            visit, say("answer.watch"), partial(visit.start_from, best.theta[..., 0], hold=(), view="watch")
         )
     if grouped:
         place = st.container()
@@ -119,4 +119,4 @@ def choose_k(visit: Visit) -> None:
         if missing := sorted(set(range(1, most + 1)) - {c.components for c in candidates}):
             widgets.hint(say("k.missing", sizes=missing))
         take = partial(visit.start_from, best.theta, hold=(), view="fit")
-        st.button(say("k.use", k=best.components), type="primary", on_click=take)
+        widgets.button(visit, say("k.use", k=best.components), take, type="primary")

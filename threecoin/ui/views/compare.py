@@ -28,12 +28,8 @@ def show(visit: Visit) -> None:
     ours, crowded = Pin(scene.start, scene.hold), visit.drafts.get("crowd", False)
     with buttons:
         full = ours in scene.pins or len(scene.pins) >= MAX_PINS
-        st.button(
-            say("compare.pin"),
-            type="primary",
-            disabled=full,
-            on_click=partial(visit.look, pins=(*scene.pins, ours)),
-        )
+        add_pin = partial(visit.look, pins=(*scene.pins, ours))
+        widgets.button(visit, say("compare.pin"), add_pin, type="primary", disabled=full)
         label = say("compare.no_crowd" if crowded else "compare.crowd", n=CROWD)
         st.button(label, key="crowd", on_click=visit.drafts.__setitem__, args=("crowd", not crowded))
         pair = choose_pair(visit)
@@ -62,7 +58,9 @@ def show(visit: Visit) -> None:
     with st.container(horizontal=True):
         for i, pin in enumerate(scene.pins):
             others = tuple(other for other in scene.pins if other != pin)
-            st.button(say("compare.unpin", n=i + 1), on_click=partial(visit.look, pins=others), size="small")
+            widgets.button(
+                visit, say("compare.unpin", n=i + 1), partial(visit.look, pins=others), size="small"
+            )
     widgets.hint(say("compare.about", most=MAX_PINS))
 
 

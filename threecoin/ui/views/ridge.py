@@ -30,7 +30,7 @@ def show(visit: Visit) -> None:
     assert isinstance(family, CoinFamily)
     if not family.underdetermined:
         st.html(note(say("ridge.none", m=family.data.longest, free=family.free_parameters)))
-        st.button(say("ridge.open_book"), on_click=lambda: visit.open(visit.scene.with_example("book")))
+        widgets.button(visit, say("ridge.open_book"), lambda: visit.open(visit.scene.with_example("book")))
         return
     heads, tosses = family.data.totals
     rate = heads / tosses if family.data.longest == 1 else None

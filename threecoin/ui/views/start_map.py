@@ -99,6 +99,6 @@ def solutions(visit: Visit, story: Story, survey: Survey, starts: Floats) -> Non
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.html(solution_card(story, solution, place, colour))
                 go = partial(visit.start_from, starts[..., solution.start], iteration=_AT_THE_END)
-                st.button(say("solution.go"), key=f"solution-{place}", on_click=go, size="small")
+                widgets.button(visit, say("solution.go"), go, key=f"solution-{place}", size="small")
     if on_ridge:
-        st.button(say("solution.see_ridge"), on_click=partial(visit.look, view="ridge"))
+        widgets.button(visit, say("solution.see_ridge"), partial(visit.look, view="ridge"))
