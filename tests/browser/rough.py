@@ -7,7 +7,9 @@ from playwright.sync_api import Error, expect
 
 import threecoin as tc
 from threecoin.data.links import from_query
+from threecoin.data.scene_files import open_scene
 from threecoin.report.style import number
+from threecoin.text import Words
 
 NUMBERS = ["0", "1", "0.5", "0.31", "2", "3", "-1", "7", "1e-9", ""]
 TEXTS = ["1,1,0", "HHHH", "3/10 9/10 0/4", "x", "", "1 2 3 4 50 51 53", "5 5 5", "HT TH HH TT"]
@@ -52,8 +54,20 @@ def act(dashboard, rng):
     page.wait_for_timeout(rng.choice([0, 0, 30, 150]))
 
 
+def shown_scene(dashboard):
+    """From the address; or, as pasted cells stay out of that, from a scene file."""
+    fields = dashboard.fields
+    if "own" not in fields:
+        return from_query(fields)
+    say = Words(fields["lang"])
+    dashboard.click(say("tab.share"))
+    saved = dashboard.download(say("share.save_scene")).path().read_bytes()
+    dashboard.click(say("tab.watch"))
+    return open_scene(saved)
+
+
 def check(dashboard):
-    """What is on the page is what the scene in its address gives."""
+    """What is on the page is what its scene gives."""
     page = dashboard.page
     page.keyboard.press("Escape")
     page.evaluate("document.activeElement.blur()")
@@ -64,7 +78,7 @@ def check(dashboard):
     dashboard.settle()
     expect(page.locator("[data-testid=stException], .katex-error")).to_have_count(0)
     assert not re.search(r"\b(nan|NaN|inf|undefined)\b", page.locator("body").inner_text())
-    scene = from_query(dashboard.fields)
+    scene = shown_scene(dashboard)
     data, start = scene.source.load(scene.model).data, scene.model.parameters(scene.start)
     try:
         run = tc.fit(data, start, hold=scene.hold, shared_variance=scene.shared_variance)

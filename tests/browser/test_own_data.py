@@ -32,6 +32,16 @@ def test_an_unclear_file_is_asked_about(visit):
     page.shows("2 trials of 12 to 15 tosses, 7 heads", "Heads stand for “a”")
 
 
+def test_a_question_gives_way_to_any_tab_and_to_other_data(visit):
+    page = upload(visit, "unknown-columns.csv", "i=1")
+    page.click("Watch EM")
+    page.has_values("0.4064")
+    page.click("Check how it was read", "Example")
+    page.shows("The first rows")
+    page.choose("Example", "Two maxima")
+    page.shows("8 trials of 10 tosses")
+
+
 def test_a_failed_upload_leaves_the_scene(visit):
     page = upload(visit, "bad-cell.csv", "i=1")
     page.shows("was not loaded", "about 9")

@@ -6,7 +6,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from tests.server import ROOT
-from threecoin.ui import results
+from threecoin.ui import components, results
+from threecoin.ui.visit import Visit
 
 
 def opened(query, monkeypatch, **drafts):
@@ -67,3 +68,13 @@ def test_typed_tosses_wait_for_their_own_model(monkeypatch):
     visit.retell("coins")
     visit.drafts["source"] = "type"
     assert app.run().text_area[0].value == "1 0 0 1"
+
+
+def test_a_tick_from_a_player_that_has_left_the_page_is_ignored(monkeypatch):
+    ticks, state = [], {"player": {"tick": 0}}
+    monkeypatch.setattr(components.st, "session_state", state)
+    tick = components._callbacks(Visit("en"), "player", tick=ticks.append)["on_tick_change"]
+    tick()
+    state.clear()
+    tick()
+    assert ticks == [0]

@@ -4,7 +4,7 @@ The remote is the scrubber, the timer behind Play, the keyboard, and the keeper 
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,15 @@ def _component(name: str, script: str) -> Any:
     return st.components.v2.component(name, js=script, isolate_styles=False)
 
 
+def _callbacks(visit: Visit, key: str, **events: Callable[[Any], None]) -> dict[str, Callable[[], None]]:
+    def heard(event: str) -> None:
+        # A timer's tick can arrive after its component has left the page.
+        if (sent := st.session_state.get(key, {}).get(event)) is not None:
+            events[event](sent)
+
+    return {f"on_{event}_change": visit.guarded(partial(heard, event)) for event in events}
+
+
 def load_plotly() -> None:
     script = web("load_plotly.js").replace("PLOTLY_ADDRESS", _PLOTLY_ADDRESS)
     with st.container(key="loader"):
@@ -53,8 +62,7 @@ def charts(
         "saveButtons": save_buttons,
         "pickable": on_pick is not None,
     }
-    picked = on_pick and visit.guarded(lambda: on_pick(*st.session_state[key].pick))
-    events = {"on_pick_change": picked} if picked else {}
+    events = {} if on_pick is None else _callbacks(visit, key, pick=lambda cell: on_pick(*cell))
     _component("charts", asset("charts.js") + web("charts.js"))(key=key, data=data, **events)
 
 
@@ -69,8 +77,4 @@ def remote(
         "presenting": visit.scene.presenting,
         "predicting": visit.scene.is_predicting,
     }
-    callbacks = {
-        f"on_{event}_change": lambda event=event: events[event](st.session_state[key][event])
-        for event in events
-    }
-    _component("remote", web("remote.js"))(key=key, data=data, **callbacks)
+    _component("remote", web("remote.js"))(key=key, data=data, **_callbacks(visit, key, **events))

@@ -88,7 +88,7 @@ def _set_up(visit: Visit) -> None:
 
 
 def _navigation(visit: Visit) -> None:
-    say, scene, tab = visit.say, visit.scene, tab_of(visit.scene.view)
+    say, scene = visit.say, visit.scene
 
     def go(view: str) -> None:
         upload.stop_asking(visit)
@@ -97,6 +97,7 @@ def _navigation(visit: Visit) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         names = {name: say(f"tab.{name}") for name in TABS}
+        tab = "" if upload.is_asking(visit) else tab_of(scene.view)  # so that any tab leads back
         widgets.tabs(visit, "tab", say("tab.label"), names, tab, lambda name: go(TABS[name][0]), wrap=True)
         st.space("stretch")
         if scene.presenting:

@@ -31,7 +31,6 @@ class Upload:
     choices: dict[str, Any] = field(default_factory=dict)
     questions: dict[str, list[str]] = field(default_factory=dict)  # the options for each that was asked
     to_read: bool = True
-    asking: bool = False
 
 
 def _upload(visit: Visit) -> Upload | None:
@@ -39,18 +38,22 @@ def _upload(visit: Visit) -> Upload | None:
 
 
 def _take(visit: Visit, upload: Upload) -> None:
+    stop_asking(visit)
     visit.drafts.setdefault("uploads", {})[visit.scene.model.name] = upload
 
 
 def is_asking(visit: Visit) -> bool:
-    upload = _upload(visit)
-    return upload is not None and upload.asking
+    """Whether a question about the file's layout stands in place of the view."""
+    return "asking" in visit.drafts
+
+
+def _ask(visit: Visit) -> None:
+    visit.drafts["asking"] = True
 
 
 def stop_asking(visit: Visit) -> None:
     visit.errors.pop("upload", None)
-    if upload := _upload(visit):
-        upload.asking = False
+    visit.drafts.pop("asking", None)
 
 
 def choose(visit: Visit) -> None:
@@ -58,7 +61,7 @@ def choose(visit: Visit) -> None:
     say, upload = visit.say, _upload(visit)
 
     def take_file() -> None:
-        if file := st.session_state["file"]:
+        if file := st.session_state.get("file"):
             _take(visit, Upload(file.name, file.getvalue()))
 
     def take_text(text: str) -> None:
@@ -69,7 +72,7 @@ def choose(visit: Visit) -> None:
     st.file_uploader(say("upload.label"), _TYPES, key="file", on_change=take_file)
     widgets.text(visit, "pasted", say("upload.paste"), visit.drafts.get("pasted", ""), take_text, height=68)
     if upload and upload.book:
-        st.button(say("upload.change"), on_click=partial(setattr, upload, "asking", True), width="stretch")
+        widgets.button(visit, say("upload.change"), partial(_ask, visit), width="stretch")
     else:
         st.button(
             say("upload.read_pasted"), width="stretch"
@@ -94,11 +97,13 @@ def read_if_asked(visit: Visit) -> None:
         try:
             reading = _READERS[visit.scene.model.name][0](upload.book, **upload.choices)
         except files.Question as question:
-            upload.questions[question.keyword], upload.asking = question.options, True
+            upload.questions[question.keyword] = question.options
+            _ask(visit)
             raise
         heads_name = reading.heads_name * (reading.heads_name.casefold() != visit.say("term.heads"))
         visit.use(Uploaded(reading.data, upload.name, heads_name, tuple(reading.notes)))
-        upload.choices, upload.asking = dict(reading.choices), False
+        upload.choices = dict(reading.choices)
+        stop_asking(visit)
 
 
 def report(visit: Visit) -> None:
@@ -112,7 +117,7 @@ def report(visit: Visit) -> None:
             st.button(
                 say("upload.measurements"), on_click=_as_measurements, args=(visit, upload), size="small"
             )
-    if upload and upload.asking and upload.book:
+    if upload and upload.book and is_asking(visit):
         with st.container(border=True):
             _ask_layout(visit, upload, upload.book)
     elif notes := left_out_notes(visit):
@@ -120,7 +125,6 @@ def report(visit: Visit) -> None:
 
 
 def _as_measurements(visit: Visit, upload: Upload) -> None:
-    stop_asking(visit)
     visit.retell("gaussians")
     _take(visit, Upload(upload.name, None, upload.book, {"sheet": upload.choices.get("sheet")}))
 

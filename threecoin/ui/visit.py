@@ -52,7 +52,7 @@ class Visit:
             self.dataset = dataset or scene.source.load(scene.model)
             self.jobs.forget_all()
             self.last_view = "watch"
-            for draft in ("row", "working.row", "source"):
+            for draft in ("row", "working.row", "source", "asking"):
                 self.drafts.pop(draft, None)
         self.scene, self.playing = scene, False
         self.errors.clear()

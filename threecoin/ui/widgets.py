@@ -26,7 +26,7 @@ def _bound(visit: Visit, name: str, value: Any, apply: Apply | None, guard: bool
     key = f"{name}-{generation}"
 
     def changed() -> None:
-        entered = st.session_state[key]
+        entered = st.session_state.get(key)
         visit.widgets[name] = generation, entered
         if entered is not None:
             act(entered)

@@ -68,7 +68,7 @@ def _scene(visit: Visit) -> None:
     say, scene = visit.say, replace(visit.scene, view=visit.last_view)
 
     def take() -> None:
-        if file := st.session_state["scene-file"]:
+        if file := st.session_state.get("scene-file"):
             with visit.reporting("scene"):
                 visit.open(open_scene(file.getvalue(), scene.language))
 
