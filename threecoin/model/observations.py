@@ -121,10 +121,13 @@ class Tosses(Observations):
 
         if size <= max(4 * len(self), 4096):
             step = max(size, _TALLY_ROWS)
-            blocks = (slice(first, first + step) for first in range(0, len(self), step))
             keys, counts = np.arange(size), np.zeros(size)
-            for rows in blocks:
+            for first in range(0, len(self), step):
+                rows = slice(first, first + step)
                 counts += np.bincount(keys_of(rows), None if weights is None else weights[rows], size)
+        elif weights is None:  # twice as fast as finding each row's position
+            keys, repeats = np.unique(keys_of(slice(None)), return_counts=True)
+            counts = repeats.astype(float)
         else:
             keys, position = np.unique(keys_of(slice(None)), return_inverse=True)
             counts = np.bincount(position, weights).astype(float)
