@@ -79,8 +79,13 @@ def test_every_lesson_runs_through_in_chinese(visit):
             page.click(say("lessons.next" if place < len(steps) else "lessons.finish"))
 
 
-# Streamlit's own markup: its sidebar's aria-expanded, content outside landmarks, its uploader's role.
-NOT_OURS = {"aria-allowed-attr", "region", "landmark-one-main", "presentation-role-conflict"}
+# Streamlit's own frame: its sidebar's aria-expanded, and content outside landmarks.
+NOT_OURS = {"aria-allowed-attr", "region", "landmark-one-main"}
+
+
+def is_ours(rule, html):
+    uploader_role = rule == "presentation-role-conflict" and "stFileUploaderDropzone" in html
+    return rule not in NOT_OURS and not uploader_role
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -95,6 +100,6 @@ def test_axe_finds_nothing_of_ours_in_any_view(visit, scheme):
         )
         page.open(f"{'' if view == 'ridge' else data}&view={view}&i={99 * (view == 'watch')}")
         for violation in Axe().run(page.page).response["violations"]:
-            if violation["id"] not in NOT_OURS:
-                found += [(view, violation["id"], node["html"][:150]) for node in violation["nodes"]]
+            rule, elements = violation["id"], (node["html"] for node in violation["nodes"])
+            found += [(view, rule, html[:150]) for html in elements if is_ours(rule, html)]
     assert found == []
