@@ -4,10 +4,10 @@ import numpy as np
 
 import threecoin as tc
 from benchmarks.timing import heading
-from threecoin.data.models import COINS, GAUSSIANS
-from threecoin.data.sources import Simulated
 from threecoin.model.bootstrap import intervals
 from threecoin.model.diagnosis import matched
+from threecoin.scenes.models import COINS, GAUSSIANS
+from threecoin.scenes.sources import Simulated
 
 DATA_SETS = 300
 DESIGNS = [

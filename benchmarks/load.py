@@ -15,8 +15,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 import threecoin as tc
 from benchmarks.timing import heading
 from tests.server import serve
-from threecoin.data.links import from_query
 from threecoin.report.style import number
+from threecoin.scenes.links import from_query
 
 VISITORS, STEPS = 30, 12
 TEN = ",".join(map(str, [*[0.1] * 10, *range(0, 20, 2), *[1] * 10]))

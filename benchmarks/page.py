@@ -15,7 +15,7 @@ from benchmarks.timing import heading, report
 from tests.browser.dashboard import IDLE, Dashboard
 from tests.chromium import launch
 from tests.server import ROOT, serve
-from threecoin.data.scene import TABS
+from threecoin.scenes.scene import TABS
 from threecoin.text import Words
 
 # Default settings, but for the two that keep it on this computer.

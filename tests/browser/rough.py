@@ -6,9 +6,9 @@ import re
 from playwright.sync_api import Error, expect
 
 import threecoin as tc
-from threecoin.data.links import from_query
-from threecoin.data.scene_files import open_scene
 from threecoin.report.style import number
+from threecoin.scenes.links import from_query
+from threecoin.scenes.scene_files import open_scene
 from threecoin.text import Words
 
 NUMBERS = ["0", "1", "0.5", "0.31", "2", "3", "-1", "7", "1e-9", ""]

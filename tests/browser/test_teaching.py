@@ -2,8 +2,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from threecoin.data.lessons import LESSONS
-from threecoin.data.scene import TABS
+from threecoin.scenes.lessons import LESSONS
+from threecoin.scenes.scene import TABS
 from threecoin.text import Words
 
 

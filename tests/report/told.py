@@ -1,9 +1,9 @@
 from urllib.parse import parse_qsl
 
 import threecoin as tc
-from threecoin.data.links import from_fields
-from threecoin.data.sources import Dataset
 from threecoin.report.stories.choose import tell
+from threecoin.scenes.links import from_fields
+from threecoin.scenes.sources import Dataset
 from threecoin.text import Words
 
 

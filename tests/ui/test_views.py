@@ -8,7 +8,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from tests.server import ROOT
-from threecoin.data.scene import TABS
+from threecoin.scenes.scene import TABS
 from threecoin.ui import results
 
 GAUSSIANS = "model=gaussians&text="

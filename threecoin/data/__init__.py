@@ -1,1 +1,1 @@
-"""Typed text, files, simulation and examples, turned into observations."""
+"""Typed text and files, as observations."""

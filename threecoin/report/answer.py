@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from threecoin.data.sources import Example, Source, Uploaded
 from threecoin.model.bootstrap import RESAMPLES, Intervals
 from threecoin.model.diagnosis import diagnose
 from threecoin.model.family import WEIGHT
@@ -14,6 +13,7 @@ from threecoin.report.markup import Html, marked, table, tag
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, MARKS, number
 from threecoin.report.verdict import thin_sentence
+from threecoin.scenes.sources import Example, Source, Uploaded
 
 _STRONG_EVIDENCE = 6  # Kass and Raftery's threshold for a difference in BIC
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from threecoin.data.spread import Spread
 from threecoin.model.em import Ends
 from threecoin.model.family import LOCATION, WEIGHT
 from threecoin.model.observations import Floats
@@ -13,6 +12,7 @@ from threecoin.report.markup import Html, table
 from threecoin.report.plane import OUTLINED, truth_marker
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, number
+from threecoin.scenes.spread import Spread
 
 _HEIGHT = 370
 _SHADES = [[0, "#d9efe8"], [1, "#2fa98b"]]

@@ -12,10 +12,10 @@ import plotly
 import streamlit as st
 import streamlit.components.v1
 
-from threecoin.data.links import to_query
 from threecoin.report.figures import Figure
 from threecoin.report.markup import asset
 from threecoin.report.plotly_js import PLOTLY_JS
+from threecoin.scenes.links import to_query
 from threecoin.ui.visit import Visit
 
 # A path-based component is Streamlit's public way to serve a folder from a plain script. It is declared

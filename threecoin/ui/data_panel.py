@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from threecoin.data.sources import EXAMPLES, Example, Simulated, Typed, Uploaded
 from threecoin.model.errors import InputError
 from threecoin.report.markup import tag
+from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Typed, Uploaded
 from threecoin.ui import parameters, upload, widgets
 from threecoin.ui.visit import Visit
 

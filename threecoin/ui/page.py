@@ -7,10 +7,10 @@ from functools import partial
 
 import streamlit as st
 
-from threecoin.data.links import fits_in_link
-from threecoin.data.models import STORIES
-from threecoin.data.scene import TABS, tab_of
 from threecoin.report.markup import asset, tag
+from threecoin.scenes.links import fits_in_link
+from threecoin.scenes.models import STORIES
+from threecoin.scenes.scene import TABS, tab_of
 from threecoin.text import LANGUAGES, Words
 from threecoin.ui import data_panel, start_panel, upload, widgets
 from threecoin.ui.components import load_plotly, remote, web

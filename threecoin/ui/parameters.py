@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from threecoin.data.models import Numbers
 from threecoin.model.gaussians import MAX_COMPONENTS
 from threecoin.report.markup import marked, tag
 from threecoin.report.style import MARKS
+from threecoin.scenes.models import Numbers
 from threecoin.ui import widgets
 from threecoin.ui.visit import Visit
 

@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from threecoin.data.models import Numbers
 from threecoin.model.gaussians import GaussianFamily
 from threecoin.model.seeding import START_METHODS
 from threecoin.report.markup import marked, tag
+from threecoin.scenes.models import Numbers
 from threecoin.ui import parameters, widgets
 from threecoin.ui.visit import Visit
 

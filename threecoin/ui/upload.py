@@ -8,9 +8,9 @@ from typing import Any
 import streamlit as st
 
 from threecoin.data import files
-from threecoin.data.sources import Uploaded
 from threecoin.model.errors import InputError
 from threecoin.report.markup import Html, joined, note, table, tag
+from threecoin.scenes.sources import Uploaded
 from threecoin.ui import widgets
 from threecoin.ui.visit import Visit
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import streamlit as st
 
-from threecoin.data.links import from_query
-from threecoin.data.scene import Scene, example_scene
-from threecoin.data.sources import Dataset, Source
 from threecoin.model.errors import InputError
 from threecoin.model.family import Family
 from threecoin.model.observations import Floats
 from threecoin.report.stories.base import Story
 from threecoin.report.stories.choose import tell
+from threecoin.scenes.links import from_query
+from threecoin.scenes.scene import Scene, example_scene
+from threecoin.scenes.sources import Dataset, Source
 from threecoin.text import LANGUAGES, Words
 from threecoin.ui.jobs import Jobs
 

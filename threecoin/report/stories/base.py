@@ -7,7 +7,6 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from threecoin.data.sources import Dataset
 from threecoin.model.diagnosis import matched
 from threecoin.model.family import Family
 from threecoin.model.observations import Floats, Integers
@@ -15,6 +14,7 @@ from threecoin.model.runs import Run
 from threecoin.report.figures import Figure
 from threecoin.report.markup import Html, tag
 from threecoin.report.style import Mark, number
+from threecoin.scenes.sources import Dataset
 from threecoin.text import Words
 
 

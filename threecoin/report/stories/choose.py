@@ -1,10 +1,10 @@
 """The Story for each name in `data.models.STORIES`, and for "groups": coins in everyday words."""
 
-from threecoin.data.sources import Dataset
 from threecoin.model.family import Family
 from threecoin.report.stories.base import Story
 from threecoin.report.stories.coins import BagStory, CoinStory
 from threecoin.report.stories.gaussians import GaussianStory
+from threecoin.scenes.sources import Dataset
 from threecoin.text import Words
 
 _STORIES: dict[str, type[Story]] = {

@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from threecoin.data.scene import MAX_PINS, Pin
 from threecoin.model.em import Progress, part_of
 from threecoin.model.fitting import prepare
 from threecoin.model.runs import Run, Sketch, affordable_iterations, sketch_each
 from threecoin.model.search import seeded_starts
 from threecoin.report.compare_charts import compare_figures, compare_table, pin_mark
 from threecoin.report.style import Mark
+from threecoin.scenes.scene import MAX_PINS, Pin
 from threecoin.ui import results, widgets
 from threecoin.ui.components import charts
 from threecoin.ui.views.plane import choose_pair

@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl
 
 import streamlit as st
 
-from threecoin.data.lessons import LESSONS
-from threecoin.data.links import from_fields
 from threecoin.report.markup import tag
+from threecoin.scenes.lessons import LESSONS
+from threecoin.scenes.links import from_fields
 from threecoin.ui import widgets
 from threecoin.ui.visit import Visit
 

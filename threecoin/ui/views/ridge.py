@@ -5,8 +5,6 @@ from math import isinf
 
 import streamlit as st
 
-from threecoin.data.sources import Simulated
-from threecoin.data.spread import STARTS, spreads
 from threecoin.model.coins import CoinFamily
 from threecoin.model.em import climb
 from threecoin.model.ridge import third_parameter
@@ -14,6 +12,8 @@ from threecoin.model.search import seeded_starts
 from threecoin.report.markup import note, tag
 from threecoin.report.ridge_charts import flat_ridge, solid_ridge, spread_figure, spread_table
 from threecoin.report.style import number
+from threecoin.scenes.sources import Simulated
+from threecoin.scenes.spread import STARTS, spreads
 from threecoin.ui import results, widgets
 from threecoin.ui.components import charts
 from threecoin.ui.data_panel import model_simulation

@@ -6,8 +6,6 @@ from functools import partial
 
 import streamlit as st
 
-from threecoin.data.links import fits_in_link, to_query
-from threecoin.data.scene_files import open_scene, save_scene
 from threecoin.model.runs import Run
 from threecoin.report import exports
 from threecoin.report.handout import handout
@@ -15,6 +13,8 @@ from threecoin.report.markup import Html, joined, note, tag
 from threecoin.report.run_charts import run_figures
 from threecoin.report.stories.base import Story
 from threecoin.report.verdict import judge
+from threecoin.scenes.links import fits_in_link, to_query
+from threecoin.scenes.scene_files import open_scene, save_scene
 from threecoin.ui import results, widgets
 from threecoin.ui.components import charts
 from threecoin.ui.upload import left_out_notes

@@ -5,7 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from threecoin.data.scene import example_scene
 from threecoin.model.errors import InputError
 from threecoin.model.runs import Run
 from threecoin.report.exports import iterations_frame
@@ -15,6 +14,7 @@ from threecoin.report.run_charts import run_figures
 from threecoin.report.stories.base import Story
 from threecoin.report.style import number
 from threecoin.report.verdict import judge
+from threecoin.scenes.scene import example_scene
 from threecoin.ui import player, results, widgets
 from threecoin.ui.components import charts
 from threecoin.ui.data_panel import model_simulation

@@ -5,7 +5,6 @@ from math import log
 
 import streamlit as st
 
-from threecoin.data.scene import TABS
 from threecoin.model.observations import Floats
 from threecoin.model.runs import Run
 from threecoin.model.stopping import Stop
@@ -14,6 +13,7 @@ from threecoin.report import working as laid_out
 from threecoin.report.markup import note
 from threecoin.report.panels import responsibility_table
 from threecoin.report.stories.base import Formula, Story
+from threecoin.scenes.scene import TABS
 from threecoin.ui import player, results, widgets
 from threecoin.ui.components import charts
 from threecoin.ui.views.watch import PAGE_ROWS, offer, simulate_afresh

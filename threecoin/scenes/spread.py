@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from threecoin.data.models import COINS
-from threecoin.data.sources import Simulated
 from threecoin.model.em import Progress, climb, part_of, unwatched
 from threecoin.model.family import LOCATION
 from threecoin.model.observations import Floats
 from threecoin.model.search import seeded_starts
+from threecoin.scenes.models import COINS
+from threecoin.scenes.sources import Simulated
 
 TOSSES = (1, 2, 3, 10)
 STARTS = 50

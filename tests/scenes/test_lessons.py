@@ -8,8 +8,8 @@ import pytest
 
 import threecoin as tc
 from tests import textbook
-from threecoin.data.lessons import LESSONS
-from threecoin.data.links import from_fields
+from threecoin.scenes.lessons import LESSONS
+from threecoin.scenes.links import from_fields
 from threecoin.text import LANGUAGES, Words, catalogue
 
 STEPS = [(name, place, step) for name, steps in LESSONS.items() for place, step in enumerate(steps, 1)]

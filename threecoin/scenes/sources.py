@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from threecoin.data.models import Model, Numbers
 from threecoin.data.typed import regroup
 from threecoin.model.errors import InputError
 from threecoin.model.family import WEIGHT
 from threecoin.model.observations import MAX_ROWS, MAX_TOSSES, Floats, Integers, Observations
+from threecoin.scenes.models import Model, Numbers
 
 MAX_SEED = 2**32 - 1
 EXAMPLES: dict[str, dict[str, Any]] = tomllib.loads(

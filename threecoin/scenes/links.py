@@ -6,12 +6,12 @@ from math import isfinite
 from typing import TypeVar
 from urllib.parse import quote, urlencode
 
-from threecoin.data.lessons import LESSONS
-from threecoin.data.models import STORIES, Model, Numbers
-from threecoin.data.scene import MAX_PINS, TABS, Pin, Scene, example_scene
-from threecoin.data.sources import EXAMPLES, Example, Simulated, Source, Typed, Uploaded
 from threecoin.model.errors import InputError
 from threecoin.model.gaussians import MAX_COMPONENTS
+from threecoin.scenes.lessons import LESSONS
+from threecoin.scenes.models import STORIES, Model, Numbers
+from threecoin.scenes.scene import MAX_PINS, TABS, Pin, Scene, example_scene
+from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Source, Typed, Uploaded
 from threecoin.text import LANGUAGES
 
 VERSION = 1

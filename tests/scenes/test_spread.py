@@ -1,7 +1,7 @@
 import numpy as np
 
-from threecoin.data.sources import Simulated
-from threecoin.data.spread import spreads
+from threecoin.scenes.sources import Simulated
+from threecoin.scenes.spread import spreads
 
 
 def test_more_tosses_fix_the_answer_and_more_single_tosses_do_not():

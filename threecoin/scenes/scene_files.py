@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from threecoin.data.links import from_fields, to_fields
-from threecoin.data.models import Model
-from threecoin.data.scene import Scene
-from threecoin.data.sources import Uploaded
 from threecoin.model.errors import InputError
 from threecoin.model.observations import Observations
+from threecoin.scenes.links import from_fields, to_fields
+from threecoin.scenes.models import Model
+from threecoin.scenes.scene import Scene
+from threecoin.scenes.sources import Uploaded
 
 FORMAT = "threecoin-scene"
 MAX_MEGABYTES = 50

@@ -14,13 +14,13 @@ from hypothesis import strategies as st
 
 import threecoin as tc
 from tests import known
-from threecoin.data.links import from_query, to_fields, to_query
-from threecoin.data.models import COINS
-from threecoin.data.scene import Pin, Scene, example_scene
-from threecoin.data.scene_files import open_scene, save_scene
-from threecoin.data.sources import Example, Simulated, Typed, Uploaded
+from threecoin.scenes.links import from_query, to_fields, to_query
+from threecoin.scenes.models import COINS
+from threecoin.scenes.scene import Pin, Scene, example_scene
+from threecoin.scenes.scene_files import open_scene, save_scene
+from threecoin.scenes.sources import Example, Simulated, Typed, Uploaded
 
-SAMPLE = Path(__file__).parent / "scenes" / "version-1.json"
+SAMPLE = Path(__file__).parent.parent / "data" / "scenes" / "version-1.json"
 
 
 def opened(query):

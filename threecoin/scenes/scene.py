@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from threecoin.data.lessons import LESSONS
-from threecoin.data.models import STORIES, Model, Numbers
-from threecoin.data.sources import EXAMPLES, Example, Source
+from threecoin.scenes.lessons import LESSONS
+from threecoin.scenes.models import STORIES, Model, Numbers
+from threecoin.scenes.sources import EXAMPLES, Example, Source
 
 MAX_PINS = 6
 
