@@ -4,8 +4,8 @@ import numpy as np
 
 import threecoin as tc
 from benchmarks.timing import heading
-from threecoin.model.bootstrap import intervals
-from threecoin.model.diagnosis import matched
+from threecoin.model.inference.bootstrap import intervals
+from threecoin.model.inference.diagnosis import matched
 from threecoin.scenes.models import COINS, GAUSSIANS
 from threecoin.scenes.sources import Simulated
 

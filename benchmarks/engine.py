@@ -11,11 +11,11 @@ import threecoin as tc
 from benchmarks.timing import heading, report, seconds
 from tests.known import FIVE_ROUNDS, SAXONY, TWO_MAXIMA
 from tests.textbook import coin_step
-from threecoin.model.bootstrap import intervals
-from threecoin.model.coins import CoinFamily
-from threecoin.model.gaussians import GaussianFamily
-from threecoin.model.maps import start_map
-from threecoin.model.selection import compare_sizes
+from threecoin.model.families.coins import CoinFamily
+from threecoin.model.families.gaussians import GaussianFamily
+from threecoin.model.inference.bootstrap import intervals
+from threecoin.model.inference.selection import compare_sizes
+from threecoin.model.starts.maps import start_map
 
 BASE = CoinFamily.pack(tc.Coins(0.5, 0.4, 0.6))[..., 0]
 

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from threecoin.data.typed import parse_tosses, parse_values
-from threecoin.model.coins import Coins
+from threecoin.model.engine.stopping import Stop
 from threecoin.model.errors import InputError
+from threecoin.model.families.coins import Coins
+from threecoin.model.families.gaussians import Gaussians
 from threecoin.model.fitting import fit, fit_many
-from threecoin.model.gaussians import Gaussians
 from threecoin.model.observations import Tosses, Values
-from threecoin.model.stopping import Stop
 
 if TYPE_CHECKING:
     from threecoin.data.files import read_tosses, read_values

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import threecoin as tc
-from threecoin.model.em import climb
-from threecoin.model.family import LOCATION
+from threecoin.model.engine.batches import climb
+from threecoin.model.engine.runs import run_from
+from threecoin.model.explain.iteration import enumerate_hidden, lower_bound, next_theta
+from threecoin.model.families.base import LOCATION
 from threecoin.model.fitting import FAMILIES
-from threecoin.model.maps import landscape, over_plane
-from threecoin.model.runs import run_from
-from threecoin.model.working import enumerate_hidden, lower_bound, next_theta
+from threecoin.model.starts.maps import landscape, over_plane
 
 
 def tosses(rng, size):

@@ -9,11 +9,11 @@ from sklearn.mixture import GaussianMixture
 
 import threecoin as tc
 from tests.known import EXERCISE_9_3
-from threecoin.model.condense import condense
-from threecoin.model.diagnosis import diagnose
-from threecoin.model.gaussians import GaussianFamily
-from threecoin.model.optima import survey
-from threecoin.model.selection import compare_sizes
+from threecoin.model.engine.condense import condense
+from threecoin.model.families.gaussians import GaussianFamily
+from threecoin.model.inference.diagnosis import diagnose
+from threecoin.model.inference.selection import compare_sizes
+from threecoin.model.starts.optima import survey
 
 
 def even(means, variances):

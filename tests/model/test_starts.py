@@ -6,12 +6,12 @@ from pytest import approx
 
 import threecoin as tc
 from tests.known import BOOK, FIVE_ROUNDS, SAXONY, TRIPLES, TWO_MAXIMA, TWO_TOSSES
-from threecoin.model.bootstrap import intervals
-from threecoin.model.coins import CoinFamily
-from threecoin.model.diagnosis import diagnose, matched, shortfall
-from threecoin.model.maps import start_map
-from threecoin.model.ridge import third_parameter
-from threecoin.model.working import count_visible
+from threecoin.model.explain.iteration import count_visible
+from threecoin.model.explain.ridge import third_parameter
+from threecoin.model.families.coins import CoinFamily
+from threecoin.model.inference.bootstrap import intervals
+from threecoin.model.inference.diagnosis import diagnose, matched, shortfall
+from threecoin.model.starts.maps import start_map
 
 
 def theta(*values):

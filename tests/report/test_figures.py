@@ -6,8 +6,8 @@ import pytest
 from pytest import approx
 
 from tests.report.told import told
-from threecoin.model.maps import landscape, scattered, start_map
-from threecoin.model.working import lower_bound
+from threecoin.model.explain.iteration import lower_bound
+from threecoin.model.starts.maps import landscape, scattered, start_map
 from threecoin.report import start_charts
 from threecoin.report.compare_charts import compare_figures
 from threecoin.report.landscape_chart import landscape_figure

@@ -3,8 +3,8 @@ import pytest
 
 import threecoin as tc
 from tests.report.told import told
-from threecoin.model.search import best_run
-from threecoin.model.selection import gain_from_one_more
+from threecoin.model.inference.selection import gain_from_one_more
+from threecoin.model.starts.search import best_run
 from threecoin.report import answer
 from threecoin.report.style import number, percent
 from threecoin.report.verdict import judge

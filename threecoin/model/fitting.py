@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from threecoin.model.coins import CoinFamily
-from threecoin.model.em import MAX_ITER, Ends, climb
+from threecoin.model.engine.batches import MAX_ITER, Ends, climb
+from threecoin.model.engine.runs import Run, run_from
 from threecoin.model.errors import InputError
-from threecoin.model.family import Family
-from threecoin.model.gaussians import GaussianFamily
+from threecoin.model.families.base import Family
+from threecoin.model.families.coins import CoinFamily
+from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.observations import Floats, Observations
-from threecoin.model.runs import Run, run_from
-from threecoin.model.search import best_run
+from threecoin.model.starts.search import best_run
 
 FAMILIES: dict[type, type[Family]] = {kind.observations: kind for kind in (CoinFamily, GaussianFamily)}
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from threecoin.model.bootstrap import RESAMPLES, Intervals
-from threecoin.model.diagnosis import diagnose
-from threecoin.model.family import WEIGHT
-from threecoin.model.runs import Run
-from threecoin.model.selection import Candidate
-from threecoin.model.stopping import Stop
+from threecoin.model.engine.runs import Run
+from threecoin.model.engine.stopping import Stop
+from threecoin.model.families.base import WEIGHT
+from threecoin.model.inference.bootstrap import RESAMPLES, Intervals
+from threecoin.model.inference.diagnosis import diagnose
+from threecoin.model.inference.selection import Candidate
 from threecoin.report.figures import Figure, axis, figure, padded, scatter
 from threecoin.report.markup import Html, marked, table, tag
 from threecoin.report.stories.base import Story

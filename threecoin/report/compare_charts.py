@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from threecoin.model.family import LOCATION
-from threecoin.model.maps import Pair
-from threecoin.model.runs import Sketch
-from threecoin.model.stopping import Stop
+from threecoin.model.engine.runs import Sketch
+from threecoin.model.engine.stopping import Stop
+from threecoin.model.families.base import LOCATION
+from threecoin.model.starts.maps import Pair
 from threecoin.report.figures import (
     Figure,
     IterationAxis,

@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from threecoin.model.em import MAX_ITER
-from threecoin.model.runs import Run
-from threecoin.model.stopping import Stop
+from threecoin.model.engine.batches import MAX_ITER
+from threecoin.model.engine.runs import Run
+from threecoin.model.engine.stopping import Stop
 from threecoin.report.stories.base import Story
 
 ROWS_FILE = "threecoin-rows.csv"

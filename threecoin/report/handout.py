@@ -2,7 +2,7 @@
 
 import json
 
-from threecoin.model.runs import Run, landmarks
+from threecoin.model.engine.runs import Run, landmarks
 from threecoin.report.markup import Html, asset, table, tag
 from threecoin.report.panels import responsibility_table
 from threecoin.report.plotly_js import PLOTLY_JS

@@ -5,10 +5,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from threecoin.model.em import posterior
-from threecoin.model.gaussians import GaussianFamily
+from threecoin.model.engine.batches import posterior
+from threecoin.model.engine.runs import Run
+from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.observations import Floats, Values
-from threecoin.model.runs import Run
 from threecoin.report.figures import Figure, axis, figure, listed, padded, scatter
 from threecoin.report.style import GREY, MARKS
 from threecoin.text import Words

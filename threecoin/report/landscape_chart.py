@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from threecoin.model.family import LOCATION
-from threecoin.model.maps import Landscape, Pair
-from threecoin.model.runs import Run
+from threecoin.model.engine.runs import Run
+from threecoin.model.families.base import LOCATION
+from threecoin.model.starts.maps import Landscape, Pair
 from threecoin.report.figures import (
     Figure,
     figure,

@@ -1,7 +1,7 @@
 """The current values and the responsibility table, as HTML."""
 
-from threecoin.model.em import posterior
-from threecoin.model.runs import Run
+from threecoin.model.engine.batches import posterior
+from threecoin.model.engine.runs import Run
 from threecoin.report.markup import Html, bar, marked, table, tag
 from threecoin.report.stories.base import Quantity, Story
 from threecoin.report.style import GREY, MARKS, brief, number

@@ -5,10 +5,10 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from threecoin.model.family import LOCATION, WEIGHT
-from threecoin.model.maps import Pair
+from threecoin.model.engine.runs import Run
+from threecoin.model.families.base import LOCATION, WEIGHT
 from threecoin.model.observations import Floats
-from threecoin.model.runs import Run
+from threecoin.model.starts.maps import Pair
 from threecoin.report.figures import (
     Trace,
     axis,

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from threecoin.model.em import Ends
-from threecoin.model.family import LOCATION, WEIGHT
+from threecoin.model.engine.batches import Ends
+from threecoin.model.engine.runs import Run
+from threecoin.model.explain.ridge import weight_on_ridge
+from threecoin.model.families.base import LOCATION, WEIGHT
 from threecoin.model.observations import Floats
-from threecoin.model.ridge import weight_on_ridge
-from threecoin.model.runs import Run
 from threecoin.report.figures import Figure, Trace, axis, figure, listed, many_lines, packed, scatter
 from threecoin.report.markup import Html, table
 from threecoin.report.plane import OUTLINED, truth_marker

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from threecoin.model.engine.runs import Run, landmarks
 from threecoin.model.observations import Floats, Integers
-from threecoin.model.runs import Run, landmarks
 from threecoin.report.figures import Figure, IterationAxis, Trace, axis, figure, listed, padded, scatter
 from threecoin.report.stories.base import Panel, Story
 from threecoin.report.style import decimals

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from threecoin.model.maps import Pair, Scattered, StartMap
+from threecoin.model.engine.runs import Run, landmarks
+from threecoin.model.engine.stopping import COLLAPSED
 from threecoin.model.observations import Floats
-from threecoin.model.optima import Kind, Solution, Survey
-from threecoin.model.runs import Run, landmarks
-from threecoin.model.stopping import COLLAPSED
+from threecoin.model.starts.maps import Pair, Scattered, StartMap
+from threecoin.model.starts.optima import Kind, Solution, Survey
 from threecoin.report.figures import (
     Figure,
     Trace,

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from threecoin.model.diagnosis import Diagnosis, diagnose, shortfall
-from threecoin.model.family import LOCATION, WEIGHT
-from threecoin.model.runs import Run
-from threecoin.model.stopping import Stop
+from threecoin.model.engine.runs import Run
+from threecoin.model.engine.stopping import Stop
+from threecoin.model.families.base import LOCATION, WEIGHT
+from threecoin.model.inference.diagnosis import Diagnosis, diagnose, shortfall
 from threecoin.report.markup import Html, tag
 from threecoin.report.stories.base import Story
 from threecoin.report.style import number, shortest

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from threecoin.model.em import posterior
-from threecoin.model.family import IMPOSSIBLE
+from threecoin.model.engine.batches import posterior
+from threecoin.model.engine.runs import Run
+from threecoin.model.explain.iteration import Bound, Enumeration, count_visible
+from threecoin.model.families.base import IMPOSSIBLE
 from threecoin.model.observations import Floats
-from threecoin.model.runs import Run
-from threecoin.model.working import Bound, Enumeration, count_visible
 from threecoin.report.figures import Figure, axis, figure, padded, scatter
 from threecoin.report.markup import Html, joined, marked, table
 from threecoin.report.panels import row_cells

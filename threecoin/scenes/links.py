@@ -7,7 +7,7 @@ from typing import TypeVar
 from urllib.parse import quote, urlencode
 
 from threecoin.model.errors import InputError
-from threecoin.model.gaussians import MAX_COMPONENTS
+from threecoin.model.families.gaussians import MAX_COMPONENTS
 from threecoin.scenes.lessons import LESSONS
 from threecoin.scenes.models import STORIES, Model, Numbers
 from threecoin.scenes.scene import MAX_PINS, TABS, Pin, Scene, example_scene

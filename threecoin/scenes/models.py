@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from threecoin.data.typed import parse_tosses, parse_values
-from threecoin.model.coins import CoinFamily
-from threecoin.model.family import Family
-from threecoin.model.gaussians import GaussianFamily
+from threecoin.model.families.base import Family
+from threecoin.model.families.coins import CoinFamily
+from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.observations import Floats, Observations
 
 # π, p, q; or every weight, then every mean, then every variance.

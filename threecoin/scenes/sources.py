@@ -9,7 +9,7 @@ import numpy as np
 
 from threecoin.data.typed import regroup
 from threecoin.model.errors import InputError
-from threecoin.model.family import WEIGHT
+from threecoin.model.families.base import WEIGHT
 from threecoin.model.observations import MAX_ROWS, MAX_TOSSES, Floats, Integers, Observations
 from threecoin.scenes.models import Model, Numbers
 

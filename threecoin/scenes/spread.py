@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from threecoin.model.em import Progress, climb, part_of, unwatched
-from threecoin.model.family import LOCATION
+from threecoin.model.engine.batches import Progress, climb, part_of, unwatched
+from threecoin.model.families.base import LOCATION
 from threecoin.model.observations import Floats
-from threecoin.model.search import seeded_starts
+from threecoin.model.starts.search import seeded_starts
 from threecoin.scenes.models import COINS
 from threecoin.scenes.sources import Simulated
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from threecoin.model.gaussians import MAX_COMPONENTS
+from threecoin.model.families.gaussians import MAX_COMPONENTS
 from threecoin.report.markup import marked, tag
 from threecoin.report.style import MARKS
 from threecoin.scenes.models import Numbers

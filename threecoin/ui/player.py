@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from threecoin.model.runs import Run, landmarks
+from threecoin.model.engine.runs import Run, landmarks
 from threecoin.ui.components import remote
 from threecoin.ui.visit import Visit
 

@@ -6,13 +6,13 @@ from typing import TypeVar
 
 import streamlit as st
 
-from threecoin.model.em import Progress
+from threecoin.model.engine.batches import Progress
+from threecoin.model.engine.runs import Run, affordable_iterations, run_from
 from threecoin.model.errors import InputError
-from threecoin.model.family import Family
+from threecoin.model.families.base import Family
 from threecoin.model.fitting import prepare
 from threecoin.model.observations import Floats
-from threecoin.model.runs import Run, affordable_iterations, run_from
-from threecoin.model.search import best_run
+from threecoin.model.starts.search import best_run
 from threecoin.report.markup import note
 from threecoin.ui.jobs import Job
 from threecoin.ui.visit import Visit

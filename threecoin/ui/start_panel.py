@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from threecoin.model.gaussians import GaussianFamily
-from threecoin.model.seeding import START_METHODS
+from threecoin.model.families.gaussians import GaussianFamily
+from threecoin.model.starts.seeding import START_METHODS
 from threecoin.report.markup import marked, tag
 from threecoin.scenes.models import Numbers
 from threecoin.ui import parameters, widgets

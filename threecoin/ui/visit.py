@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from threecoin.model.errors import InputError
-from threecoin.model.family import Family
+from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
 from threecoin.report.stories.base import Story
 from threecoin.report.stories.choose import tell

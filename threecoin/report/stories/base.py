@@ -7,10 +7,10 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from threecoin.model.diagnosis import matched
-from threecoin.model.family import Family
+from threecoin.model.engine.runs import Run
+from threecoin.model.families.base import Family
+from threecoin.model.inference.diagnosis import matched
 from threecoin.model.observations import Floats, Integers
-from threecoin.model.runs import Run
 from threecoin.report.figures import Figure
 from threecoin.report.markup import Html, tag
 from threecoin.report.style import Mark, number

@@ -1,6 +1,6 @@
 """The Story for each name in `data.models.STORIES`, and for "groups": coins in everyday words."""
 
-from threecoin.model.family import Family
+from threecoin.model.families.base import Family
 from threecoin.report.stories.base import Story
 from threecoin.report.stories.coins import BagStory, CoinStory
 from threecoin.report.stories.gaussians import GaussianStory

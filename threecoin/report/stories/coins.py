@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from threecoin.data.typed import toss_sequences
-from threecoin.model.coins import CoinFamily
-from threecoin.model.em import posterior
-from threecoin.model.family import LOCATION, WEIGHT
+from threecoin.model.engine.batches import posterior
+from threecoin.model.engine.runs import Run
+from threecoin.model.explain.iteration import log_joints
+from threecoin.model.families.base import LOCATION, WEIGHT
+from threecoin.model.families.coins import CoinFamily
 from threecoin.model.observations import Floats, Tosses
-from threecoin.model.runs import Run
-from threecoin.model.working import log_joints
 from threecoin.report.markup import Html, joined, marked, table, tag
 from threecoin.report.panels import climb_card, value_card
 from threecoin.report.stories.base import Formula, Panel, Quantity, Story, latex_from_log

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from threecoin.model.em import posterior
-from threecoin.model.family import LOCATION, WEIGHT
-from threecoin.model.gaussians import VARIANCE, GaussianFamily
+from threecoin.model.engine.batches import posterior
+from threecoin.model.engine.runs import Run
+from threecoin.model.explain.iteration import log_joints
+from threecoin.model.families.base import LOCATION, WEIGHT
+from threecoin.model.families.gaussians import VARIANCE, GaussianFamily
 from threecoin.model.observations import Floats
-from threecoin.model.runs import Run
-from threecoin.model.working import log_joints
 from threecoin.report.figures import Figure
 from threecoin.report.histogram import mixture_figure
 from threecoin.report.markup import Html, marked, table, tag

@@ -5,12 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from threecoin.model.bootstrap import intervals
+from threecoin.model.engine.runs import Run
 from threecoin.model.errors import InputError
-from threecoin.model.family import Family
-from threecoin.model.gaussians import MAX_COMPONENTS
-from threecoin.model.runs import Run
-from threecoin.model.selection import compare_sizes, gain_from_one_more, suggestion
+from threecoin.model.families.base import Family
+from threecoin.model.families.gaussians import MAX_COMPONENTS
+from threecoin.model.inference.bootstrap import intervals
+from threecoin.model.inference.selection import compare_sizes, gain_from_one_more, suggestion
 from threecoin.report import answer
 from threecoin.report.markup import joined, note, tag
 from threecoin.report.panels import responsibility_table

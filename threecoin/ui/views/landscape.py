@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from threecoin.model.maps import Pair, landscape
-from threecoin.model.runs import Run, landmarks
+from threecoin.model.engine.runs import Run, landmarks
+from threecoin.model.starts.maps import Pair, landscape
 from threecoin.report.landscape_chart import landscape_figure
 from threecoin.report.plane import plane_quantities
 from threecoin.report.run_charts import MOST_POINTS

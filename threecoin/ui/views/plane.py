@@ -4,7 +4,7 @@ from itertools import combinations
 
 import streamlit as st
 
-from threecoin.model.maps import Pair
+from threecoin.model.starts.maps import Pair
 from threecoin.report.markup import note
 from threecoin.ui import widgets
 from threecoin.ui.visit import Visit

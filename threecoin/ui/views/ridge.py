@@ -5,10 +5,10 @@ from math import isinf
 
 import streamlit as st
 
-from threecoin.model.coins import CoinFamily
-from threecoin.model.em import climb
-from threecoin.model.ridge import third_parameter
-from threecoin.model.search import seeded_starts
+from threecoin.model.engine.batches import climb
+from threecoin.model.explain.ridge import third_parameter
+from threecoin.model.families.coins import CoinFamily
+from threecoin.model.starts.search import seeded_starts
 from threecoin.report.markup import note, tag
 from threecoin.report.ridge_charts import flat_ridge, solid_ridge, spread_figure, spread_table
 from threecoin.report.style import number

@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from threecoin.model.runs import Run
+from threecoin.model.engine.runs import Run
 from threecoin.report import exports
 from threecoin.report.handout import handout
 from threecoin.report.markup import Html, joined, note, tag

@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from threecoin.model.family import LOCATION
-from threecoin.model.maps import StartMap, scattered, sharpening_maps
+from threecoin.model.families.base import LOCATION
 from threecoin.model.observations import Floats
-from threecoin.model.optima import Kind, Survey
+from threecoin.model.starts.maps import StartMap, scattered, sharpening_maps
+from threecoin.model.starts.optima import Kind, Survey
 from threecoin.report.markup import tag
 from threecoin.report.start_charts import (
     COLOURINGS,

@@ -5,8 +5,8 @@ from functools import partial
 
 import streamlit as st
 
+from threecoin.model.engine.runs import Run
 from threecoin.model.errors import InputError
-from threecoin.model.runs import Run
 from threecoin.report.exports import iterations_frame
 from threecoin.report.markup import note
 from threecoin.report.panels import responsibility_table

@@ -5,10 +5,16 @@ from math import log
 
 import streamlit as st
 
+from threecoin.model.engine.runs import Run
+from threecoin.model.engine.stopping import Stop
+from threecoin.model.explain.iteration import (
+    MAX_SEQUENCES,
+    credited,
+    enumerate_hidden,
+    lower_bound,
+    next_theta,
+)
 from threecoin.model.observations import Floats
-from threecoin.model.runs import Run
-from threecoin.model.stopping import Stop
-from threecoin.model.working import MAX_SEQUENCES, credited, enumerate_hidden, lower_bound, next_theta
 from threecoin.report import working as laid_out
 from threecoin.report.markup import note
 from threecoin.report.panels import responsibility_table

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threecoin.model.em import Ends, Progress, climb, log_likelihoods, part_of, unwatched
-from threecoin.model.family import IMPOSSIBLE, LOCATION, Family
+from threecoin.model.engine.batches import Ends, Progress, climb, log_likelihoods, part_of, unwatched
+from threecoin.model.engine.runs import Run, affordable_iterations
+from threecoin.model.families.base import IMPOSSIBLE, LOCATION, Family
 from threecoin.model.observations import Floats, Integers
-from threecoin.model.optima import Survey, survey
-from threecoin.model.runs import Run, affordable_iterations
-from threecoin.model.search import seeded_starts
+from threecoin.model.starts.optima import Survey, survey
+from threecoin.model.starts.search import seeded_starts
 
 MAP_SIZE = 101
 _SIZES = (3, 5, 11, 21, 51, MAP_SIZE)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threecoin.model.diagnosis import diagnose
-from threecoin.model.em import Progress, climb, part_of, unwatched
-from threecoin.model.family import LOCATION
+from threecoin.model.engine.batches import Progress, climb, part_of, unwatched
+from threecoin.model.engine.runs import Run, affordable_iterations, run_from
+from threecoin.model.engine.stopping import COLLAPSED
+from threecoin.model.families.base import LOCATION
+from threecoin.model.inference.diagnosis import diagnose
 from threecoin.model.observations import Floats
-from threecoin.model.runs import Run, affordable_iterations, run_from
-from threecoin.model.stopping import COLLAPSED
 
 RESAMPLES = 400
 _Z = 1.959964

@@ -5,10 +5,18 @@ from itertools import product
 
 import numpy as np
 
-from threecoin.model.blocks import Block
-from threecoin.model.em import Progress, blocks_of, e_step, iterate, log_likelihoods, quietly, unwatched
+from threecoin.model.engine.batches import (
+    Progress,
+    blocks_of,
+    e_step,
+    iterate,
+    log_likelihoods,
+    quietly,
+    unwatched,
+)
+from threecoin.model.engine.blocks import Block
 from threecoin.model.errors import InputError
-from threecoin.model.family import IMPOSSIBLE, LOCATION, Family, log
+from threecoin.model.families.base import IMPOSSIBLE, LOCATION, Family, log
 from threecoin.model.observations import Floats, Integers
 
 MAX_SEQUENCES = 100

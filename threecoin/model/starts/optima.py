@@ -5,12 +5,12 @@ from enum import StrEnum
 
 import numpy as np
 
-from threecoin.model.em import Ends, Progress, climb, unwatched
-from threecoin.model.family import LOCATION, WEIGHT, Family, Flags
+from threecoin.model.engine.batches import Ends, Progress, climb, unwatched
+from threecoin.model.engine.runs import affordable_iterations
+from threecoin.model.engine.stopping import COLLAPSED, CONVERGED, LIMIT
+from threecoin.model.families.base import LOCATION, WEIGHT, Family, Flags
 from threecoin.model.observations import Floats, Integers
-from threecoin.model.runs import affordable_iterations
-from threecoin.model.search import tolerance
-from threecoin.model.stopping import COLLAPSED, CONVERGED, LIMIT
+from threecoin.model.starts.search import tolerance
 
 _SAME = 1e-5  # ten times the promise of convergence
 _NUDGE = 1e-3

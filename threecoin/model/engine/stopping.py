@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from threecoin.model.family import Family, Flags
+from threecoin.model.families.base import Family, Flags
 from threecoin.model.observations import Floats
 
 

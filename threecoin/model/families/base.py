@@ -12,7 +12,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from threecoin.model.blocks import Block
+from threecoin.model.engine.blocks import Block
 from threecoin.model.errors import InputError
 from threecoin.model.observations import Floats, Integers, Observations
 

@@ -6,10 +6,10 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from threecoin.model.blocks import BLOCK_ROWS, Block
-from threecoin.model.condense import condense
+from threecoin.model.engine.blocks import BLOCK_ROWS, Block
+from threecoin.model.engine.condense import condense
 from threecoin.model.errors import InputError
-from threecoin.model.family import (
+from threecoin.model.families.base import (
     LOCATION,
     WEIGHT,
     Family,
@@ -21,7 +21,7 @@ from threecoin.model.family import (
     wilson,
 )
 from threecoin.model.observations import MAX_MAGNITUDE, Floats, Integers, Values
-from threecoin.model.seeding import pick_means
+from threecoin.model.starts.seeding import pick_means
 
 VARIANCE = 2
 MAX_COMPONENTS = 10

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threecoin.model.family import LOCATION, WEIGHT, Family
+from threecoin.model.engine.runs import Run
+from threecoin.model.engine.stopping import Stop
+from threecoin.model.families.base import LOCATION, WEIGHT, Family
 from threecoin.model.observations import Floats
-from threecoin.model.optima import has_twins, probe, unused
-from threecoin.model.runs import Run
-from threecoin.model.search import tolerance
-from threecoin.model.stopping import Stop
+from threecoin.model.starts.optima import has_twins, probe, unused
+from threecoin.model.starts.search import tolerance
 
 FEW_OBSERVATIONS = 4.5
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from threecoin.model.blocks import BLOCK_ELEMENTS, BLOCK_ROWS, FEW_ROWS, Block
+from threecoin.model.engine.blocks import BLOCK_ELEMENTS, BLOCK_ROWS, FEW_ROWS, Block
+from threecoin.model.engine.stopping import COLLAPSED, CONVERGED, LIMIT, STOPS, converged
 from threecoin.model.errors import InputError
-from threecoin.model.family import IMPOSSIBLE, LOCATION, Family
+from threecoin.model.families.base import IMPOSSIBLE, LOCATION, Family
 from threecoin.model.observations import Floats, Integers
-from threecoin.model.stopping import COLLAPSED, CONVERGED, LIMIT, STOPS, converged
 
 MAX_ITER = 20_000
 _BUFFER = 1024  # NumPy copies broadcast operands shorter than its buffer, which is wasted work here

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from threecoin.model.em import MAX_ITER, Progress, climb, posterior, unwatched
-from threecoin.model.family import Family
+from threecoin.model.engine.batches import MAX_ITER, Progress, climb, posterior, unwatched
+from threecoin.model.engine.stopping import STOPS, Stop
+from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats, Integers
-from threecoin.model.stopping import STOPS, Stop
 
 _SKETCH_POINTS = 90
 _WORK_PER_RUN = 6e9  # array elements: about twenty seconds

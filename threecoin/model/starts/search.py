@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from threecoin.model.em import MAX_ITER, Ends, Progress, climb, part_of, unwatched
+from threecoin.model.engine.batches import MAX_ITER, Ends, Progress, climb, part_of, unwatched
+from threecoin.model.engine.runs import Run, affordable_iterations, run_each, run_from
+from threecoin.model.engine.stopping import CONVERGED, LIMIT, Stop
 from threecoin.model.errors import InputError
-from threecoin.model.family import Family
+from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
-from threecoin.model.runs import Run, affordable_iterations, run_each, run_from
-from threecoin.model.stopping import CONVERGED, LIMIT, Stop
 
 STARTS = 100
 _SCREENING_ITERATIONS = 150

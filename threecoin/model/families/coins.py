@@ -8,9 +8,9 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from threecoin.model.blocks import Block
+from threecoin.model.engine.blocks import Block
 from threecoin.model.errors import InputError
-from threecoin.model.family import (
+from threecoin.model.families.base import (
     LOCATION,
     LOG_ZERO,
     WEIGHT,

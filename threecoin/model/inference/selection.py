@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threecoin.model.diagnosis import aic, bic, diagnose
-from threecoin.model.em import Progress, climb, part_of, unwatched
+from threecoin.model.engine.batches import Progress, climb, part_of, unwatched
+from threecoin.model.engine.runs import Run
 from threecoin.model.errors import InputError
-from threecoin.model.family import LOCATION, WEIGHT, Family
+from threecoin.model.families.base import LOCATION, WEIGHT, Family
+from threecoin.model.inference.diagnosis import aic, bic, diagnose
 from threecoin.model.observations import Floats
-from threecoin.model.runs import Run
-from threecoin.model.search import best_run
+from threecoin.model.starts.search import best_run
 
 # Surplus components crawl for ever over ground that is flat to far less than BIC can tell.
 _ITERATIONS = 1_000

@@ -1,0 +1,1 @@
+"""What makes EM fast and tells it when to stop: blocks, batches and whole runs."""

@@ -1,0 +1,1 @@
+"""The quantities behind one iteration, for teaching."""

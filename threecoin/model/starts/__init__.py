@@ -1,0 +1,1 @@
+"""Choosing starts, running many of them, and telling their ends apart."""
