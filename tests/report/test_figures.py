@@ -8,11 +8,11 @@ from pytest import approx
 from tests.report.told import told
 from threecoin.model.explain.iteration import lower_bound
 from threecoin.model.starts.maps import landscape, scattered, start_map
-from threecoin.report import start_charts
-from threecoin.report.compare_charts import compare_figures
-from threecoin.report.landscape_chart import landscape_figure
-from threecoin.report.run_charts import run_figures
-from threecoin.report.working import bound_figure
+from threecoin.report.charts import starts
+from threecoin.report.charts.compare import compare_figures
+from threecoin.report.charts.landscape import landscape_figure
+from threecoin.report.charts.paths import run_figures
+from threecoin.report.tables.by_hand import bound_figure
 
 
 @pytest.mark.parametrize(
@@ -25,13 +25,13 @@ def test_figures_are_valid_plotly_and_finite(query):
     figures = [
         *run_figures(story, run, 0),
         *run_figures(story, run, run.iterations),
-        *(start_charts.map_figure(story, cells, (0, 1), by, run) for by in start_charts.COLOURINGS),
+        *(starts.map_figure(story, cells, (0, 1), by, run) for by in starts.COLOURINGS),
         landscape_figure(story, run, landscape(run, 0, (0, 1), np.arange(2)), 0, (0, 1)),
         *compare_figures(story, {"run": (None, run.sketch())}, [run.sketch()], (0, 1)),
         bound_figure(story, lower_bound(family, start, run.theta[..., 1]), 0),
     ]
     if family.cost < 100:
-        figures.append(start_charts.plateau_figure(story, scattered(family, start)))
+        figures.append(starts.plateau_figure(story, scattered(family, start)))
     for figure in figures:
         assert go.Figure(json.loads(json.dumps(figure, allow_nan=False))).layout.title.text
 

@@ -5,7 +5,7 @@ import threecoin as tc
 from tests.report.told import told
 from threecoin.model.inference.selection import gain_from_one_more
 from threecoin.model.starts.search import best_run
-from threecoin.report import answer
+from threecoin.report import best_fit_words
 from threecoin.report.style import number, percent
 from threecoin.report.verdict import judge
 
@@ -53,7 +53,7 @@ def test_nothing_is_called_sound_before_other_starts_are_checked():
     ],
 )
 def test_the_answer_in_plain_words(data, words):
-    assert words in answer.lead(told("", data)[0], tc.fit(data))
+    assert words in best_fit_words.lead(told("", data)[0], tc.fit(data))
 
 
 @pytest.mark.parametrize(
@@ -78,4 +78,4 @@ def test_a_share_is_never_rounded_to_all_or_nothing():
 def test_three_groups_of_trials_do_not_pass_for_two(chances, too_few):
     data = tc.Tosses(np.random.default_rng(0).binomial(20, np.repeat(chances, 40)), 20)
     best = tc.fit(data)
-    assert ("too few" in answer.lead(told("", data)[0], best, gain_from_one_more(best))) == too_few
+    assert ("too few" in best_fit_words.lead(told("", data)[0], best, gain_from_one_more(best))) == too_few

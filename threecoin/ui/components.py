@@ -12,9 +12,9 @@ import plotly
 import streamlit as st
 import streamlit.components.v1
 
-from threecoin.report.figures import Figure
+from threecoin.report.charts.figures import Figure
+from threecoin.report.charts.plotly_js import PLOTLY_JS
 from threecoin.report.markup import asset
-from threecoin.report.plotly_js import PLOTLY_JS
 from threecoin.scenes.links import to_query
 from threecoin.ui.visit import Visit
 

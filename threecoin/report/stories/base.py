@@ -11,7 +11,7 @@ from threecoin.model.engine.runs import Run
 from threecoin.model.families.base import Family
 from threecoin.model.inference.diagnosis import matched
 from threecoin.model.observations import Floats, Integers
-from threecoin.report.figures import Figure
+from threecoin.report.charts.figures import Figure
 from threecoin.report.markup import Html, tag
 from threecoin.report.style import Mark, number
 from threecoin.scenes.sources import Dataset

@@ -14,9 +14,9 @@ from threecoin.model.families.base import LOCATION, WEIGHT
 from threecoin.model.families.coins import CoinFamily
 from threecoin.model.observations import Floats, Tosses
 from threecoin.report.markup import Html, joined, marked, table, tag
-from threecoin.report.panels import climb_card, value_card
 from threecoin.report.stories.base import Formula, Panel, Quantity, Story, latex_from_log
 from threecoin.report.style import CHOOSER, MARKS, Mark, number, percent
+from threecoin.report.tables.panels import climb_card, value_card
 
 _MOST_DRAWN = 80
 

@@ -12,12 +12,12 @@ from threecoin.model.explain.iteration import log_joints
 from threecoin.model.families.base import LOCATION, WEIGHT
 from threecoin.model.families.gaussians import VARIANCE, GaussianFamily
 from threecoin.model.observations import Floats
-from threecoin.report.figures import Figure
-from threecoin.report.histogram import mixture_figure
+from threecoin.report.charts.figures import Figure
+from threecoin.report.charts.histogram import mixture_figure
 from threecoin.report.markup import Html, marked, table, tag
-from threecoin.report.panels import climb_card
 from threecoin.report.stories.base import Formula, Panel, Quantity, Story, latex, latex_from_log
 from threecoin.report.style import MARKS, brief, number, percent, shortest
+from threecoin.report.tables.panels import climb_card
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _KINDS = {

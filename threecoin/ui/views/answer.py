@@ -11,10 +11,10 @@ from threecoin.model.families.base import Family
 from threecoin.model.families.gaussians import MAX_COMPONENTS
 from threecoin.model.inference.bootstrap import intervals
 from threecoin.model.inference.selection import compare_sizes, gain_from_one_more, suggestion
-from threecoin.report import answer
+from threecoin.report import best_fit_words
 from threecoin.report.markup import joined, note, tag
-from threecoin.report.panels import responsibility_table
 from threecoin.report.stories.choose import tell
+from threecoin.report.tables.panels import responsibility_table
 from threecoin.ui import results, widgets
 from threecoin.ui.components import charts
 from threecoin.ui.views.share import downloads
@@ -51,7 +51,7 @@ def _best(visit: Visit) -> tuple[Run, float] | None:
     if family is not None and not family.fixed_components:
         family, gain = _how_many(visit, family) or (None, gain)
     best = None if family is None else results.best_of_many(visit, family)
-    if best is None or not (best.family.fixed_components and answer.shows_groups(best)):
+    if best is None or not (best.family.fixed_components and best_fit_words.shows_groups(best)):
         return None if best is None else (best, gain)
     more = results.result(visit, "one_more", best, partial(gain_from_one_more, best))
     return None if more is None else (best, more)
@@ -65,12 +65,15 @@ def show(visit: Visit) -> None:
     say = replace(visit.say, story="groups") if visit.scene.story == "coins" else visit.say
     story = tell(say, visit.dataset, best.family)
     findings = joined(
-        [answer.describe_data(story, visit.scene.source), answer.lead(story, best, gain_from_more)]
+        [
+            best_fit_words.describe_data(story, visit.scene.source),
+            best_fit_words.lead(story, best, gain_from_more),
+        ]
     )
     st.html(findings)
     if visit.scene.hold:
         widgets.hint(say("answer.holds_ignored"))
-    grouped = answer.shows_groups(best)
+    grouped = best_fit_words.shows_groups(best)
     if grouped:
         if pictures := story.pictures(best, best.iterations):
             charts(visit, "best-fit", pictures)
@@ -79,7 +82,7 @@ def show(visit: Visit) -> None:
         )
         if found is None:
             return
-        estimates = answer.estimates(story, best, found[0])
+        estimates = best_fit_words.estimates(story, best, found[0])
         findings = joined([findings, estimates])
         st.html(estimates)
     else:
@@ -110,12 +113,12 @@ def choose_k(visit: Visit) -> None:
     best = suggestion(candidates)
     left, right = st.columns([11, 9], gap="medium")
     with left:
-        charts(visit, "criteria", [answer.criteria_figure(story, candidates, best)])
+        charts(visit, "criteria", [best_fit_words.criteria_figure(story, candidates, best)])
     with right:
         st.html(
             tag("div", tag("strong", say("k.best", k=best.components)), tag("p", say("k.about")), css="note")
         )
-        st.html(answer.criteria_table(story, candidates, best))
+        st.html(best_fit_words.criteria_table(story, candidates, best))
         if missing := sorted(set(range(1, most + 1)) - {c.components for c in candidates}):
             widgets.hint(say("k.missing", sizes=missing))
         take = partial(visit.start_from, best.theta, hold=(), view="fit")

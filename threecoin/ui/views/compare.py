@@ -8,7 +8,7 @@ from threecoin.model.engine.batches import Progress, part_of
 from threecoin.model.engine.runs import Run, Sketch, affordable_iterations, sketch_each
 from threecoin.model.fitting import prepare
 from threecoin.model.starts.search import seeded_starts
-from threecoin.report.compare_charts import compare_figures, compare_table, pin_mark
+from threecoin.report.charts.compare import compare_figures, compare_table, pin_mark
 from threecoin.report.style import Mark
 from threecoin.scenes.scene import MAX_PINS, Pin
 from threecoin.ui import results, widgets

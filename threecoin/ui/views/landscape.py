@@ -6,9 +6,9 @@ import streamlit as st
 
 from threecoin.model.engine.runs import Run, landmarks
 from threecoin.model.starts.maps import Pair, landscape
-from threecoin.report.landscape_chart import landscape_figure
-from threecoin.report.plane import plane_quantities
-from threecoin.report.run_charts import MOST_POINTS
+from threecoin.report.charts.landscape import landscape_figure
+from threecoin.report.charts.location_axes import plane_quantities
+from threecoin.report.charts.paths import MOST_POINTS
 from threecoin.report.style import number
 from threecoin.ui import player, results, widgets
 from threecoin.ui.components import charts

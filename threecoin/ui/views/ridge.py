@@ -9,8 +9,8 @@ from threecoin.model.engine.batches import climb
 from threecoin.model.explain.ridge import third_parameter
 from threecoin.model.families.coins import CoinFamily
 from threecoin.model.starts.search import seeded_starts
+from threecoin.report.charts.ridge import flat_ridge, solid_ridge, spread_figure, spread_table
 from threecoin.report.markup import note, tag
-from threecoin.report.ridge_charts import flat_ridge, solid_ridge, spread_figure, spread_table
 from threecoin.report.style import number
 from threecoin.scenes.sources import Simulated
 from threecoin.scenes.spread import STARTS, spreads

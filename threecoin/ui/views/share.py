@@ -7,10 +7,10 @@ from functools import partial
 import streamlit as st
 
 from threecoin.model.engine.runs import Run
-from threecoin.report import exports
-from threecoin.report.handout import handout
+from threecoin.report.charts.paths import run_figures
+from threecoin.report.export import spreadsheets
+from threecoin.report.export.handout import handout
 from threecoin.report.markup import Html, joined, note, tag
-from threecoin.report.run_charts import run_figures
 from threecoin.report.stories.base import Story
 from threecoin.report.verdict import judge
 from threecoin.scenes.links import fits_in_link, to_query
@@ -37,7 +37,7 @@ def show(visit: Visit) -> None:
     st.html(tag("h2", say("share.images"), css="heading"))
     charts(visit, "images", run_figures(story, run, run.iterations), save_buttons=True)
     st.html(tag("h2", say("share.python"), css="heading"))
-    st.code(exports.as_python(story, run), language=None, wrap_lines=True)
+    st.code(spreadsheets.as_python(story, run), language=None, wrap_lines=True)
 
 
 def _download(label: str, make: Callable[[], bytes], name: str, mime: str) -> None:
@@ -50,14 +50,14 @@ def downloads(visit: Visit, story: Story, run: Run, findings: Html, with_rows: b
     if with_rows:
         _download(
             say("share.rows"),
-            lambda: exports.as_csv(exports.rows_frame(story, run)),
-            exports.ROWS_FILE,
+            lambda: spreadsheets.as_csv(spreadsheets.rows_frame(story, run)),
+            spreadsheets.ROWS_FILE,
             "text/csv",
         )
     iterations = "threecoin-iterations.csv"
     _download(
         say("share.iterations"),
-        lambda: exports.as_csv(exports.iterations_frame(story, run)),
+        lambda: spreadsheets.as_csv(spreadsheets.iterations_frame(story, run)),
         iterations,
         "text/csv",
     )

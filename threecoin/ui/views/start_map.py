@@ -8,8 +8,7 @@ from threecoin.model.families.base import LOCATION
 from threecoin.model.observations import Floats
 from threecoin.model.starts.maps import StartMap, scattered, sharpening_maps
 from threecoin.model.starts.optima import Kind, Survey
-from threecoin.report.markup import tag
-from threecoin.report.start_charts import (
+from threecoin.report.charts.starts import (
     COLOURINGS,
     colouring_name,
     map_figure,
@@ -17,6 +16,7 @@ from threecoin.report.start_charts import (
     solution_card,
     solution_colours,
 )
+from threecoin.report.markup import tag
 from threecoin.report.stories.base import Story
 from threecoin.ui import results, widgets
 from threecoin.ui.components import charts

@@ -7,12 +7,12 @@ import streamlit as st
 
 from threecoin.model.engine.runs import Run
 from threecoin.model.errors import InputError
-from threecoin.report.exports import iterations_frame
+from threecoin.report.charts.paths import run_figures
+from threecoin.report.export.spreadsheets import iterations_frame
 from threecoin.report.markup import note
-from threecoin.report.panels import responsibility_table
-from threecoin.report.run_charts import run_figures
 from threecoin.report.stories.base import Story
 from threecoin.report.style import number
+from threecoin.report.tables.panels import responsibility_table
 from threecoin.report.verdict import judge
 from threecoin.scenes.scene import example_scene
 from threecoin.ui import player, results, widgets

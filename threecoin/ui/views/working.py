@@ -15,10 +15,10 @@ from threecoin.model.explain.iteration import (
     next_theta,
 )
 from threecoin.model.observations import Floats
-from threecoin.report import working as laid_out
 from threecoin.report.markup import note
-from threecoin.report.panels import responsibility_table
 from threecoin.report.stories.base import Formula, Story
+from threecoin.report.tables import by_hand as laid_out
+from threecoin.report.tables.panels import responsibility_table
 from threecoin.scenes.scene import TABS
 from threecoin.ui import player, results, widgets
 from threecoin.ui.components import charts

@@ -7,9 +7,9 @@ from threecoin.model.engine.runs import Run
 from threecoin.model.explain.ridge import weight_on_ridge
 from threecoin.model.families.base import LOCATION, WEIGHT
 from threecoin.model.observations import Floats
-from threecoin.report.figures import Figure, Trace, axis, figure, listed, many_lines, packed, scatter
+from threecoin.report.charts.figures import Figure, Trace, axis, figure, listed, many_lines, packed, scatter
+from threecoin.report.charts.location_axes import OUTLINED, truth_marker
 from threecoin.report.markup import Html, table
-from threecoin.report.plane import OUTLINED, truth_marker
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, number
 from threecoin.scenes.spread import Spread

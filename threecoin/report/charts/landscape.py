@@ -5,14 +5,20 @@ import numpy as np
 from threecoin.model.engine.runs import Run
 from threecoin.model.families.base import LOCATION
 from threecoin.model.starts.maps import Landscape, Pair
-from threecoin.report.figures import (
+from threecoin.report.charts.figures import (
     Figure,
     figure,
     listed,
     packed,
     scatter,
 )
-from threecoin.report.plane import HEIGHT, path_traces, plane_quantities, square_axes, truth_traces
+from threecoin.report.charts.location_axes import (
+    HEIGHT,
+    path_traces,
+    plane_quantities,
+    square_axes,
+    truth_traces,
+)
 from threecoin.report.stories.base import Story
 from threecoin.report.style import number
 

@@ -3,12 +3,12 @@
 import json
 
 from threecoin.model.engine.runs import Run, landmarks
+from threecoin.report.charts.paths import run_figures
+from threecoin.report.charts.plotly_js import PLOTLY_JS
 from threecoin.report.markup import Html, asset, table, tag
-from threecoin.report.panels import responsibility_table
-from threecoin.report.plotly_js import PLOTLY_JS
-from threecoin.report.run_charts import run_figures
 from threecoin.report.stories.base import Story
 from threecoin.report.style import number
+from threecoin.report.tables.panels import responsibility_table
 
 _MOST_FRAMES = 80
 _MOST_ROWS = 100

@@ -6,7 +6,16 @@ import numpy as np
 
 from threecoin.model.engine.runs import Run, landmarks
 from threecoin.model.observations import Floats, Integers
-from threecoin.report.figures import Figure, IterationAxis, Trace, axis, figure, listed, padded, scatter
+from threecoin.report.charts.figures import (
+    Figure,
+    IterationAxis,
+    Trace,
+    axis,
+    figure,
+    listed,
+    padded,
+    scatter,
+)
 from threecoin.report.stories.base import Panel, Story
 from threecoin.report.style import decimals
 

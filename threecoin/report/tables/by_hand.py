@@ -7,11 +7,11 @@ from threecoin.model.engine.runs import Run
 from threecoin.model.explain.iteration import Bound, Enumeration, count_visible
 from threecoin.model.families.base import IMPOSSIBLE
 from threecoin.model.observations import Floats
-from threecoin.report.figures import Figure, axis, figure, padded, scatter
+from threecoin.report.charts.figures import Figure, axis, figure, padded, scatter
 from threecoin.report.markup import Html, joined, marked, table
-from threecoin.report.panels import row_cells
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, MARKS, OTHER_COLOURS, number
+from threecoin.report.tables.panels import row_cells
 
 
 def split_table(story: Story, theta: Floats, rows: slice, chosen: int, sums: Floats) -> Html:

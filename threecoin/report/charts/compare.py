@@ -9,7 +9,7 @@ from threecoin.model.engine.runs import Sketch
 from threecoin.model.engine.stopping import Stop
 from threecoin.model.families.base import LOCATION
 from threecoin.model.starts.maps import Pair
-from threecoin.report.figures import (
+from threecoin.report.charts.figures import (
     Figure,
     IterationAxis,
     Trace,
@@ -19,8 +19,8 @@ from threecoin.report.figures import (
     padded,
     scatter,
 )
+from threecoin.report.charts.location_axes import plane_quantities
 from threecoin.report.markup import Html, marked, table, tag
-from threecoin.report.plane import plane_quantities
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, MARKS, OTHER_COLOURS, Mark, number
 

@@ -9,7 +9,7 @@ from threecoin.model.engine.stopping import COLLAPSED
 from threecoin.model.observations import Floats
 from threecoin.model.starts.maps import Pair, Scattered, StartMap
 from threecoin.model.starts.optima import Kind, Solution, Survey
-from threecoin.report.figures import (
+from threecoin.report.charts.figures import (
     Figure,
     Trace,
     axis,
@@ -19,9 +19,15 @@ from threecoin.report.figures import (
     padded,
     scatter,
 )
+from threecoin.report.charts.location_axes import (
+    HEIGHT,
+    path_traces,
+    plane_quantities,
+    square_axes,
+    truth_traces,
+)
+from threecoin.report.charts.paths import MOST_POINTS
 from threecoin.report.markup import Html, tag
-from threecoin.report.plane import HEIGHT, path_traces, plane_quantities, square_axes, truth_traces
-from threecoin.report.run_charts import MOST_POINTS
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, OTHER_COLOURS, decimals, number, percent
 

@@ -9,7 +9,7 @@ from threecoin.model.engine.batches import posterior
 from threecoin.model.engine.runs import Run
 from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.observations import Floats, Values
-from threecoin.report.figures import Figure, axis, figure, listed, padded, scatter
+from threecoin.report.charts.figures import Figure, axis, figure, listed, padded, scatter
 from threecoin.report.style import GREY, MARKS
 from threecoin.text import Words
 

@@ -8,7 +8,7 @@ from threecoin.model.families.base import WEIGHT
 from threecoin.model.inference.bootstrap import RESAMPLES, Intervals
 from threecoin.model.inference.diagnosis import diagnose
 from threecoin.model.inference.selection import Candidate
-from threecoin.report.figures import Figure, axis, figure, padded, scatter
+from threecoin.report.charts.figures import Figure, axis, figure, padded, scatter
 from threecoin.report.markup import Html, marked, table, tag
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, MARKS, number

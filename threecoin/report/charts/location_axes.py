@@ -9,7 +9,7 @@ from threecoin.model.engine.runs import Run
 from threecoin.model.families.base import LOCATION, WEIGHT
 from threecoin.model.observations import Floats
 from threecoin.model.starts.maps import Pair
-from threecoin.report.figures import (
+from threecoin.report.charts.figures import (
     Trace,
     axis,
     scatter,
