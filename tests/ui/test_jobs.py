@@ -1,7 +1,7 @@
 import threading
 import time
 
-from threecoin.ui.jobs import Jobs
+from threecoin.ui.state.jobs import Jobs
 
 
 def endless(progress):

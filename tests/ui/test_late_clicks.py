@@ -6,12 +6,13 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from tests.server import ROOT
-from threecoin.ui import components, results
-from threecoin.ui.visit import Visit
+from threecoin.ui import waiting
+from threecoin.ui.state.visit import Visit
+from threecoin.ui.web import components
 
 
 def opened(query, monkeypatch, **drafts):
-    monkeypatch.setattr(results, "_PATIENCE", 120)
+    monkeypatch.setattr(waiting, "_PATIENCE", 120)
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
     app.query_params.update(parse_qsl(query))
     visit = app.run().session_state["visit"]

@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 from tests.server import ROOT
 from threecoin.scenes.scene import TABS
-from threecoin.ui import results
+from threecoin.ui import waiting
 
 GAUSSIANS = "model=gaussians&text="
 SCENES = {
@@ -37,7 +37,7 @@ SCENES = {
 
 @pytest.mark.parametrize("query", SCENES.values(), ids=SCENES)
 def test_every_view(query, monkeypatch):
-    monkeypatch.setattr(results, "_PATIENCE", 120)
+    monkeypatch.setattr(waiting, "_PATIENCE", 120)
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
     app.query_params.update(parse_qsl(query))
     visit = app.run().session_state["visit"]

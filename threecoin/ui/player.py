@@ -6,8 +6,8 @@ from functools import partial
 import streamlit as st
 
 from threecoin.model.engine.runs import Run, landmarks
-from threecoin.ui.components import remote
-from threecoin.ui.visit import Visit
+from threecoin.ui.state.visit import Visit
+from threecoin.ui.web.components import remote
 
 _PLAY_FRAMES = 70
 _PLAY_MILLISECONDS = 8_000

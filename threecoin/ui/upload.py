@@ -12,7 +12,7 @@ from threecoin.model.errors import InputError
 from threecoin.report.markup import Html, joined, note, table, tag
 from threecoin.scenes.sources import Uploaded
 from threecoin.ui import widgets
-from threecoin.ui.visit import Visit
+from threecoin.ui.state.visit import Visit
 
 _READERS: dict[str, tuple[Callable[..., files.Reading[Any]], tuple[str, ...]]] = {
     "coins": (files.tosses_from, files.TOSS_ROLES),

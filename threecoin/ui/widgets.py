@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from threecoin.report.markup import note, tag
-from threecoin.ui.visit import Visit
+from threecoin.ui.state.visit import Visit
 
 T = TypeVar("T")
 Apply = Callable[[Any], object]

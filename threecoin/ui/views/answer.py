@@ -15,11 +15,11 @@ from threecoin.report import best_fit_words
 from threecoin.report.markup import joined, note, tag
 from threecoin.report.stories.choose import tell
 from threecoin.report.tables.panels import responsibility_table
-from threecoin.ui import results, widgets
-from threecoin.ui.components import charts
+from threecoin.ui import waiting, widgets
+from threecoin.ui.state.visit import Visit
 from threecoin.ui.views.share import downloads
 from threecoin.ui.views.watch import paged_rows
-from threecoin.ui.visit import Visit
+from threecoin.ui.web.components import charts
 
 
 def _family(visit: Visit) -> Family | None:
@@ -33,7 +33,7 @@ def _family(visit: Visit) -> Family | None:
 def _how_many(visit: Visit, family: Family) -> tuple[Family, float] | None:
     """The family at the K that the data suggest, unless the user insists; and what more groups would gain."""
     search = partial(compare_sizes, family, MAX_COMPONENTS, patience=2)
-    candidates = results.result(visit, "k", ("until no gain", family.shared_variance), search)
+    candidates = waiting.result(visit, "k", ("until no gain", family.shared_variance), search)
     if candidates is None:
         return None
     suggested, own = suggestion(candidates), family.components
@@ -50,10 +50,10 @@ def _best(visit: Visit) -> tuple[Run, float] | None:
     family, gain = _family(visit), 0.0
     if family is not None and not family.fixed_components:
         family, gain = _how_many(visit, family) or (None, gain)
-    best = None if family is None else results.best_of_many(visit, family)
+    best = None if family is None else waiting.best_of_many(visit, family)
     if best is None or not (best.family.fixed_components and best_fit_words.shows_groups(best)):
         return None if best is None else (best, gain)
-    more = results.result(visit, "one_more", best, partial(gain_from_one_more, best))
+    more = waiting.result(visit, "one_more", best, partial(gain_from_one_more, best))
     return None if more is None else (best, more)
 
 
@@ -77,7 +77,7 @@ def show(visit: Visit) -> None:
     if grouped:
         if pictures := story.pictures(best, best.iterations):
             charts(visit, "best-fit", pictures)
-        found = results.result(
+        found = waiting.result(
             visit, "intervals", best, lambda progress: [intervals(best, progress=progress)]
         )
         if found is None:
@@ -106,7 +106,7 @@ def choose_k(visit: Visit) -> None:
         st.html(note(error.message(say), "error"))
         return
     most = widgets.within(visit, "k.most", say("k.most"), 2, MAX_COMPONENTS, 6, width=170)
-    candidates = results.result(visit, "k", (most, shared), partial(compare_sizes, family, most))
+    candidates = waiting.result(visit, "k", (most, shared), partial(compare_sizes, family, most))
     if not candidates:
         return
     story = visit.story(family)

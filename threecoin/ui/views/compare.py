@@ -11,10 +11,10 @@ from threecoin.model.starts.search import seeded_starts
 from threecoin.report.charts.compare import compare_figures, compare_table, pin_mark
 from threecoin.report.style import Mark
 from threecoin.scenes.scene import MAX_PINS, Pin
-from threecoin.ui import results, widgets
-from threecoin.ui.components import charts
-from threecoin.ui.views.plane import choose_pair
-from threecoin.ui.visit import Visit
+from threecoin.ui import waiting, widgets
+from threecoin.ui.pair_menu import choose_pair
+from threecoin.ui.state.visit import Visit
+from threecoin.ui.web.components import charts
 
 CROWD = 50
 
@@ -22,7 +22,7 @@ CROWD = 50
 def show(visit: Visit) -> None:
     say, scene = visit.say, visit.scene
     buttons = st.container(horizontal=True, vertical_alignment="center")
-    run = results.current_run(visit)
+    run = waiting.current_run(visit)
     if run is None:
         return
     ours, crowded = Pin(scene.start, scene.hold), visit.drafts.get("crowd", False)
@@ -36,13 +36,13 @@ def show(visit: Visit) -> None:
     if pair is None:
         return
     place = st.container()
-    pinned = results.result(
+    pinned = waiting.result(
         visit, "pins", (scene.pins, scene.shared_variance), partial(_sketch_pins, visit, scene.pins)
     )
     crowd = None
     if crowded:
-        key = results.problem_key(run.family, run.theta[..., 0])
-        crowd = results.result(visit, "crowd", key, partial(_sketch_crowd, run))
+        key = waiting.problem_key(run.family, run.theta[..., 0])
+        crowd = waiting.result(visit, "crowd", key, partial(_sketch_crowd, run))
     runs: dict[str, tuple[Mark | None, Sketch]] = {
         say("compare.pinned", n=i + 1): (pin_mark(i), sketch) for i, sketch in enumerate(pinned or [])
     }

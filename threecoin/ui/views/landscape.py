@@ -10,15 +10,15 @@ from threecoin.report.charts.landscape import landscape_figure
 from threecoin.report.charts.location_axes import plane_quantities
 from threecoin.report.charts.paths import MOST_POINTS
 from threecoin.report.style import number
-from threecoin.ui import player, results, widgets
-from threecoin.ui.components import charts
-from threecoin.ui.views.plane import choose_pair
-from threecoin.ui.visit import Visit
+from threecoin.ui import player, waiting, widgets
+from threecoin.ui.pair_menu import choose_pair
+from threecoin.ui.state.visit import Visit
+from threecoin.ui.web.components import charts
 
 
 def show(visit: Visit) -> None:
     pair = choose_pair(visit)
-    run = results.current_run(visit)
+    run = waiting.current_run(visit)
     if pair is not None and run is not None:
         _stepper(visit, run, pair)
 
@@ -27,7 +27,7 @@ def show(visit: Visit) -> None:
 def _stepper(visit: Visit, run: Run, pair: Pair) -> None:
     say, story, iteration = visit.say, visit.story(run.family), player.controls(visit, run)
     work = partial(landscape, run, iteration, pair, landmarks(run.iterations, MOST_POINTS))
-    ground = results.result(visit, "landscape", (run, iteration, pair), work)
+    ground = waiting.result(visit, "landscape", (run, iteration, pair), work)
     if ground is None:
         return
     left, right = st.columns([11, 8], gap="medium")

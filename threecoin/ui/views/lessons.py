@@ -10,7 +10,7 @@ from threecoin.report.markup import tag
 from threecoin.scenes.lessons import LESSONS
 from threecoin.scenes.links import from_fields
 from threecoin.ui import widgets
-from threecoin.ui.visit import Visit
+from threecoin.ui.state.visit import Visit
 
 
 def show(visit: Visit) -> None:

@@ -14,16 +14,16 @@ from threecoin.report.markup import note, tag
 from threecoin.report.style import number
 from threecoin.scenes.sources import Simulated
 from threecoin.scenes.spread import STARTS, spreads
-from threecoin.ui import results, widgets
-from threecoin.ui.components import charts
-from threecoin.ui.data_panel import model_simulation
-from threecoin.ui.visit import Visit
+from threecoin.ui import waiting, widgets
+from threecoin.ui.sidebar.data_panel import model_simulation
+from threecoin.ui.state.visit import Visit
+from threecoin.ui.web.components import charts
 
 _JUMPS = 30
 
 
 def show(visit: Visit) -> None:
-    say, run = visit.say, results.current_run(visit)
+    say, run = visit.say, waiting.current_run(visit)
     if run is None:
         return
     family = run.family
@@ -35,10 +35,10 @@ def show(visit: Visit) -> None:
     heads, tosses = family.data.totals
     rate = heads / tosses if family.data.longest == 1 else None
     starts = seeded_starts(family, run.theta[..., 0], _JUMPS)
-    ends = results.result(
+    ends = waiting.result(
         visit,
         "ridge",
-        results.problem_key(family, run.theta[..., 0]),
+        waiting.problem_key(family, run.theta[..., 0]),
         lambda p: climb(family, starts, progress=p),
     )
     if ends is None:
@@ -90,7 +90,7 @@ def _calculator(visit: Visit, rate: float) -> None:
 def more_tosses(visit: Visit) -> None:
     say, source = visit.say, visit.scene.source
     simulation = source if isinstance(source, Simulated) else model_simulation(visit)
-    found = results.result(visit, "spread", simulation, partial(spreads, simulation))
+    found = waiting.result(visit, "spread", simulation, partial(spreads, simulation))
     if found is None:
         return
     story, truth = visit.story(visit.family()), visit.scene.model.theta(simulation.truth)

@@ -15,22 +15,22 @@ from threecoin.report.stories.base import Story
 from threecoin.report.verdict import judge
 from threecoin.scenes.links import fits_in_link, to_query
 from threecoin.scenes.scene_files import open_scene, save_scene
-from threecoin.ui import results, widgets
-from threecoin.ui.components import charts
+from threecoin.ui import waiting, widgets
+from threecoin.ui.state.visit import Visit
 from threecoin.ui.upload import left_out_notes
-from threecoin.ui.visit import Visit
+from threecoin.ui.web.components import charts
 
 
 def show(visit: Visit) -> None:
     say = visit.say
     _scene(visit)
     st.html(tag("h2", say("share.results"), css="heading"))
-    run = results.current_run(visit)
+    run = waiting.current_run(visit)
     if run is None:
         return
     story = visit.story(run.family)
     widgets.hint(say("share.which_run", start=story.equation(run.theta[..., 0]), n=run.iterations))
-    best = results.best_of_many(visit, run.family, run.theta[..., 0], quiet=True)
+    best = waiting.best_of_many(visit, run.family, run.theta[..., 0], quiet=True)
     verdict = judge(story, run, best).html(say("sentence_separator"))
     with st.container(horizontal=True):
         downloads(visit, story, run, verdict)

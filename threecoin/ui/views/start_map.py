@@ -18,10 +18,10 @@ from threecoin.report.charts.starts import (
 )
 from threecoin.report.markup import tag
 from threecoin.report.stories.base import Story
-from threecoin.ui import results, widgets
-from threecoin.ui.components import charts
-from threecoin.ui.views.plane import choose_pair
-from threecoin.ui.visit import Visit
+from threecoin.ui import waiting, widgets
+from threecoin.ui.pair_menu import choose_pair
+from threecoin.ui.state.visit import Visit
+from threecoin.ui.web.components import charts
 
 _AT_THE_END = 10**9
 
@@ -31,21 +31,21 @@ def show(visit: Visit) -> None:
     choices = st.container(horizontal=True, vertical_alignment="center")
     with choices:
         pair = choose_pair(visit)
-    prepared = results.prepared(visit)
+    prepared = waiting.prepared(visit)
     if pair is None or prepared is None:
         return
     family, base = prepared
     story, fixed = visit.story(family), base.copy()
     # The map is the same wherever on it the current start lies, so a click does not recompute it.
     fixed[LOCATION, list(pair)] *= family.held[LOCATION, list(pair)]
-    key = results.problem_key(family, base), pair, fixed.tobytes()
-    job = results.ask(visit, "map", key, partial(sharpening_maps, family, base, pair))
+    key = waiting.problem_key(family, base), pair, fixed.tobytes()
+    job = waiting.ask(visit, "map", key, partial(sharpening_maps, family, base, pair))
     seen, cells = job.news, job.result
     left, right = st.columns([11, 8], gap="medium")
     with left:
         place = st.container()
-        run = results.current_run(visit)
-        results.report(visit, "map", job, seen)
+        run = waiting.current_run(visit)
+        waiting.report(visit, "map", job, seen)
     if cells is None:
         return
     with choices:
@@ -67,11 +67,11 @@ def show(visit: Visit) -> None:
 
 def many_starts(visit: Visit) -> None:
     """The map varies two locations only. Here every free parameter is drawn at random."""
-    prepared = results.prepared(visit)
+    prepared = waiting.prepared(visit)
     if prepared is None:
         return
     family, base = prepared
-    found = results.result(visit, "many", results.problem_key(family, base), partial(scattered, family, base))
+    found = waiting.result(visit, "many", waiting.problem_key(family, base), partial(scattered, family, base))
     if found is None:
         return
     story, (left, right) = visit.story(family), st.columns([11, 8], gap="medium")

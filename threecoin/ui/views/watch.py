@@ -15,10 +15,10 @@ from threecoin.report.style import number
 from threecoin.report.tables.panels import responsibility_table
 from threecoin.report.verdict import judge
 from threecoin.scenes.scene import example_scene
-from threecoin.ui import player, results, widgets
-from threecoin.ui.components import charts
-from threecoin.ui.data_panel import model_simulation
-from threecoin.ui.visit import Visit
+from threecoin.ui import player, waiting, widgets
+from threecoin.ui.sidebar.data_panel import model_simulation
+from threecoin.ui.state.visit import Visit
+from threecoin.ui.web.components import charts
 
 PAGE_ROWS = 12
 
@@ -27,7 +27,7 @@ def show(visit: Visit) -> None:
     with st.container(), suppress(InputError):  # reported below, in place of the run
         story = visit.story(visit.family())
         st.html(story.data_strip() if visit.scene.lesson else story.introduction())
-    run = results.current_run(visit)
+    run = waiting.current_run(visit)
     if run is None:
         return
     _stepper(visit, run)
@@ -65,7 +65,7 @@ def _commentary(story: Story, run: Run, iteration: int) -> str:
 
 def _verdict(visit: Visit, story: Story, run: Run) -> None:
     place = st.container(horizontal=True, vertical_alignment="center")
-    best = results.best_of_many(visit, run.family, run.theta[..., 0], quiet=True)
+    best = waiting.best_of_many(visit, run.family, run.theta[..., 0], quiet=True)
     verdict = judge(story, run, best)
     with place:
         st.html(verdict.html(visit.say("sentence_separator")))

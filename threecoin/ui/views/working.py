@@ -20,16 +20,16 @@ from threecoin.report.stories.base import Formula, Story
 from threecoin.report.tables import by_hand as laid_out
 from threecoin.report.tables.panels import responsibility_table
 from threecoin.scenes.scene import TABS
-from threecoin.ui import player, results, widgets
-from threecoin.ui.components import charts
+from threecoin.ui import player, waiting, widgets
+from threecoin.ui.state.visit import Visit
 from threecoin.ui.views.watch import PAGE_ROWS, offer, simulate_afresh
-from threecoin.ui.visit import Visit
+from threecoin.ui.web.components import charts
 
 _ROWS = 10
 
 
 def show(visit: Visit) -> None:
-    run = results.current_run(visit)
+    run = waiting.current_run(visit)
     if run is not None:
         _stepper(visit, run)
 
@@ -108,7 +108,7 @@ def _counting(visit: Visit, story: Story, run: Run, iteration: int) -> None:
         st.html(note(visit.say("counting.needs_simulation")))
         offer(visit.say("simulate.go"), partial(simulate_afresh, visit))
         return
-    counted = results.result(visit, "counting", run, lambda _: laid_out.counted_visibly(story, run))
+    counted = waiting.result(visit, "counting", run, lambda _: laid_out.counted_visibly(story, run))
     if counted is not None:
         st.html(laid_out.counting_table(story, run, counted, iteration))
         st.html(responsibility_table(story, run, iteration, slice(PAGE_ROWS), reveal=True))
@@ -116,7 +116,7 @@ def _counting(visit: Visit, story: Story, run: Run, iteration: int) -> None:
 
 def _bound(visit: Visit, story: Story, run: Run, iteration: int, improved: Floats) -> None:
     work = partial(lower_bound, run.family, run.theta[..., iteration], improved)
-    bound = results.result(visit, "bound", (run, iteration), work)
+    bound = waiting.result(visit, "bound", (run, iteration), work)
     if bound is None:
         return
     left, right = st.columns([11, 9], gap="medium")

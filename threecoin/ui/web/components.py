@@ -16,7 +16,7 @@ from threecoin.report.charts.figures import Figure
 from threecoin.report.charts.plotly_js import PLOTLY_JS
 from threecoin.report.markup import asset
 from threecoin.scenes.links import to_query
-from threecoin.ui.visit import Visit
+from threecoin.ui.state.visit import Visit
 
 # A path-based component is Streamlit's public way to serve a folder from a plain script. It is declared
 # on import because the call fails when two visitors make it at once.
@@ -26,7 +26,7 @@ _PLOTLY_ADDRESS = f"component/{_FOLDER.name}/{PLOTLY_JS.name}?v={plotly.__versio
 
 @cache
 def web(name: str) -> str:
-    return (Path(__file__).parent / "web" / name).read_text("utf-8")
+    return (Path(__file__).parent / name).read_text("utf-8")
 
 
 def _component(name: str, script: str) -> Any:

@@ -12,7 +12,7 @@ from threecoin.report.markup import marked, tag
 from threecoin.report.style import MARKS
 from threecoin.scenes.models import Numbers
 from threecoin.ui import widgets
-from threecoin.ui.visit import Visit
+from threecoin.ui.state.visit import Visit
 
 # Read when an input changes rather than when it is drawn, as two may change in one go.
 Read = Callable[[], Numbers]

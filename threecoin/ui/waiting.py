@@ -14,8 +14,8 @@ from threecoin.model.fitting import prepare
 from threecoin.model.observations import Floats
 from threecoin.model.starts.search import best_run
 from threecoin.report.markup import note
-from threecoin.ui.jobs import Job
-from threecoin.ui.visit import Visit
+from threecoin.ui.state.jobs import Job
+from threecoin.ui.state.visit import Visit
 
 T = TypeVar("T")
 _PATIENCE = 0.35

@@ -9,8 +9,9 @@ import streamlit as st
 from threecoin.model.errors import InputError
 from threecoin.report.markup import tag
 from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Typed, Uploaded
-from threecoin.ui import parameters, upload, widgets
-from threecoin.ui.visit import Visit
+from threecoin.ui import upload, widgets
+from threecoin.ui.sidebar import parameters
+from threecoin.ui.state.visit import Visit
 
 _WAYS = {Example: "example", Typed: "type", Simulated: "simulate", Uploaded: "file"}
 

@@ -9,8 +9,9 @@ from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.starts.seeding import START_METHODS
 from threecoin.report.markup import marked, tag
 from threecoin.scenes.models import Numbers
-from threecoin.ui import parameters, widgets
-from threecoin.ui.visit import Visit
+from threecoin.ui import widgets
+from threecoin.ui.sidebar import parameters
+from threecoin.ui.state.visit import Visit
 
 
 def show(visit: Visit) -> None:

@@ -16,7 +16,7 @@ from threecoin.scenes.links import from_query
 from threecoin.scenes.scene import Scene, example_scene
 from threecoin.scenes.sources import Dataset, Source
 from threecoin.text import LANGUAGES, Words
-from threecoin.ui.jobs import Jobs
+from threecoin.ui.state.jobs import Jobs
 
 
 class Visit:

@@ -7,7 +7,7 @@ import streamlit as st
 from threecoin.model.starts.maps import Pair
 from threecoin.report.markup import note
 from threecoin.ui import widgets
-from threecoin.ui.visit import Visit
+from threecoin.ui.state.visit import Visit
 
 
 def choose_pair(visit: Visit) -> Pair | None:

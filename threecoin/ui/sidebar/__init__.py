@@ -1,0 +1,1 @@
+"""Setting up: the model, the data and the start."""
