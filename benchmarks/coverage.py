@@ -5,8 +5,8 @@ import numpy as np
 import threecoin as tc
 from benchmarks.timing import heading
 from threecoin.model.inference.bootstrap import intervals
-from threecoin.model.inference.diagnosis import matched
-from threecoin.scenes.models import COINS, GAUSSIANS
+from threecoin.model.starts.labels import matched
+from threecoin.scenes.registry import COINS, GAUSSIANS
 from threecoin.scenes.sources import Simulated
 
 DATA_SETS = 300

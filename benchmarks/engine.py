@@ -13,11 +13,12 @@ from tests.known import FIVE_ROUNDS, SAXONY, TWO_MAXIMA
 from tests.textbook import coin_step
 from threecoin.model.families.coins import CoinFamily
 from threecoin.model.families.gaussians import GaussianFamily
+from threecoin.model.families.two_coins import TWO_COINS
 from threecoin.model.inference.bootstrap import intervals
 from threecoin.model.inference.selection import compare_sizes
 from threecoin.model.starts.maps import start_map
 
-BASE = CoinFamily.pack(tc.Coins(0.5, 0.4, 0.6))[..., 0]
+BASE = TWO_COINS.pack(tc.Coins(0.5, 0.4, 0.6))[..., 0]
 
 
 def textbook(heads, tosses, start, iterations):
@@ -65,7 +66,7 @@ def maps(random):
             continue
         cells = start_map(family, BASE)
         sample = np.arange(0, 101**2, 53)
-        starts = [(family.unpack(cells.starts[..., i]), cells.ends.iterations[i]) for i in sample]
+        starts = [(family.form.unpack(cells.starts[..., i]), cells.ends.iterations[i]) for i in sample]
         looped = seconds(lambda d=data, s=starts: [textbook(d.heads, d.tosses, *one) for one in s], 2)
         theirs = looped * cells.ends.iterations.sum() / cells.ends.iterations[sample].sum()
         report(name, seconds(partial(start_map, family, BASE)), theirs, target)

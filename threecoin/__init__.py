@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 from threecoin.data.typed import parse_tosses, parse_values
 from threecoin.model.engine.stopping import Stop
 from threecoin.model.errors import InputError
-from threecoin.model.families.coins import Coins
+from threecoin.model.families.coins import Binomials
 from threecoin.model.families.gaussians import Gaussians
+from threecoin.model.families.two_coins import Coins
 from threecoin.model.fitting import fit, fit_many
 from threecoin.model.observations import Tosses, Values
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from threecoin.data.files import read_tosses, read_values
 
 __all__ = [
+    "Binomials",
     "Coins",
     "Gaussians",
     "InputError",

@@ -51,7 +51,7 @@ def test_gaussian_solutions_map_and_choice_of_k(visit):
     page = visit("example=lesser-maximum&view=many")
     page.shows("different maxima", "−491.6663")
     page.click("Find the best fit", "Choosing K")
-    page.shows("Suggested: 3 components")
+    page.shows("Suggested: 3 groups")
     page.open("example=exercise-9-3&view=map")
     page.click_map(0.5, 1)
     page.has_field("start", "0.5,0.5,4,75,1300,1300")

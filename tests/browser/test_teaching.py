@@ -32,7 +32,7 @@ def test_the_address_restores_the_scene_in_either_language(visit):
 
 @pytest.mark.parametrize(
     ("query", "message"),
-    [("start=a,b", "damaged"), ("v=2", "newer"), ("text=" + "1" * 9000, "longer than"), ("text=1,2", "▶2◀")],
+    [("start=a,b", "damaged"), ("v=99", "newer"), ("text=" + "1" * 9000, "longer than"), ("text=1,2", "▶2◀")],
     ids=["damaged", "newer", "oversized", "bad data"],
 )
 def test_a_bad_link_gets_a_message_and_a_working_page(visit, query, message):

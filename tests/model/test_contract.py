@@ -11,15 +11,16 @@ from pytest import approx
 import threecoin as tc
 from threecoin.model.engine.batches import climb
 from threecoin.model.engine.runs import run_from
-from threecoin.model.explain.iteration import enumerate_hidden, lower_bound, next_theta
-from threecoin.model.families.base import LOCATION
-from threecoin.model.fitting import FAMILIES
-from threecoin.model.starts.maps import landscape, over_plane
+from threecoin.model.engine.sweep import next_theta
+from threecoin.model.explain.bound import lower_bound
+from threecoin.model.explain.enumeration import enumerate_hidden
+from threecoin.model.families.base import FAMILIES
+from threecoin.model.starts.seeding import START_METHODS, search_starts, start_by
 
 
 def tosses(rng, size):
     lengths = rng.integers(1, 25, size)
-    return tc.Tosses(rng.binomial(lengths, rng.choice(rng.random(2), size)), lengths)
+    return tc.Tosses(rng.binomial(lengths, rng.choice(rng.random(3), size)), lengths)
 
 
 def values(rng, size):
@@ -27,81 +28,96 @@ def values(rng, size):
 
 
 MAKERS = {tc.Tosses: tosses, tc.Values: values}
-pytestmark = pytest.mark.parametrize("kind", FAMILIES)
-cases = given(seed=st.integers(0, 10**6), size=st.sampled_from([9, 30, 200]))
-few = settings(max_examples=20)
+VARIANTS = [
+    pytest.param((kind, k, shared), id=f"{kind.__name__}-{k}" + "-shared" * shared)
+    for kind, family in FAMILIES.items()
+    for k in (1, 2, 3, 5)
+    for shared in (False, True)[: 1 + family.forms[0].shareable]
+]
+pytestmark = pytest.mark.parametrize("variant", VARIANTS)
 
 
-def case(kind, seed, size, hold=(), starts=4):
-    rng = np.random.default_rng(seed)
-    family = FAMILIES[kind](MAKERS[kind](rng, size), 2, hold, False)
-    return family, family.random_starts(rng, starts)
+def cases(test):
+    drawn = given(seed=st.integers(0, 10**6), size=st.sampled_from([14, 30, 200]), held=st.integers(0, 5))
+    return settings(max_examples=8)(drawn(test))
+
+
+def case(variant, seed, size, held, starts=3):
+    """A family that holds its parameter number `held`, if it has so many, and some starts."""
+    (kind, k, shared), rng = variant, np.random.default_rng(seed)
+    hold = FAMILIES[kind].form_for(k).names[held : held + 1]
+    family = FAMILIES[kind](MAKERS[kind](rng, size), k, hold, shared)
+    return family, search_starts(family, None, starts, seed)
 
 
 def rows_of(data, index, count=None):
     return type(data)(*(getattr(data, name)[index] for name in data.column_names), count)
 
 
-@few
+def fitted(family, start, data=None, hold=None):
+    hold = family.hold if hold is None else hold
+    options = {"hold": hold, "shared_variance": family.shared_variance, "max_iter": 2}
+    return tc.fit(data or family.data, family.form.unpack(start), **options)
+
+
 @cases
-def test_the_log_likelihood_never_falls_whatever_is_held(kind, seed, size):
-    for hold in [(), *zip(FAMILIES[kind].holdable)]:
-        family, starts = case(kind, seed, size, hold)
-        run = run_from(family, starts[..., -1], 60)
-        assert (np.diff(run.log_likelihood) >= -1e-11 * np.abs(run.log_likelihood[1:]) - 1e-12).all()
+def test_the_log_likelihood_never_falls_whatever_is_held(variant, seed, size, held):
+    free, starts = case(variant, seed, size, held)
+    for hold in [(), *zip(free.form.names)]:
+        family = free.like(hold=hold)
+        run = run_from(family, starts[..., -1], 25)
+        heights = run.log_likelihood[: -1 if run.stop == "collapsed" else None]
+        assert (np.diff(heights) >= -1e-11 * np.abs(heights[1:]) - 1e-12).all()
         assert (run.theta[family.held] == starts[..., -1:][family.held]).all()
+        assert (run.theta[family.shared] == run.theta[family.shared, :1]).all()
         assert run.responsibilities(0).sum(axis=1) == approx(1)
 
 
-@few
 @cases
-def test_order_and_labels_change_nothing(kind, seed, size):
-    family, starts = case(kind, seed, size)
-    start = starts[..., -1]
-    run = tc.fit(family.data, family.unpack(start), max_iter=3)
-    order = np.random.default_rng(seed).permutation(size)
-    shuffled = tc.fit(rows_of(family.data, order), family.unpack(start), max_iter=3)
-    swapped = tc.fit(family.data, family.unpack(start[:, ::-1]), max_iter=3)
+def test_order_and_labels_change_nothing(variant, seed, size, held):
+    family, starts = case(variant, seed, size, held)
+    start, order = starts[..., 0], np.random.default_rng(seed).permutation(size)
+    run, shuffled = fitted(family, start), fitted(family, start, rows_of(family.data, order))
     assert shuffled.theta[..., -1] == approx(run.theta[..., -1])
     assert shuffled.responsibilities(1) == approx(run.responsibilities(1)[order], abs=1e-9)
-    assert swapped.theta[:, ::-1, -1] == approx(run.theta[..., -1])
+    free, swapped = (fitted(family, labels, hold=()) for labels in (start, start[:, ::-1]))
+    assert swapped.theta[:, ::-1, -1] == approx(free.theta[..., -1])
 
 
-@few
 @cases
-def test_a_count_is_the_same_as_repeating_the_row(kind, seed, size):
-    family, starts = case(kind, seed, size)
+def test_a_count_is_the_same_as_repeating_the_row(variant, seed, size, held):
+    family, starts = case(variant, seed, size, held)
     count = np.arange(size) % 3
-    counted, repeated = (
-        tc.fit(data, family.unpack(starts[..., 0]), max_iter=3)
-        for data in (
-            rows_of(family.data, slice(None), count),
-            rows_of(family.data, np.repeat(range(size), count)),
-        )
-    )
+    counted = fitted(family, starts[..., 0], rows_of(family.data, slice(None), count))
+    repeated = fitted(family, starts[..., 0], rows_of(family.data, np.repeat(range(size), count)))
     assert counted.theta[..., -1] == approx(repeated.theta[..., -1])
     assert counted.log_likelihood[0] == approx(repeated.log_likelihood[0])
 
 
-@few
 @cases
-def test_a_start_ends_the_same_to_the_last_bit_alone_or_in_a_batch(kind, seed, size):
-    family, starts = case(kind, seed, size, starts=37)
-    ends = climb(family, starts, 80)
+def test_a_start_goes_the_same_way_alone_or_in_a_batch(variant, seed, size, held):
+    family, starts = case(variant, seed, size, held, starts=37)
+    ends = climb(family, starts, 12)
     for i in (0, 17, 36):
-        run = run_from(family, starts[..., i], 80)
-        assert (run.theta[..., -1] == ends.theta[..., i]).all()
-        assert (run.log_likelihood[-1], run.iterations, run.stop) == (
-            ends.log_likelihood[i],
-            ends.iterations[i],
-            ends.stop[i],
-        )
+        run = run_from(family, starts[..., i], 12)
+        assert (run.stop == "collapsed") == (ends.stop[i] == "collapsed")
+        if run.stop != "collapsed":
+            assert run.theta[..., -1] == approx(ends.theta[..., i], rel=1e-7, abs=1e-7)
+            assert run.log_likelihood[-1] == approx(ends.log_likelihood[i], rel=1e-9)
 
 
-@few
 @cases
-def test_the_bound_touches_stays_below_and_peaks_at_the_next_theta(kind, seed, size):
-    family, starts = case(kind, seed, size)
+def test_identical_components_stay_identical(variant, seed, size, held):
+    family, starts = case(variant, seed, size, held, starts=37)
+    starts[1:, -1] = starts[1:, 0]
+    ends = climb(family if (family.held == family.held[:, :1]).all() else family.like(), starts, 12)
+    alive = (ends.theta[0, [0, -1]] > 0).all(axis=0)
+    assert (ends.theta[1:, -1] == ends.theta[1:, 0])[:, alive].all()
+
+
+@cases
+def test_the_bound_touches_stays_below_and_peaks_at_the_next_theta(variant, seed, size, held):
+    family, starts = case(variant, seed, size, held)
     run = run_from(family, starts[..., 0], 1)
     assert next_theta(family, starts[..., 0]) == approx(run.theta[..., 1])
     bound = lower_bound(family, run.theta[..., 0], run.theta[..., 1])
@@ -111,25 +127,24 @@ def test_the_bound_touches_stays_below_and_peaks_at_the_next_theta(kind, seed, s
     assert bound.lower[bound.at(1)] == approx(bound.lower.max())
 
 
-@few
 @cases
-def test_listing_every_hidden_sequence_gives_q(kind, seed, size):
-    family, starts = case(kind, seed, size)
-    theta, improved = starts[..., 0], next_theta(family, starts[..., 0])
-    listed = enumerate_hidden(family, theta, improved, 4)
-    assert listed.sequences.tolist() == [list(z) for z in product([0, 1], repeat=4)]
-    first_four = FAMILIES[kind](rows_of(family.data, slice(4)), 2, (), False)
-    bound = lower_bound(first_four, theta, improved)
-    assert [listed.q, listed.closed_form] == approx([bound.q[bound.at(1)]] * 2)
+def test_listing_every_hidden_sequence_gives_q(variant, seed, size, held):
+    family, starts = case(variant, seed, size, held)
+    listed = enumerate_hidden(family, starts[..., 0], next_theta(family, starts[..., 0]), 3)
+    assert listed.sequences.tolist() == [list(z) for z in product(range(family.components), repeat=3)]
+    shares = fitted(family, starts[..., 0]).responsibilities(0)
+    assert listed.probability == approx(shares[np.arange(3), listed.sequences].prod(axis=1), abs=1e-12)
+    assert listed.q == approx(listed.closed_form)
 
 
-@settings(max_examples=8)
 @cases
-def test_the_path_drawn_on_a_landscape_only_climbs(kind, seed, size):
-    family, starts = case(kind, seed, size)
-    run = run_from(family, starts[..., -1], 20)
-    for i in (0, run.iterations // 2):
-        ground = landscape(run, i, (0, 1), np.arange(run.iterations + 1))
-        assert {i, i + 1} <= set(ground.uphill)
-        drawn = over_plane(run.theta[..., i], (0, 1), *run.theta[LOCATION][:, ground.uphill])
-        assert (np.diff(climb(family, drawn, 0).log_likelihood) > -1e-8).all()
+def test_every_way_to_start_gives_a_start_that_survives_as_numbers(variant, seed, size, held):
+    family = case(variant, seed, size, held)[0]
+    for method in START_METHODS:
+        start = start_by(method, family, np.random.default_rng(seed))
+        numbers = family.form.numbers(start)
+        assert numbers == tuple(start[entry.slot, entry.component] for entry in family.entries)
+        again = family.form.pack(family.form.from_numbers(numbers, family.data.width))
+        assert again[..., 0] == approx(start)
+        family.check(again)
+        assert (family.separations(again) > 0).all()

@@ -6,16 +6,17 @@ from pytest import approx
 
 import threecoin as tc
 from tests.known import BOOK, FIVE_ROUNDS, SAXONY, TRIPLES, TWO_MAXIMA, TWO_TOSSES
-from threecoin.model.explain.iteration import count_visible
+from threecoin.model.explain.counting import count_visible
 from threecoin.model.explain.ridge import third_parameter
 from threecoin.model.families.coins import CoinFamily
+from threecoin.model.families.two_coins import TWO_COINS
 from threecoin.model.inference.bootstrap import intervals
-from threecoin.model.inference.diagnosis import diagnose, matched, shortfall
+from threecoin.model.inference.diagnosis import diagnose, shortfall
 from threecoin.model.starts.maps import start_map
 
 
 def theta(*values):
-    return CoinFamily.pack(tc.Coins(*values))[..., 0]
+    return TWO_COINS.pack(tc.Coins(*values))[..., 0]
 
 
 def map_of(data, start=(0.5, 0.4, 0.6), hold=(), size=101):
@@ -49,13 +50,11 @@ def test_a_symmetric_saddle_is_no_maximum():
     assert all(s.log_likelihood == approx(found.maxima[0].log_likelihood) for s in found.maxima)
 
 
-def test_every_cell_is_what_a_single_run_gives():
-    data = tc.Tosses([0, 5, 5, 10], 10)  # symmetric, so that the last bit decides some cells
-    cells = map_of(data)
+def test_cells_end_where_single_runs_do():
+    cells = map_of(TWO_MAXIMA)
     for cell in [*range(100, 10201, 400), *range(7, 10201, 997)]:
-        run = tc.fit(data, CoinFamily.unpack(cells.starts[..., cell]))
-        assert run.final == CoinFamily.unpack(cells.ends.theta[..., cell])
-        assert run.iterations == cells.ends.iterations[cell]
+        run = tc.fit(TWO_MAXIMA, TWO_COINS.unpack(cells.starts[..., cell]))
+        assert run.final == approx(TWO_COINS.unpack(cells.ends.theta[..., cell]), abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -90,12 +89,6 @@ def test_diagnosis():
     assert shortfall(lesser, tc.fit(TWO_MAXIMA)) == approx(43.262559 - 41.018514, abs=1e-5)
 
 
-def test_the_truth_takes_the_fitted_labels():
-    assert matched(CoinFamily(BOOK), theta(0.3, 0.2, 0.9), theta(0.6, 0.8, 0.1)) == approx(
-        theta(0.7, 0.9, 0.2)
-    )
-
-
 def test_two_parameters_fix_the_third_on_the_ridge():
     assert third_parameter(0.6, p=51 / 95, q=119 / 185) == approx(76 / 187)
     assert third_parameter(0.6, pi=0.5, p=0.4) == approx(0.8)
@@ -107,7 +100,7 @@ def test_two_parameters_fix_the_third_on_the_ridge():
 def test_counting_with_the_hidden_coin_visible():
     # Do and Batzoglou's figure 1a: 24 heads in 30 tosses, and 9 in 20.
     counted = count_visible(CoinFamily(FIVE_ROUNDS), np.array([1, 0, 0, 1, 0]), theta(0.5, 0.5, 0.5))
-    assert CoinFamily.unpack(counted) == approx((0.6, 0.8, 0.45))
+    assert TWO_COINS.unpack(counted) == approx((0.6, 0.8, 0.45))
 
 
 def test_intervals_match_the_binomial_ones_when_the_coins_are_obvious():

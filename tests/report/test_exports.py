@@ -3,13 +3,13 @@ import io
 
 import numpy as np
 import pytest
+from markupsafe import Markup
 from pytest import approx
 
 import threecoin as tc
 from tests.report.told import told
 from threecoin.report.export import spreadsheets
 from threecoin.report.export.handout import handout
-from threecoin.report.markup import Html
 
 
 def cells(frame, delimiter=","):
@@ -33,9 +33,13 @@ def test_no_label_becomes_a_formula(delimiter):
     assert "张三" in "".join(rows[-1])
 
 
-def test_a_label_cannot_end_the_handouts_script():
+def test_nothing_in_the_frames_can_end_the_handouts_script():
     story, run = told("", tc.Tosses([1, 0], 1, labels=["</script><img src=x>", "<!--"]))
-    assert b"<img src=x>" not in handout(story, run, Html())
+    page = handout(story, run, Markup()).decode()
+    assert "<img src=x>" not in page
+    frames = page.rpartition("const story = ")[2].partition("\n")[0]
+    assert "img src=x" in frames
+    assert "<" not in frames
 
 
 @pytest.mark.parametrize(
@@ -43,6 +47,7 @@ def test_a_label_cannot_end_the_handouts_script():
     [
         "example=five-rounds-held",
         "example=saxony",
+        "example=two-maxima&start=0.2,0.3,0.5,0.1,0.4,0.8&hold=weights",
         "example=collapse&shared=1",
         "example=overlapping&lang=zh",
         "truth=0.4,0.8,0.3&size=500&tosses=6&model=bags",

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from tests.report.told import told
-from threecoin.model.explain.iteration import lower_bound
+from threecoin.model.explain.bound import lower_bound
 from threecoin.model.starts.maps import landscape, scattered, start_map
 from threecoin.report.charts import starts
 from threecoin.report.charts.compare import compare_figures
@@ -42,8 +42,8 @@ def test_long_runs_and_long_data_send_summaries(query):
     assert len(json.dumps(run_figures(story, run, run.iterations))) < 60_000
 
 
-def test_the_truth_and_the_hidden_coins_follow_the_fitted_labels():
+def test_the_truth_keeps_its_names_and_a_swap_is_told():
     story, run = told("truth=0.3,0.9,0.1&size=200&tosses=30&start=0.5,0.2,0.8")
-    end = run.theta[..., -1]
-    assert story.truth(end) == approx(np.array([[0.7, 0.3], [0.1, 0.9]]))
-    assert (story.hidden(end) == run.responsibilities().argmax(axis=1)).all()
+    assert story.truth == approx(np.array([[0.3, 0.7], [0.9, 0.1]]))
+    assert "its C is the true B, its B is the true C" in story.swapped(run.theta[..., -1])
+    assert story.swapped(run.theta[:, ::-1, -1]) == ""

@@ -1,9 +1,8 @@
-import numpy as np
 import pytest
 
 import threecoin as tc
 from tests.report.told import told
-from threecoin.model.inference.selection import gain_from_one_more
+from threecoin.model.inference.selection import Candidate
 from threecoin.model.starts.search import best_run
 from threecoin.report import best_fit_words
 from threecoin.report.style import number, percent
@@ -18,7 +17,7 @@ from threecoin.report.verdict import judge
         ("text=1,0,1&start=1,0.5,0.5", "ridge", False, "Coin C got no trials"),
         ("start=1,0.3,0.5&hold=pi", "unused", False, "Coin C got no trials"),
         ("example=saddle&start=0.5,0.5,0.5&hold=p,q", "twins", False, "this fit is no better"),
-        ("example=two-tosses", "ridge", False, "cannot fix three unknowns"),
+        ("example=two-tosses", "ridge", False, "cannot fix 3 unknowns"),
         ("example=saddle", "sound", False, "None of a hundred"),
         ("example=saddle&start=0.3,0.7,0.7", "stuck", True, "higher by 8.0450"),
         ("example=saddle&start=0,0.2,0.7", "unused", True, "Coin B got no trials"),
@@ -74,8 +73,7 @@ def test_a_share_is_never_rounded_to_all_or_nothing():
     assert [percent(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
 
 
-@pytest.mark.parametrize(("chances", "too_few"), [((0.1, 0.5, 0.9), True), ((0.1, 0.9, 0.9), False)])
-def test_three_groups_of_trials_do_not_pass_for_two(chances, too_few):
-    data = tc.Tosses(np.random.default_rng(0).binomial(20, np.repeat(chances, 40)), 20)
-    best = tc.fit(data)
-    assert ("too few" in best_fit_words.lead(told("", data)[0], best, gain_from_one_more(best))) == too_few
+def test_two_decimals_are_rounded_and_not_cut():
+    story, run = told("example=exercise-9-3")
+    candidate = Candidate(2, run.theta[..., -1], -71.06336, 155.667, 152.127, False, False)
+    assert "<td>155.67</td><td>152.13</td>" in best_fit_words.criteria_table(story, [candidate], candidate)

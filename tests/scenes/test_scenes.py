@@ -15,9 +15,10 @@ from hypothesis import strategies as st
 import threecoin as tc
 from tests import known
 from threecoin.scenes.links import from_query, to_fields, to_query
-from threecoin.scenes.models import COINS
+from threecoin.scenes.registry import COINS
 from threecoin.scenes.scene import Pin, Scene, example_scene
 from threecoin.scenes.scene_files import open_scene, save_scene
+from threecoin.scenes.setup import Setup
 from threecoin.scenes.sources import Example, Simulated, Typed, Uploaded
 
 SAMPLE = Path(__file__).parent.parent / "data" / "scenes" / "version-1.json"
@@ -50,6 +51,20 @@ def test_stored_version_1_links():
     assert opened(
         "v=1&model=gaussians&truth=1,0,1&size=9&seed=4&start=1,-2,3e-9&shared=1&i=2&view=k"
     ) == Scene("gaussians", Simulated((1, 0, 1), 9, 1, 4), (1, -2, 3e-9), (), True, (), 2, "k")
+
+
+def test_a_link_for_three_coins():
+    scene = opened("example=two-maxima&start=0.2,0.3,0.5,0.1,0.4,0.8&hold=weights&pins=0.5,0.1,0.6:p")
+    family, start = Setup.of(scene).problem()
+    assert (start.tolist(), family.hold) == ([[0.2, 0.3, 0.5], [0.1, 0.4, 0.8]], ("weights",))
+    assert opened(to_query(scene)) == scene
+
+
+def test_a_link_and_a_file_without_a_start_get_the_same_one():
+    fields = {"model": "gaussians", "text": "101 102 103 108 109 111"}
+    stored = json.dumps({"format": "threecoin-scene", **fields}).encode()
+    starts = {Setup.of(scene).scene.start for scene in (from_query(fields), open_scene(stored))}
+    assert [start[2:4] for start in starts] == [(102, 109)]
 
 
 def test_a_seed_always_gives_the_same_data():
@@ -124,7 +139,7 @@ def test_any_link_gives_data_or_an_input_error(fields):
 @pytest.mark.parametrize("source", [Uploaded(tc.Values([12345.0, 2]), "secret.csv"), Typed("12345 " * 400)])
 def test_uploaded_and_long_data_stay_out_of_links_but_go_into_files(source):
     scene = replace(example_scene("gaussians"), source=source, start=(1, 12345, 1))
-    assert to_query(scene) == "v=1&model=gaussians&view=watch&lang=en&own=1"
+    assert to_query(scene) == "v=2&model=gaussians&view=watch&lang=en&own=1"
     assert open_scene(save_scene(scene)).source.load(scene.model).data.x[0] == 12345
 
 
@@ -138,7 +153,7 @@ def changed(**fields):
         (SAMPLE.read_bytes()[:90], "not a threecoin scene"),
         (b"\xff\xfe\x00", "not a threecoin scene"),
         (b"[" * 100_000, "not a threecoin scene"),
-        (changed(v="2"), "newer"),
+        (changed(v="99"), "newer"),
         (changed(start="0.5"), "“start” cannot be “0.5”"),
         (changed(rows="AAAA"), "“rows”"),
         (changed(rows=base64.b64encode(zlib.compress(b"[1]")).decode()), "“rows”"),

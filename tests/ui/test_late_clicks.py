@@ -16,7 +16,7 @@ def opened(query, monkeypatch, **drafts):
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
     app.query_params.update(parse_qsl(query))
     visit = app.run().session_state["visit"]
-    visit.drafts.update(drafts)
+    visit.drafts.picks.update(drafts)
     return app.run(), visit
 
 
@@ -30,7 +30,7 @@ def labelled(elements, label):
         ("model=gaussians", "simulate", "Simulate these data"),
         ("model=gaussians", "example", "Quantiles"),
         ("model=gaussians&view=compare", "example", "Pin this start"),
-        ("example=two-maxima", "example", "Random start"),
+        ("example=two-maxima", "example", "Random"),
         ("example=two-maxima", "type", "Use these"),
         ("example=two-maxima&view=many", "example", "Go there"),
     ],
@@ -67,7 +67,7 @@ def test_typed_tosses_wait_for_their_own_model(monkeypatch):
     assert not app.run().exception
     assert visit.scene.is_example
     visit.retell("coins")
-    visit.drafts["source"] = "type"
+    visit.drafts.picks["source"] = "type"
     assert app.run().text_area[0].value == "1 0 0 1"
 
 

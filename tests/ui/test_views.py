@@ -23,6 +23,10 @@ SCENES = {
     "a coin held at 0": "text=0/5 0/5 3/5&start=0.5,0,0.5&hold=p",
     "a weight held at 0": "example=saddle&start=0,0.2,0.8&hold=pi&i=1",
     "very long trials": "text=1/1000000000 999999999/1000000000 3/7&start=0.5,0.1,0.2",
+    "one coin": "example=two-maxima&start=1,0.3&i=1",
+    "three coins": "truth=0.3,0.3,0.4,0.1,0.5,0.9&tosses=20&size=40&start=0.2,0.3,0.5,0.7,0.4,0.2&i=99",
+    "three bags on one draw": "model=bags&start=0.2,0.3,0.5,0.7,0.4,0.2&hold=weights&lang=zh&i=1",
+    "rare events": "text=3/200000 4/200000 38/200000 42/200000&start=0.5,0.00001,0.0003&i=9",
     "one component": f"{GAUSSIANS}1 2 4&start=1,0,1&i=1",
     "a collapse": "example=collapse&i=99&lang=zh",
     "an unused component": f"{GAUSSIANS}1 2 4 5&start=0.5,0.5,3,1e6,1,1&i=1",
@@ -41,7 +45,7 @@ def test_every_view(query, monkeypatch):
     app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
     app.query_params.update(parse_qsl(query))
     visit = app.run().session_state["visit"]
-    visit.drafts.update({"crowd": True, "iterations": True, "reveal": True, "k.most": 3})
+    visit.drafts.picks.update({"crowd": True, "iterations": True, "reveal": True, "k.most": 3})
     for view in (view for tab in TABS for view in visit.scene.views(tab)):
         visit.look(view=view)
         assert not app.run().exception, view

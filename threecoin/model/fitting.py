@@ -8,13 +8,9 @@ import numpy as np
 from threecoin.model.engine.batches import MAX_ITER, Ends, climb
 from threecoin.model.engine.runs import Run, run_from
 from threecoin.model.errors import InputError
-from threecoin.model.families.base import Family
-from threecoin.model.families.coins import CoinFamily
-from threecoin.model.families.gaussians import GaussianFamily
+from threecoin.model.families.base import FAMILIES, Family
 from threecoin.model.observations import Floats, Observations
 from threecoin.model.starts.search import best_run
-
-FAMILIES: dict[type, type[Family]] = {kind.observations: kind for kind in (CoinFamily, GaussianFamily)}
 
 
 def fit(
@@ -29,14 +25,11 @@ def fit(
 ) -> Run:
     """Run EM from `start`, keeping the parameters named in `hold` as they are there.
 
-    Without a start, return the best of many drawn with `seed`, for `components` Gaussians (default 2).
+    Without a start, return the best of many drawn with `seed`, with `components` of them (default 2).
     """
     _check_limit(max_iter)
-    kind = _family_of(data)
-    if kind.fixed_components and components not in (None, kind.fixed_components):
-        raise InputError("gaussian_option")
     if start is None:
-        family = kind(data, 2 if components is None else components, hold, shared_variance)
+        family = family_of(data)(data, 2 if components is None else components, hold, shared_variance)
         if family.hold:
             raise InputError("hold_needs_start")
         return best_run(family, None, max_iter, seed=seed)
@@ -56,7 +49,7 @@ def fit_many(
     max_iter: int = MAX_ITER,
     shared_variance: bool = False,
 ) -> Ends:
-    """Where each start ends: exactly what `fit` gives for it, without the path."""
+    """Where each start ends: what `fit` gives for it, to rounding, without the path."""
     _check_limit(max_iter)
     return climb(*prepare(data, starts, hold, shared_variance), max_iter)
 
@@ -64,18 +57,17 @@ def fit_many(
 def prepare(
     data: Observations, starts: Any, hold: Iterable[str] = (), shared_variance: bool = False
 ) -> tuple[Family, Floats]:
-    kind = _family_of(data)
-    if not isinstance(starts, kind.parameters):
-        raise InputError("wrong_start", data=type(data).__name__, start=kind.parameters.__name__)
-    theta = kind.pack(starts)
-    if theta.size == 0:
-        raise InputError("start_shapes")
-    family = kind(data, theta.shape[1], hold, shared_variance)
+    kind = family_of(data)
+    form = next((form for form in kind.forms if isinstance(starts, form.record)), None)
+    if form is None:
+        raise InputError("wrong_start", data=type(data).__name__, start=kind.form_for(2).record.__name__)
+    theta = form.pack(starts)
+    family = kind(data, theta.shape[1], hold, shared_variance, form)
     family.check(theta)
     return family, theta
 
 
-def _family_of(data: Observations) -> type[Family]:
+def family_of(data: Observations) -> type[Family]:
     if type(data) not in FAMILIES:
         raise InputError("wrong_data", kinds=[kind.__name__ for kind in FAMILIES], given=type(data).__name__)
     return FAMILIES[type(data)]

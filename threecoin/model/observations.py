@@ -11,6 +11,7 @@ from threecoin.model.errors import InputError
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 Labels = Sequence[str] | NDArray[Any]
 
 MAX_ROWS = 5_000_000
@@ -58,6 +59,7 @@ class Observations:
     """
 
     column_names: tuple[str, ...]
+    width = 1  # how many questions or measurements a row has
 
     def __init__(self, length: int, count: ArrayLike | None, labels: Labels | None, rows: ArrayLike | None):
         counts = _whole(_column(1 if count is None else count, "count", length), "count", 0, MAX_COUNT)

@@ -1,15 +1,16 @@
 """The best fit, for a reader with no statistics."""
 
 import numpy as np
+from markupsafe import Markup
 
 from threecoin.model.engine.runs import Run
 from threecoin.model.engine.stopping import Stop
-from threecoin.model.families.base import WEIGHT
+from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.inference.bootstrap import RESAMPLES, Intervals
 from threecoin.model.inference.diagnosis import diagnose
 from threecoin.model.inference.selection import Candidate
 from threecoin.report.charts.figures import Figure, axis, figure, padded, scatter
-from threecoin.report.markup import Html, marked, table, tag
+from threecoin.report.markup import marked, table, tag
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, MARKS, number
 from threecoin.report.verdict import thin_sentence
@@ -23,7 +24,7 @@ def shows_groups(run: Run) -> bool:
     return facts.determined and (facts.bic_gain > 0 or run.family.components == 1)
 
 
-def describe_data(story: Story, source: Source) -> Html:
+def describe_data(story: Story, source: Source) -> Markup:
     say = story.say
     match source:
         case Example(name):
@@ -35,7 +36,7 @@ def describe_data(story: Story, source: Source) -> Html:
     return tag("p", say("answer.data", source=origin, summary=story.summary()), css="hint")
 
 
-def lead(story: Story, run: Run, gain_from_more: float = 0.0) -> Html:
+def lead(story: Story, run: Run, gain_from_more: float = 0.0) -> Markup:
     """The groups, the comparison with a single group, and the assumption made.
 
     `gain_from_more` is how much lower BIC is with more groups than the run has.
@@ -81,7 +82,7 @@ def lead(story: Story, run: Run, gain_from_more: float = 0.0) -> Html:
     return tag("div", *parts, css=f"note verdict answer {tone}", role="status")
 
 
-def estimates(story: Story, run: Run, bounds: Intervals | None) -> Html:
+def estimates(story: Story, run: Run, bounds: Intervals | None) -> Markup:
     say, end = story.say, run.theta[..., -1]
     rows = []
     for quantity in story.reported:
@@ -122,13 +123,13 @@ def criteria_figure(story: Story, candidates: list[Candidate], best: Candidate) 
     )
 
 
-def criteria_table(story: Story, candidates: list[Candidate], best: Candidate) -> Html:
+def criteria_table(story: Story, candidates: list[Candidate], best: Candidate) -> Markup:
     say = story.say
     rows = [
         [
             str(c.components),
             number(c.log_likelihood),
-            *(number(x)[:-2] for x in (c.bic, c.aic)),
+            *(number(x, places=2) for x in (c.bic, c.aic)),
             say("k.spike") if c.spike else say("k.thin") * c.thin,
         ]
         for c in candidates

@@ -2,16 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from html import escape
 from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from threecoin.report.style import Mark, number
 
+_templates = Environment(
+    loader=PackageLoader("threecoin", "report/templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
-class Html(str):
-    """Markup that is already safe."""
 
-    __slots__ = ()
+def render(template: str, **values: object) -> Markup:
+    return Markup(_templates.get_template(f"{template}.html").render(values))
 
 
 @cache
@@ -19,47 +29,38 @@ def asset(name: str) -> str:
     return (Path(__file__).parent / "web" / name).read_text("utf-8")
 
 
-def joined(parts: Iterable[str]) -> Html:
-    return Html("".join(part if isinstance(part, Html) else escape(part) for part in parts))
+def joined(parts: Iterable[str]) -> Markup:
+    return Markup().join(parts)
 
 
-def tag(name: str, *content: str, css: str = "", **attributes: str) -> Html:
+def tag(name: str, *content: str, css: str = "", **attributes: str) -> Markup:
+    """One element, for markup too small to need a template."""
     if css:
         attributes["class"] = "tc-" + css.replace(" ", " tc-")
-    written = "".join(f' {key.replace("_", "-")}="{escape(value)}"' for key, value in attributes.items())
-    return Html(f"<{name}{written}>{joined(content)}</{name}>")
+    written = joined(
+        Markup(' {}="{}"').format(key.replace("_", "-"), value) for key, value in attributes.items()
+    )
+    return Markup("<{0}{1}>{2}</{0}>").format(name, written, joined(content))
 
 
-def glyph(mark: Mark) -> Html:
+def glyph(mark: Mark) -> Markup:
     return tag("span", css="glyph", style=f"--mark:{mark.colour}", data_glyph=mark.glyph, aria_hidden="true")
 
 
-def marked(mark: Mark, text: str) -> Html:
-    return joined([glyph(mark), text])
+def marked(mark: Mark, text: str) -> Markup:
+    return glyph(mark) + text
 
 
-def bar(share: float, mark: Mark) -> Html:
+def bar(share: float, mark: Mark) -> Markup:
     return tag("span", number(share), css="bar", style=f"--mark:{mark.colour};--share:{share:.1%}")
 
 
-def note(text: str, tone: str = "plain") -> Html:
+def note(text: str, tone: str = "plain") -> Markup:
     return tag("div", text, css=f"note {tone}", role="alert" if tone == "error" else "status")
 
 
 def table(
     caption: str, headings: Sequence[str], rows: Iterable[Sequence[str]], strong: Iterable[int] = ()
-) -> Html:
+) -> Markup:
     """The first cell of each row heads it. `strong` rows stand out."""
-    chosen = set(strong)
-    head = tag("tr", *(tag("th", heading, scope="col") for heading in headings))
-    body = (
-        tag(
-            "tr",
-            tag("th", first, scope="row"),
-            *(tag("td", c) for c in rest),
-            css="strong" * (place in chosen),
-        )
-        for place, (first, *rest) in enumerate(rows)
-    )
-    whole = tag("table", tag("caption", caption), tag("thead", head), tag("tbody", *body))
-    return tag("div", whole, css="table", tabindex="0", role="group", aria_label=caption)
+    return render("table", caption=caption, headings=headings, rows=rows, strong=set(strong))

@@ -37,8 +37,8 @@ def decimals(scale: float) -> int:
     return 4 if scale == 0 or scale >= 0.01 else 3 - floor(log10(scale))
 
 
-def number(value: float, scale: float = 1.0) -> str:
-    places = decimals(scale)
+def number(value: float, scale: float = 1.0, places: int | None = None) -> str:
+    places = decimals(scale) if places is None else places
     if value and (abs(value) >= 1e13 or (places > 7 and abs(value) < 1e-4)):
         digits = floor(log10(abs(value))) + min(places, 3 - floor(log10(scale or 1)))
         text = f"{value:.{min(max(digits, 4), 15)}e}"

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from markupsafe import Markup
+
 from threecoin.model.engine.runs import Run
 from threecoin.model.engine.stopping import Stop
-from threecoin.model.families.base import LOCATION, WEIGHT
+from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.inference.diagnosis import Diagnosis, diagnose, shortfall
-from threecoin.report.markup import Html, tag
+from threecoin.report.markup import tag
 from threecoin.report.stories.base import Story
 from threecoin.report.style import number, shortest
 
@@ -19,7 +21,7 @@ class Verdict:
     better_start: bool
     ridge: bool
 
-    def html(self, separator: str) -> Html:
+    def html(self, separator: str) -> Markup:
         tone = {"sound": "good", "unchecked": "plain"}.get(self.finding, "warning")
         body = tag("p", separator.join(self.sentences))
         return tag("div", tag("strong", self.headline), body, css=f"note verdict {tone}", role="status")
@@ -83,7 +85,7 @@ def _no_better_than_one(run: Run, facts: Diagnosis) -> bool:
 
 
 def _collapse(story: Story, run: Run, component: int) -> str:
-    (values,) = run.family.input_columns(slice(None))
-    nearest = values[abs(values - run.theta[LOCATION, component, -1]).argmin()]
+    values = run.family.input_columns(slice(None))[0]
+    nearest = values[abs(values - run.family.places(run.theta)[component, -1]).argmin()]
     value = shortest(float(nearest), float(values.max() - values.min()) / 100)
     return story.say("verdict.collapsed", name=story.name(component), value=value)

@@ -7,14 +7,14 @@ from typing import TypeVar
 from urllib.parse import quote, urlencode
 
 from threecoin.model.errors import InputError
-from threecoin.model.families.gaussians import MAX_COMPONENTS
+from threecoin.model.families.parameters import Numbers
 from threecoin.scenes.lessons import LESSONS
-from threecoin.scenes.models import STORIES, Model, Numbers
+from threecoin.scenes.registry import STORIES, Model
 from threecoin.scenes.scene import MAX_PINS, TABS, Pin, Scene, example_scene
 from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Source, Typed, Uploaded
 from threecoin.text import LANGUAGES
 
-VERSION = 1
+VERSION = 2
 MAX_LINK = 8_000
 _MAX_TEXT_IN_LINK = 1_500
 
@@ -87,20 +87,20 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
     numbers = _numbers_for(model)
     source = upload or scene.source
     if "text" in fields:
-        source = Typed(fields["text"], read("group", _whole, 0) if model.has_tosses else 0)
+        source = Typed(fields["text"], read("group", _whole, 0) if model.regroup else 0)
     elif "truth" in fields:
         sizes = read("size", _whole, 100), read("tosses", _whole, 1), read("seed", _whole, 1)
         source = Simulated(read("truth", numbers, ()), *sizes)
-    start = read("start", numbers, scene.start)
+    # An example's start is no use on data of another scale, so those get their own.
+    start = read("start", numbers, scene.start if source is scene.source or model.family.scale_free else ())
 
-    def held(text: str, separator: str = ",") -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(_among(model.family.holdable), filter(None, text.split(separator)))))
+    def held(text: str, of: Numbers = start or scene.start, separator: str = ",") -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(_among(model.form(of).names), filter(None, text.split(separator)))))
 
     def pins(text: str) -> tuple[Pin, ...]:
         parts = [pin.partition(":") for pin in text.split("/")]
-        found = tuple(Pin(numbers(values), held(hold, ":")) for values, _, hold in parts)
-        _require(len(found) <= MAX_PINS and all(len(pin.start) == len(start) for pin in found))
-        return found
+        _require(len(parts) <= MAX_PINS)
+        return tuple(Pin(numbers(values), held(hold, numbers(values), ":")) for values, _, hold in parts)
 
     return replace(
         scene,
@@ -108,7 +108,7 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         start=start,
         # The page writes a start and leaves out an empty hold, so a start overrides the example's hold.
         hold=read("hold", held, () if "start" in fields else scene.hold),
-        shared_variance=read("shared", _flag, False) and not model.has_tosses,
+        shared_variance=read("shared", _flag, False) and model.form(scene.start).shareable,
         pins=read("pins", pins, ()),
         iteration=read("i", _whole, 0),
         view=read("view", _among([view for tab in TABS for view in scene.views(tab)]), "watch"),
@@ -145,12 +145,9 @@ def _flag(text: str) -> bool:
 
 
 def _numbers_for(model: Model) -> Callable[[str], Numbers]:
-    fields = len(model.family.parameters._fields)
-    lengths = [fields] if model.has_tosses else range(fields, fields * MAX_COMPONENTS + 1, fields)
-
     def parse(text: str) -> Numbers:
         numbers = tuple(map(float, text.split(",")))
-        _require(len(numbers) in lengths and all(map(isfinite, numbers)))
+        _require(model.components(numbers) > 0 and all(map(isfinite, numbers)))
         return numbers
 
     return parse

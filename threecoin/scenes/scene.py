@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from threecoin.model.families.parameters import Numbers
 from threecoin.scenes.lessons import LESSONS
-from threecoin.scenes.models import STORIES, Model, Numbers
+from threecoin.scenes.registry import STORIES, Model
 from threecoin.scenes.sources import EXAMPLES, Example, Source
 
 MAX_PINS = 6
@@ -29,7 +30,7 @@ class Pin(NamedTuple):
 class Scene:
     story: str
     source: Source
-    start: Numbers
+    start: Numbers  # empty until `Setup` picks the usual one
     hold: tuple[str, ...] = ()
     shared_variance: bool = False
     pins: tuple[Pin, ...] = ()

@@ -10,7 +10,7 @@ import numpy as np
 from threecoin.model.errors import InputError
 from threecoin.model.observations import Observations
 from threecoin.scenes.links import from_fields, to_fields
-from threecoin.scenes.models import Model
+from threecoin.scenes.registry import Model
 from threecoin.scenes.scene import Scene
 from threecoin.scenes.sources import Uploaded
 

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from threecoin.data.typed import regroup
 from threecoin.model.errors import InputError
-from threecoin.model.families.base import WEIGHT
+from threecoin.model.families.parameters import WEIGHT, Numbers
 from threecoin.model.observations import MAX_ROWS, MAX_TOSSES, Floats, Integers, Observations
-from threecoin.scenes.models import Model, Numbers
+from threecoin.scenes.registry import Model
 
 MAX_SEED = 2**32 - 1
 EXAMPLES: dict[str, dict[str, Any]] = tomllib.loads(
@@ -34,7 +33,9 @@ class Typed:
     group: int = 0  # tosses per trial, or 0 to keep the trials as typed
 
     def load(self, model: Model) -> Dataset:
-        return Dataset(regroup(self.text, self.group) if self.group else model.parse(self.text), self.text)
+        if self.group and model.regroup:
+            return Dataset(model.regroup(self.text, self.group), self.text)
+        return Dataset(model.parse(self.text), self.text)
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ class Simulated:
         random = np.random.RandomState(self.seed)
         hidden = np.searchsorted(theta[WEIGHT, :-1].cumsum(), random.random_sample(self.size), side="right")
         return Dataset(model.family.draw(theta, hidden, self.tosses, random), truth=theta, hidden=hidden)
+
+
+def usual_simulation(model: Model) -> Simulated:
+    """One on which EM has real work to do."""
+    return Simulated(**model.simulation)
 
 
 @dataclass(frozen=True)

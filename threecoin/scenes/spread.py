@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from threecoin.model.engine.batches import Progress, climb, part_of, unwatched
-from threecoin.model.families.base import LOCATION
+import numpy as np
+
+from threecoin.model.engine.batches import climb
+from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.observations import Floats
-from threecoin.model.starts.search import seeded_starts
-from threecoin.scenes.models import COINS
+from threecoin.model.starts.labels import ordered
+from threecoin.model.starts.seeding import random_starts
+from threecoin.scenes.registry import COINS
 from threecoin.scenes.sources import Simulated
 
 TOSSES = (1, 2, 3, 10)
@@ -27,13 +30,12 @@ def spreads(simulation: Simulated, progress: Progress = unwatched) -> tuple[list
     designs = [replace(simulation, size=size, tosses=tosses) for tosses in TOSSES]
     designs += [replace(simulation, size=size * 10**power, tosses=1) for power in range(4)]
     truth = COINS.theta(simulation.truth)
-    order = slice(None, None, 1 if truth[LOCATION, 0] <= truth[LOCATION, 1] else -1)
-    families = [COINS.family(design.load(COINS).data, 2, (), False) for design in designs]
-    starts = seeded_starts(families[0], None, STARTS)
-    results = []
+    families = [COINS.family(design.load(COINS).data, truth.shape[1]) for design in designs]
+    starts = random_starts(families[0], None, STARTS)
+    order, results = np.argsort(np.argsort(families[0].places(truth))), []
     for place, (design, family) in enumerate(zip(designs, families, strict=True)):
         ends = climb(
             family, starts, progress=part_of(progress, place / len(designs), (place + 1) / len(designs))
         )
-        results.append(Spread(design, family.ordered(ends.theta)[:, order]))
+        results.append(Spread(design, ordered(family, ends.theta)[:, order]))
     return results[: len(TOSSES)], results[len(TOSSES) :]

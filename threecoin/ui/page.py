@@ -9,11 +9,11 @@ import streamlit as st
 
 from threecoin.report.markup import asset, tag
 from threecoin.scenes.links import fits_in_link
-from threecoin.scenes.models import STORIES
+from threecoin.scenes.registry import STORIES
 from threecoin.scenes.scene import TABS, tab_of
 from threecoin.text import LANGUAGES, Words
-from threecoin.ui import upload, widgets
-from threecoin.ui.sidebar import data_panel, start_panel
+from threecoin.ui import widgets
+from threecoin.ui.sidebar import data_panel, start_panel, upload
 from threecoin.ui.state.visit import Visit, current
 from threecoin.ui.views import answer, compare, landscape, lessons, ridge, share, start_map, watch, working
 from threecoin.ui.web.components import load_plotly, remote, web

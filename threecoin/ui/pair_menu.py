@@ -12,7 +12,8 @@ from threecoin.ui.state.visit import Visit
 
 def choose_pair(visit: Visit) -> Pair | None:
     pairs = {
-        (a, b): visit.say("map.pair", a=a + 1, b=b + 1) for a, b in combinations(range(visit.components), 2)
+        (a, b): visit.say("map.pair", a=a + 1, b=b + 1)
+        for a, b in combinations(range(visit.setup.components), 2)
     }
     if not pairs:
         st.html(note(visit.say("map.needs_two")))

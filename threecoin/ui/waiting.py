@@ -6,11 +6,10 @@ from typing import TypeVar
 
 import streamlit as st
 
-from threecoin.model.engine.batches import Progress
+from threecoin.model.engine.progress import Progress
 from threecoin.model.engine.runs import Run, affordable_iterations, run_from
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
-from threecoin.model.fitting import prepare
 from threecoin.model.observations import Floats
 from threecoin.model.starts.search import best_run
 from threecoin.report.markup import note
@@ -62,15 +61,11 @@ def _progress(visit: Visit, name: str, job: Job, seen: int) -> None:
 
 def prepared(visit: Visit) -> tuple[Family, Floats] | None:
     """The scene's family and start, or None with the reason shown."""
-    scene = visit.scene
     try:
-        family, theta = prepare(
-            visit.dataset.data, scene.model.parameters(scene.start), scene.hold, scene.shared_variance
-        )
+        return visit.setup.problem()
     except InputError as error:
         st.html(note(error.message(visit.say), "error"))
         return None
-    return family, theta[..., 0]
 
 
 def current_run(visit: Visit) -> Run | None:

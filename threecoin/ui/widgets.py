@@ -18,7 +18,7 @@ Apply = Callable[[Any], object]
 
 
 def _bound(visit: Visit, name: str, value: Any, apply: Apply | None, guard: bool = True) -> dict[str, Any]:
-    apply = apply or partial(visit.drafts.__setitem__, name.partition("@")[0])
+    apply = apply or partial(visit.drafts.picks.__setitem__, name.partition("@")[0])
     act = visit.guarded(apply) if guard else apply
     generation, known = visit.widgets.get(name, (0, value))
     generation += known != value
@@ -39,11 +39,6 @@ def _worded(visit: Visit, name: str, labels: Sequence[str]) -> str:
     return f"{name}@{abs(hash(tuple(labels))) % 997}"
 
 
-def draft(visit: Visit, name: str, options: Sequence[T]) -> T:
-    """A remembered choice, or the first option if that is no longer on offer."""
-    return visit.drafts[name] if visit.drafts.get(name) in options else options[0]
-
-
 def tabs(
     visit: Visit,
     name: str,
@@ -54,7 +49,7 @@ def tabs(
     **style: Any,
 ) -> T:
     """Without a `value`, the choice is a draft under `name`. So too for the other widgets."""
-    value = draft(visit, name, list(options)) if value is None else value
+    value = visit.drafts.pick(name, list(options)) if value is None else value
     bound = _bound(visit, _worded(visit, name, list(options.values())), value, apply)
     style = {"label_visibility": "collapsed", **style}
     st.segmented_control(
@@ -78,7 +73,7 @@ def menu(
     apply: Apply | None = None,
     **style: Any,
 ) -> T:
-    value = draft(visit, name, list(options)) if value is None else value
+    value = visit.drafts.pick(name, list(options)) if value is None else value
     index = list(options).index(value) if value in options else None
     bound = _bound(visit, _worded(visit, name, list(options.values())), value, apply)
     st.selectbox(
@@ -117,7 +112,7 @@ def whole(visit: Visit, name: str, label: str, value: int, apply: Apply | None =
 
 def within(visit: Visit, name: str, label: str, least: int, most: int, usual: int = 1, **style: Any) -> int:
     """A draft whole number, pulled back into its range."""
-    return whole(visit, name, label, min(max(visit.drafts.get(name, usual), least), most), **style)
+    return whole(visit, name, label, min(max(visit.drafts.whole(name, usual), least), most), **style)
 
 
 def chance_slider(visit: Visit, name: str, label: str, value: float, apply: Apply) -> None:
@@ -126,7 +121,7 @@ def chance_slider(visit: Visit, name: str, label: str, value: float, apply: Appl
 
 
 def check(visit: Visit, name: str, label: str, value: bool | None = None, apply: Apply | None = None) -> bool:
-    value = bool(visit.drafts.get(name)) if value is None else value
+    value = bool(visit.drafts.picks.get(name)) if value is None else value
     st.checkbox(label, value, **_bound(visit, name, value, apply))
     return value
 
@@ -148,3 +143,14 @@ def hint(sentence: str) -> None:
 def error_at(visit: Visit, place: str) -> None:
     if place in visit.errors:
         st.html(note(visit.errors[place].message(visit.say), "error"))
+
+
+PAGE_ROWS = 12
+
+
+def paged_rows(visit: Visit, rows: int) -> slice:
+    """Only the rows on show are ever computed, so a table costs the same however long the data."""
+    pages, page = -(-rows // PAGE_ROWS), 1
+    if pages > 1:
+        page = within(visit, "row", visit.say("watch.page", pages=pages, n=rows), 1, pages, width=260)
+    return slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS)

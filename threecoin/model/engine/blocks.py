@@ -1,11 +1,10 @@
 """A slice of the data, laid out so that NumPy's inner loop is long and its arrays fit the cache.
 
 With few rows the starts run along the last axis, (K, rows, starts); with many the rows do,
-(K, starts, rows). The layout depends on the data alone and every sum runs in a fixed order, so a
-start's arithmetic is the same to the last bit whether it runs alone or in a batch.
+(K, starts, rows).
 """
 
-from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -14,33 +13,56 @@ from threecoin.model.observations import Floats
 FEW_ROWS = 48
 BLOCK_ROWS = 10_000  # OpenBLAS hands longer dot products to threads, which costs more than it saves
 BLOCK_ELEMENTS = 40_000
-
+_FEW_FACTORS = 4  # a product with so thin a matrix takes three times as long as its dot products
 _ONES = np.ones(BLOCK_ROWS)
 
 
 class Block:
-    def __init__(self, columns: Iterable[Floats], count: Floats | None, starts_last: bool = False) -> None:
-        """`columns` are (rows,). `count` is (rows,), (starts, rows), or None for once each."""
-        self.starts_last = starts_last
-        self.columns = [column[:, None] if starts_last else column for column in columns]
-        self.count = count
-        if starts_last and count is not None:
-            self.count = np.ascontiguousarray(np.atleast_2d(count).T)
+    def __init__(self, table: Floats, count: Floats | None = None, starts_last: bool = False) -> None:
+        """`table` is (columns, rows). `count` is (rows,), (starts, rows), or None for once each."""
+        self.table, self.starts_last = table, starts_last
+        self.columns = table[..., None] if starts_last else table
+        self._ones = _ONES[:length] if (length := table.shape[1]) <= BLOCK_ROWS else np.ones(length)
+        # A count per row can go into the factors once. A count per start must multiply the terms.
+        self._row_count = count if count is not None and count.ndim == 1 else None
+        self._start_count = None
+        if count is not None and count.ndim == 2:
+            self._start_count = np.ascontiguousarray(count.T) if starts_last else count
 
     def spread(self, per_start: Floats) -> Floats:
         """Give an array whose last axis is the start an axis for the rows."""
         return per_start[..., None, :] if self.starts_last else per_start[..., None]
 
-    def total(self, terms: Floats, factor: Floats | None = None) -> Floats:
-        """The sum of terms × factor over the rows. The last axis of the result is the start."""
-        if not self.starts_last:
-            if factor is None:
-                factor = (
-                    _ONES[: terms.shape[-1]] if terms.shape[-1] <= BLOCK_ROWS else np.ones(terms.shape[-1])
-                )
-            return np.vecdot(terms, factor)
-        starts = terms.shape[-1]
-        if starts == 1:
-            terms = terms.repeat(2, -1)  # or NumPy would add a lone start's rows in another order
-        sums = np.add.reduce(terms, -2) if factor is None else np.einsum("...rs,...rs->...s", terms, factor)
-        return sums[..., :starts]
+    def factors(self, *columns: Floats) -> Floats:
+        """A row of ones and then `columns`, ready for `totals`."""
+        stacked = np.array([self._ones, *columns])
+        return stacked if self._row_count is None else stacked * self._row_count
+
+    def totals(self, terms: Floats, factors: Floats) -> Floats:
+        """(factors, K, starts): the sums over the rows of terms × each factor."""
+        if self._start_count is not None:
+            terms = terms * self._start_count
+        if self.starts_last:
+            return (factors @ terms).swapaxes(0, 1)
+        if len(factors) <= _FEW_FACTORS:
+            return np.vecdot(terms, factors[:, None, None])
+        return (factors @ terms.reshape(-1, terms.shape[-1]).T).reshape(-1, *terms.shape[:-1])
+
+    def total(self, terms: Floats) -> Floats:
+        """The sum over the rows. The last axis of the result is the start."""
+        if self._start_count is not None:
+            terms = terms * self._start_count
+        count = self._ones if self._row_count is None else self._row_count
+        return count @ terms if self.starts_last else terms @ count
+
+    @cached_property
+    def plain(self) -> Floats:
+        """The factors 1 and each column."""
+        return self.factors(*self.table)
+
+    @cached_property
+    def powers(self) -> tuple[float, Floats]:
+        """The first column's centre, and the factors 1, d and d² for the distances d from it."""
+        centre = float(self.table[0] @ self._ones) / len(self._ones)
+        distance = self.table[0] - centre
+        return centre, self.factors(distance, distance * distance)

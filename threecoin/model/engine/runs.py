@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from threecoin.model.engine.batches import MAX_ITER, Progress, climb, posterior, unwatched
+from threecoin.model.engine.batches import MAX_ITER, climb
+from threecoin.model.engine.progress import Progress, unwatched
 from threecoin.model.engine.stopping import STOPS, Stop
+from threecoin.model.engine.sweep import posterior
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats, Integers
 
@@ -71,7 +73,7 @@ class Path(Sequence[Any]):
     def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
-        return self._run.family.unpack(self._run.theta[..., index])
+        return self._run.family.form.unpack(self._run.theta[..., index])
 
 
 def run_each(

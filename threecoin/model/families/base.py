@@ -1,49 +1,19 @@
-"""What a kind of mixture must supply to the EM loop, bound to one data set.
-
-Inside the model, parameters are one array `theta` of shape (fields, K, starts). Field 0 holds the
-mixing weights, field 1 each component's location, and a family may add more.
-"""
+"""What a kind of mixture must supply, bound to one data set. See parameters.py for the shape of theta."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from functools import reduce
+from collections.abc import Iterable
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from threecoin.model.engine.blocks import Block
+from threecoin.model.engine.sums import Sums
 from threecoin.model.errors import InputError
-from threecoin.model.observations import Floats, Integers, Observations
+from threecoin.model.families.parameters import MAX_COMPONENTS, SHAPE, WEIGHT, Entry, Form
+from threecoin.model.observations import Flags, Floats, Integers, Observations
 
-Flags = NDArray[np.bool_]
-
-WEIGHT, LOCATION = 0, 1
-LOG_ZERO = -1e200  # stands in for log 0, so that 0 × log 0 is 0 and not NaN
-IMPOSSIBLE = LOG_ZERO / 1e10
-
-
-def log(x: Floats) -> Floats:
-    return np.maximum(np.log(x), LOG_ZERO)
-
-
-def over_components(x: Floats) -> Floats:
-    """The sum over the first axis, always in the same order."""
-    return reduce(np.add, x)
-
-
-def wilson(share: Floats, n: Floats | float, z: float) -> tuple[Floats, Floats]:
-    """Wilson's score interval, which stays open where a share is exactly 0 or 1."""
-    centre = (n * share + z**2 / 2) / (n + z**2)
-    reach = z * np.sqrt(n * share * (1 - share) + z**2 / 4) / (n + z**2)
-    return (centre - reach).clip(0, 1), (centre + reach).clip(0, 1)
-
-
-def as_floats(value: ArrayLike, name: str) -> Floats:
-    try:
-        return np.asarray(value, dtype=float)
-    except (TypeError, ValueError):
-        raise InputError("start_not_numbers", name=name) from None
+FAMILIES: dict[type[Observations], type["Family"]] = {}  # each enters itself, under its kind of data
 
 
 class Single(NamedTuple):
@@ -55,82 +25,61 @@ class Single(NamedTuple):
 
 class Family(ABC):
     observations: ClassVar[Any]  # the class of its data
-    parameters: ClassVar[Any]  # the named tuple that users see
-    holdable: ClassVar[dict[str, Any]]  # a parameter's name, and its place in theta
-    fixed_components: ClassVar[int | None] = None  # where those parameters allow only one K
+    forms: ClassVar[tuple[Form, ...]]  # the ways to write its parameters; the first suits any K
+    sums: ClassVar[type[Sums]] = Sums  # what its M-step is given
+    unbounded = False  # whether a component gains without limit by narrowing onto one observation
+    scale_free = False  # whether its parameters mean the same on any data, as chances do
 
     rows: int  # how many rows an iteration passes over
     count: NDArray[Any] | None  # how often each of them was seen; None for once
-    free_parameters: int
     underdetermined = False  # whether there are more free parameters than such data can fix
-    unbounded = False  # whether a component gains without limit by narrowing onto one observation
     origin: Floats | float = 0.0  # the loop works on theta - origin, to keep its digits
+    place = 1  # the slot that says where a component lies: components are listed and mapped by it
 
-    def __init__(self, data: Observations, components: int, hold: Iterable[str], shared_variance: bool):
-        self.data = data
-        self.components = components
-        self.shared_variance = shared_variance
+    def __init_subclass__(cls) -> None:
+        FAMILIES.setdefault(cls.observations, cls)
+
+    def __init__(
+        self,
+        data: Observations,
+        components: int = 2,
+        hold: Iterable[str] = (),
+        shared_variance: bool = False,
+        form: Form | None = None,
+    ) -> None:
+        if not isinstance(components, int | np.integer) or not 1 <= components <= MAX_COMPONENTS:
+            raise InputError("components", limit=MAX_COMPONENTS, value=components)
+        self.data, self.components, self.shared_variance = data, components, shared_variance
+        self.form = form or self.form_for(components)
+        if shared_variance and not self.form.shareable:
+            raise InputError("nothing_to_share")
         self.hold = (hold,) if isinstance(hold, str) else tuple(hold)
-        self.held: Flags = np.zeros((self.fields, components), dtype=bool)
-        self._pairs = np.triu_indices(components, 1)
+        slots, size = self.form.slots(data.width), self.forms[0].length(1, data.width)
+        self.held: Flags = np.zeros((size, components), dtype=bool)
         for name in self.hold:
-            if name not in self.holdable:
-                raise InputError("unknown_hold", name=name, names=list(self.holdable))
-            self.held[self.holdable[name]] = True
+            if name not in slots:
+                raise InputError("unknown_hold", name=name, names=list(slots))
+            self.held[slots[name]] = True
+        self.shared: Flags = np.zeros(size, dtype=bool)
+        for parameter in self.form.parameters:
+            if parameter.shareable:
+                self.shared[slots[parameter.name]] = shared_variance
+        self.own = ~self.shared & (np.arange(size) != WEIGHT)  # the slots of one component alone
+        self._pairs = np.triu_indices(components, 1)
+        self.bind()
 
-    @property
-    @abstractmethod
-    def fields(self) -> int: ...
-
-    # The three things that make an EM iteration.
-
-    @abstractmethod
-    def log_joint(self, theta: Floats, block: Block) -> Floats:
-        """log P(component, observation), for each component, start and row."""
-
-    @abstractmethod
-    def summarise(self, responsibility: Floats, block: Block) -> Floats:
-        """The weighted sums that the M-step needs from one block, (sums, K, starts)."""
+    # The maths.
 
     @abstractmethod
-    def m_step(self, summaries: Sequence[Floats], theta: Floats) -> Floats:
-        """The parameters that maximise Q, from every block's summary."""
-
-    # The data.
+    def log_joint(self, theta: Floats, rows: Block) -> Floats:
+        """log P(observation, component), for each component, start and row."""
 
     @abstractmethod
-    def columns(self, rows: slice) -> list[Floats]:
-        """Rows as the loop passes over them, measured from `origin`."""
-
-    @abstractmethod
-    def input_columns(self, rows: slice) -> list[Floats]:
-        """Rows as the user gave them."""
+    def m_step(self, sums: Any, theta: Floats) -> Floats:
+        """The parameters that maximise Q."""
 
     @abstractmethod
     def single(self) -> Single: ...
-
-    def condensed(self) -> Self:
-        """The same model on a short stand-in for long data, good enough to search on."""
-        return self
-
-    # The parameters.
-
-    @classmethod
-    @abstractmethod
-    def pack(cls, parameters: Any) -> Floats:
-        """Check a user's parameters, for one start or many, and return them as theta."""
-
-    @classmethod
-    @abstractmethod
-    def unpack(cls, theta: Floats) -> Any:
-        """The user's view of a theta, with or without its axis of starts."""
-
-    @abstractmethod
-    def random_starts(self, random: np.random.Generator, starts: int) -> Floats: ...
-
-    @abstractmethod
-    def locations(self) -> Floats:
-        """101 evenly spaced places for a component to start, for the axes of a map."""
 
     @classmethod
     @abstractmethod
@@ -139,35 +88,112 @@ class Family(ABC):
     ) -> Observations:
         """Simulate a row from each of the components `hidden`, `length` draws long where that applies."""
 
+    @classmethod
+    @abstractmethod
+    def spaced(cls, components: int) -> Floats:
+        """A theta of components that lie clearly apart, to simulate from."""
+
     @abstractmethod
     def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
         """Bounds on one theta that would be uncertain even with nothing hidden."""
 
-    def usual_start(self) -> Floats | None:
-        """The start to offer on new data, or None where any start suits any data."""
-        return None
+    # The data.
 
-    def check(self, theta: Floats) -> None:  # noqa: B027 - most families have nothing to add to pack
-        """Refuse starts that do not suit this family's options."""
+    @abstractmethod
+    def bind(self) -> None:
+        """Refuse data that do not suit, and set `rows` and `count`."""
 
-    def units(self, theta: Floats) -> Floats | float:
+    @abstractmethod
+    def columns(self, rows: slice) -> Floats:
+        """(columns, rows), as the loop passes over them, measured from `origin`."""
+
+    @abstractmethod
+    def input_columns(self, rows: slice) -> Floats:
+        """The same for the rows as the user gave them."""
+
+    def condensed(self) -> Self:
+        """The same model on a short stand-in for long data, good enough to search on."""
+        return self
+
+    # Starts.
+
+    @abstractmethod
+    def seeds(self) -> tuple[Floats, Floats]:
+        """At least K different places for a component, (places, width), rising; and the share of each."""
+
+    @abstractmethod
+    def around(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
+        """All slots but the weights, for components at `seeds`, (K, starts, width). `random` loosens them."""
+
+    @abstractmethod
+    def locations(self) -> Floats:
+        """101 evenly spaced places for a component to start, for the axes of a map."""
+
+    def suits(self, theta: Floats) -> bool:
+        """Whether a start that was chosen for other data makes sense on these."""
+        return False
+
+    # The parameter space.
+
+    def units(self, theta: Floats) -> Floats:
         """What counts as a change of 1 in each parameter."""
-        return 1.0
+        return np.ones(theta.shape)
 
     def edges(self, theta: Floats) -> Floats:
         """Distances to the edges of the parameter space, which EM leaves only by multiplying them."""
         return theta[WEIGHT]
 
+    def mend(self, improved: Floats) -> None:  # noqa: B027 - a bounded family has nothing to mend
+        """Keep an M-step's result inside the parameter space, in place."""
+
     def collapsed(self, theta: Floats) -> Flags | None:
         """Which starts have run into an unbounded likelihood; None if plainly none has."""
         return None
 
+    def check(self, theta: Floats) -> None:
+        """Refuse starts that do not suit these data and options."""
+        if len(theta) != len(self.held):
+            raise InputError("start_shapes")
+        if (theta[self.shared] != theta[self.shared, :1]).any():
+            raise InputError("variances_differ")
+
     # The same for every family.
+
+    @classmethod
+    def form_for(cls, components: int) -> Form:
+        """How the page, and `fit` without a start, write this many components."""
+        return cls.forms[0]
+
+    def like(
+        self, data: Observations | None = None, components: int | None = None, hold: Iterable[str] = ()
+    ) -> Self:
+        """This model with other data, another K or other holds. By default nothing is held."""
+        k = components or self.components
+        form = self.form if k == self.components else None
+        return type(self)(self.data if data is None else data, k, hold, self.shared_variance, form)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self.form.entries(self.components, self.data.width)
+
+    @property
+    def free_parameters(self) -> int:
+        """The weights add up to 1, a shared parameter counts once, and a matrix is symmetric."""
+        free = [
+            entry
+            for entry in self.forms[0].entries(self.components, self.data.width)
+            if not self.held[entry.slot, entry.component] and sorted(entry.columns) == list(entry.columns)
+        ]
+        return sum(bool(e.component == 0 if self.shared[e.slot] else e.slot or e.component) for e in free)
 
     @property
     def cost(self) -> int:
         """The array elements in one iteration of one start: the unit in which work is bounded."""
-        return self.components * self.rows
+        return self.components * self.rows * self.data.width
+
+    def places(self, theta: NDArray[Any]) -> NDArray[Any]:
+        """Where each component lies."""
+        return theta[self.place]
 
     def holding(self, theta: Floats, base: Floats) -> Floats:
         """Starts `theta`, with the held parameters set to those of the one start `base`."""
@@ -176,20 +202,19 @@ class Family(ABC):
     def separations(self, theta: Floats) -> Floats:
         """How far apart each pair of components is, (pairs, starts)."""
         first, second = self._pairs
-        units = np.broadcast_to(self.units(theta), theta.shape)[LOCATION:]
-        shape = theta[LOCATION:]
+        shape, units = theta[SHAPE], self.units(theta)[SHAPE]
         apart = np.abs(shape[:, first] - shape[:, second]) / np.minimum(units[:, first], units[:, second])
         return apart.max(axis=0)
 
-    def exchangeable(self, base: Floats) -> bool:
-        """Whether swapping labels leaves the held parameters of the one start `base` as they are."""
-        return all(
-            not held.any() or (held.all() and np.ptp(values) < 1e-12)
-            for held, values in zip(self.held, base, strict=True)
-        )
 
-    def ordered(self, theta: Floats) -> Floats:
-        """Each start's components by rising location, so that mirror images coincide."""
-        if not self.exchangeable(theta[..., 0]):
-            return theta
-        return np.take_along_axis(theta, np.argsort(theta[LOCATION], axis=0)[None], axis=1)
+def wilson(share: Floats, n: Floats | float, z: float) -> tuple[Floats, Floats]:
+    """Wilson's score interval, which stays open where a share is exactly 0 or 1."""
+    centre = (n * share + z**2 / 2) / (n + z**2)
+    reach = z * np.sqrt(n * share * (1 - share) + z**2 / 4) / (n + z**2)
+    return (centre - reach).clip(0, 1), (centre + reach).clip(0, 1)
+
+
+def rounded(x: Floats, scale: float) -> Floats:
+    """`x` to about a hundredth of `scale`."""
+    digits = 2 - int(np.floor(np.log10(scale)))
+    return np.array([round(value, digits) for value in x.tolist()])

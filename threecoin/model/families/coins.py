@@ -1,124 +1,140 @@
-"""The three-coin model (Li Hang, Statistical Learning Methods, chapter 9), for m tosses per trial.
+"""The three-coin model (Li Hang, Statistical Learning Methods, 9.1), for K coins and m tosses per trial.
 
-Here theta is [[π, 1 − π], [p, q]]: a weight and a chance of heads for each of coins B and C.
+Here theta is [π, p]: each coin's chance of being picked, and its chance of heads. The book's two coins
+B and C have π and 1 − π, p and q. A trial has h heads and t tails.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from threecoin.model.engine.blocks import Block
-from threecoin.model.errors import InputError
-from threecoin.model.families.base import (
-    LOCATION,
-    LOG_ZERO,
-    WEIGHT,
-    Family,
-    Single,
-    as_floats,
-    log,
-    over_components,
-    wilson,
-)
+from threecoin.model.engine.logs import log, log_one_minus
+from threecoin.model.engine.sums import Sums
+from threecoin.model.families.base import Family, Single, rounded, wilson
+from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Form, Parameter
+from threecoin.model.families.two_coins import TWO_COINS
 from threecoin.model.observations import Floats, Integers, Tosses
 
+CHANCE = 1
+_FEWEST_SEEDS, _MOST_SEEDS = 60, 1_000
+_RARE = 0.05
 
-class Coins(NamedTuple):
-    """Coin A picks B with probability `pi`; B lands heads with `p`, C with `q`. Numbers or arrays."""
 
-    pi: Any
-    p: Any
-    q: Any
+class Binomials(NamedTuple):
+    """A weight and a chance of heads per coin. For many starts, the first axis is the start."""
+
+    weights: Any
+    chances: Any
 
 
 class CoinFamily(Family):
-    observations = Tosses
-    parameters = Coins
-    fields = 2
-    fixed_components = 2
-    holdable: ClassVar[dict[str, Any]] = {"pi": WEIGHT, "p": (LOCATION, 0), "q": (LOCATION, 1)}
-    data: Tosses
-    count: Floats
+    def log_joint(self, theta: Floats, rows: Block) -> Floats:
+        """log of π·pʰ·(1 − p)ᵗ for each coin: the terms of (9.1)."""
+        pi, p = rows.spread(theta)
+        h, t = rows.columns
+        return log(pi) + h * log(p) + t * log_one_minus(p)
 
-    def __init__(
-        self, data: Tosses, components: int = 2, hold: Iterable[str] = (), shared_variance: bool = False
-    ) -> None:
-        if shared_variance:
-            raise InputError("gaussian_option")
-        super().__init__(data, components, hold, shared_variance)
-        heads, tosses, self.count = data.tally
-        self.heads, self.tails = heads.astype(float), (tosses - heads).astype(float)
-        self.rows = len(heads)
-        self.free_parameters = 2 * components - 1 - len(set(self.hold))
-        self.underdetermined = self.free_parameters > tosses.max()
-
-    def log_joint(self, theta: Floats, block: Block) -> Floats:
-        """log of π·p^h·(1−p)^t for coin B, and of (1−π)·q^h·(1−q)^t for coin C."""
-        weight, chance = block.spread(theta)
-        heads, tails = block.columns
-        log_joint = heads * log(chance)
-        log_joint += tails * np.maximum(np.log1p(-chance), LOG_ZERO)
-        log_joint += log(weight)
-        return log_joint
-
-    def summarise(self, responsibility: Floats, block: Block) -> Floats:
-        """The trials, heads and tails credited to each coin: Σμ, Σμh and Σμt."""
-        return np.array([block.total(responsibility, column) for column in (None, *block.columns)])
-
-    def m_step(self, summaries: Sequence[Floats], theta: Floats) -> Floats:
-        """π = Σμ / n, p = Σμh / Σμm, and q likewise with 1 − μ."""
-        trials, heads, tails = sum(summaries[1:], summaries[0])
-        tosses = heads + tails
-        weight = trials / over_components(trials)
-        chance = np.where(tosses > 0, heads / tosses, theta[LOCATION])  # an unused coin keeps its value
-        return np.array([weight, chance])
-
-    def columns(self, rows: slice) -> list[Floats]:
-        return [self.heads[rows], self.tails[rows]]
-
-    def input_columns(self, rows: slice) -> list[Floats]:
-        heads = self.data.heads[rows].astype(float)
-        return [heads, self.data.tosses[rows] - heads]
+    def m_step(self, sums: Sums, theta: Floats) -> Floats:
+        heads, tails = sums.totals  # Σμh and Σμt
+        pi = sums.size / sums.n  # (9.6)
+        p = heads / (heads + tails)  # (9.7), and (9.8) for the other coin
+        return np.array([pi, p])
 
     def single(self) -> Single:
         heads, tosses = self.data.totals
         return Single(sum(n * float(np.log(n / tosses)) for n in (heads, tosses - heads) if n), 1)
 
     @classmethod
-    def pack(cls, parameters: Coins) -> Floats:
-        arrays = [as_floats(value, name) for name, value in parameters._asdict().items()]
-        if len({array.shape for array in arrays if array.ndim}) > 1 or any(a.ndim > 1 for a in arrays):
-            raise InputError("start_shapes")
-        for name, array in zip(Coins._fields, arrays, strict=True):
-            outside = array[~((array >= 0) & (array <= 1))]
-            if outside.size:
-                raise InputError("not_probability", name=name, value=outside[0])
-        pi, p, q = np.broadcast_arrays(*map(np.atleast_1d, arrays))
-        return np.array([[pi, 1 - pi], [p, q]])
-
-    @classmethod
-    def unpack(cls, theta: Floats) -> Coins:
-        values = np.array([theta[WEIGHT, 0], *theta[LOCATION]])
-        return Coins(*(values.tolist() if values.ndim == 1 else values))
-
-    def random_starts(self, random: np.random.Generator, starts: int) -> Floats:
-        pi, p, q = random.uniform(0.02, 0.98, (3, starts))
-        # With long trials a coin far from every trial gets none, so half the starts begin among them.
-        trial = random.integers(self.rows, size=(2, starts // 2))
-        p[: starts // 2], q[: starts // 2] = random.beta(self.heads[trial] + 1, self.tails[trial] + 1)
-        return self.pack(Coins(pi, p, q))
-
-    @classmethod
     def draw(cls, theta: Floats, hidden: Integers, length: int, random: np.random.RandomState) -> Tosses:
-        return Tosses(random.binomial(length, theta[LOCATION, hidden]), length)
+        return Tosses(random.binomial(length, theta[CHANCE, hidden]), length)
+
+    @classmethod
+    def spaced(cls, components: int) -> Floats:
+        return np.array(
+            [np.full(components, 1 / components), ((np.arange(components) + 0.5) / components).round(2)]
+        )
+
+    def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
+        seen = np.array([np.full(self.components, self.data.size), theta[WEIGHT] * self.data.totals[1]])
+        return wilson(theta, seen, z)
+
+    # The description, and the data.
+
+    observations = Tosses
+    forms = (Form(Binomials, WEIGHTS, Parameter("chances", 0, 1)), TWO_COINS)
+    scale_free = True
+    data: Tosses
+    count: Floats
+
+    @classmethod
+    def form_for(cls, components: int) -> Form:
+        return TWO_COINS if components == 2 else cls.forms[0]
+
+    def bind(self) -> None:
+        heads, tosses, self.count = self.data.tally
+        self._table = np.array([heads, tosses - heads], dtype=float)
+        self.rows = len(heads)
+        self._longest = int(tosses.max())
+        self.underdetermined = self.free_parameters > self._longest
+
+    def columns(self, rows: slice) -> Floats:
+        return self._table[:, rows]
+
+    def input_columns(self, rows: slice) -> Floats:
+        heads = self.data.heads[rows]
+        return np.array([heads, self.data.tosses[rows] - heads], dtype=float)
+
+    # Starts, and the parameter space.
+
+    @cached_property
+    def _seeds(self) -> tuple[Floats, Floats]:
+        """Chances that the trials make likely. Long trials count for more, as their rates are surer."""
+        random, size = np.random.default_rng(0), np.clip(self.rows, _FEWEST_SEEDS, _MOST_SEEDS)
+        share = self.count * self._table.sum(axis=0)
+        if self.rows > size:
+            trials, share = random.choice(self.rows, size, p=share / share.sum()), np.ones(size)
+        else:
+            trials = np.tile(np.arange(self.rows), -(-size // self.rows))
+            share = share[trials]
+        chances = random.beta(*(self._table[:, trials] + 0.5))
+        order = np.argsort(chances)
+        return chances[order, None], share[order] / share.sum()
+
+    def seeds(self) -> tuple[Floats, Floats]:
+        return self._seeds
+
+    def around(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
+        chances = seeds[..., 0]
+        if (
+            random is not None
+        ):  # with long trials a coin far from every trial gets none, so only half go anywhere
+            anywhere = self.reach * random.uniform(0.02, 0.98, chances.shape)
+            chances = np.where(random.random(chances.shape[-1]) < 0.5, anywhere, chances)
+        return chances[None]
+
+    @cached_property
+    def reach(self) -> float:
+        """The highest chance worth showing: 1, unless heads are rare."""
+        chances, share = self._seeds
+        highest = float(chances[np.searchsorted(share.cumsum(), 0.99), 0])
+        return 1.0 if highest > _RARE else float(f"{1.5 * highest:.0e}")
 
     def locations(self) -> Floats:
         # EM can never leave exactly 0 or 1, so the outermost cells start just inside.
-        return (np.arange(101) / 100).clip(0.001, 0.999)
+        return rounded(self.reach * (np.arange(101) / 100).clip(0.001, 0.999), self.reach / 100)
+
+    def suits(self, theta: Floats) -> bool:
+        return bool(theta[CHANCE].max() <= self.reach)
+
+    def units(self, theta: Floats) -> Floats:
+        """A rare chance is measured against itself, as far as the longest trial can tell it from 0."""
+        units = np.ones(theta.shape)
+        if self._longest > 10:
+            p = theta[CHANCE]
+            units[CHANCE] = np.minimum(4 * np.minimum(p, 1 - p) + 10 / self._longest, 1)
+        return units
 
     def edges(self, theta: Floats) -> Floats:
-        return np.concatenate([*theta, 1 - theta[LOCATION]])
-
-    def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
-        return wilson(theta, np.array([[self.data.size] * 2, theta[WEIGHT] * self.data.totals[1]]), z)
+        return np.concatenate([*theta, 1 - theta[CHANCE]])

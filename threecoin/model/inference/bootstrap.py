@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threecoin.model.engine.batches import Progress, climb, part_of, unwatched
+from threecoin.model.engine.batches import climb
+from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.engine.runs import Run, affordable_iterations, run_from
 from threecoin.model.engine.stopping import COLLAPSED
-from threecoin.model.families.base import LOCATION
+from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.inference.diagnosis import diagnose
 from threecoin.model.observations import Floats
+from threecoin.model.starts.labels import matched
 
 RESAMPLES = 400
 _Z = 1.959964
@@ -40,7 +42,7 @@ def intervals(run: Run, seed: int = 0, progress: Progress = unwatched) -> Interv
     # EM cannot leave an estimate of exactly 0 or 1, so the resamples start just inside.
     low, high = run.family.least_interval(estimate, _Z)
     start = family.holding((centre + 0.05 * ((low + high) / 2 - estimate))[..., None], centre)
-    start[0] /= start[0].sum()
+    start[WEIGHT] /= start[WEIGHT].sum()
     share = (np.ones(family.rows) if family.count is None else family.count) / family.data.size
     random = np.random.default_rng(seed)
     batch = max(1, _COUNTS_IN_MEMORY // family.rows)
@@ -54,8 +56,7 @@ def intervals(run: Run, seed: int = 0, progress: Progress = unwatched) -> Interv
     theta = np.concatenate(refits, axis=-1)
     if theta.shape[-1] < (1 - _MOST_COLLAPSES) * RESAMPLES:
         return None
-    if family.exchangeable(centre):
-        theta = family.ordered(theta)[:, np.argsort(np.argsort(centre[LOCATION]))]
+    theta = matched(family, theta, centre)
     lower, upper = np.quantile(theta, [0.025, 0.975], axis=-1, method="weibull") + (estimate - centre)
     return Intervals(
         np.where(family.held, estimate, np.minimum(lower, low)),

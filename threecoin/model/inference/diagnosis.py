@@ -6,8 +6,7 @@ import numpy as np
 
 from threecoin.model.engine.runs import Run
 from threecoin.model.engine.stopping import Stop
-from threecoin.model.families.base import LOCATION, WEIGHT, Family
-from threecoin.model.observations import Floats
+from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.starts.optima import has_twins, probe, unused
 from threecoin.model.starts.search import tolerance
 
@@ -40,7 +39,7 @@ def aic(log_likelihood: float, free_parameters: int) -> float:
 def diagnose(run: Run) -> Diagnosis:
     family, end, height = run.family, run.theta[..., -1:], float(run.log_likelihood[-1])
     if run.stop == Stop.COLLAPSED:
-        width = np.broadcast_to(family.units(end), end.shape)[LOCATION, :, 0]
+        width = family.places(family.units(end))[:, 0]
         return Diagnosis(collapsed=int(np.where(end[WEIGHT, :, 0] > 0, width, np.inf).argmin()))
     idle = unused(family, end)[:, 0]
     size = family.data.size
@@ -59,12 +58,3 @@ def shortfall(run: Run, best: Run) -> float:
     height = float(run.log_likelihood[-1])
     gap = float(best.log_likelihood[-1]) - height
     return gap if gap > max(1e-4, tolerance(height)) else 0.0
-
-
-def matched(family: Family, theta: Floats, reference: Floats) -> Floats:
-    """The one `theta`, relabelled so that its components rank by location as `reference`'s do."""
-    if not family.exchangeable(reference):
-        swapped = theta[:, ::-1]
-        return min(theta, swapped, key=lambda labels: np.abs(labels - reference)[LOCATION].sum())
-    rank = np.argsort(np.argsort(reference[LOCATION], kind="stable"))
-    return theta[:, np.argsort(theta[LOCATION], kind="stable")[rank]]

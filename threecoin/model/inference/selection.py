@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from threecoin.model.engine.batches import Progress, climb, part_of, unwatched
-from threecoin.model.engine.runs import Run
+from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.errors import InputError
-from threecoin.model.families.base import LOCATION, WEIGHT, Family
+from threecoin.model.families.base import Family
+from threecoin.model.families.parameters import MAX_COMPONENTS, WEIGHT
 from threecoin.model.inference.diagnosis import aic, bic, diagnose
 from threecoin.model.observations import Floats
 from threecoin.model.starts.search import best_run
@@ -48,28 +46,20 @@ def compare_sizes(
             break
         report = part_of(progress, ((k - 1) / most) ** 2, (k / most) ** 2)
         try:
-            sized = type(family)(family.data, k, (), family.shared_variance)
+            sized = family.like(components=k)
+            if sized.underdetermined:
+                break
             run = best_run(sized, None, _ITERATIONS, report, polish=_POLISH)
         except InputError:
             continue
         height, free = float(run.log_likelihood[-1]), sized.free_parameters
         scores = bic(height, free, family.data.size), aic(height, free)
         end = run.theta[..., -1]
-        spike = bool(end[WEIGHT].min() * family.data.size < _SPIKE)
+        spike = family.unbounded and bool(end[WEIGHT].min() * family.data.size < _SPIKE)
         candidates.append(Candidate(k, end, height, *scores, bool(diagnose(run).thin), spike))
     return candidates
 
 
-def gain_from_one_more(run: Run, progress: Progress = unwatched) -> float:
-    """How much lower BIC would be with one more component beside those of the run's end."""
-    family, end = run.family, run.theta[..., -1]
-    larger = type(family)(family.data, family.components + 1, (), family.shared_variance)
-    places = family.locations()[2::8]
-    starts = np.repeat(np.concatenate([end, end[:, :1]], axis=1)[..., None], len(places), axis=-1)
-    starts[WEIGHT, :-1] *= 0.8
-    starts[WEIGHT, -1], starts[LOCATION, -1] = 0.2, places
-    height = climb(larger, starts, 200, progress).log_likelihood.max()
-    size = family.data.size
-    return bic(run.log_likelihood[-1], family.free_parameters, size) - bic(
-        height, larger.free_parameters, size
-    )
+def groups_to_fit(family: Family, progress: Progress = unwatched) -> list[Candidate]:
+    """Candidates for K = 1, 2, … until two more components have brought nothing."""
+    return compare_sizes(family, MAX_COMPONENTS, progress, patience=2)

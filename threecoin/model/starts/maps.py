@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threecoin.model.engine.batches import Ends, Progress, climb, log_likelihoods, part_of, unwatched
+from threecoin.model.engine.batches import Ends, climb
+from threecoin.model.engine.logs import IMPOSSIBLE
+from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.engine.runs import Run, affordable_iterations
-from threecoin.model.families.base import IMPOSSIBLE, LOCATION, Family
+from threecoin.model.engine.sweep import log_likelihoods
+from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats, Integers
 from threecoin.model.starts.optima import Survey, survey
-from threecoin.model.starts.search import seeded_starts
+from threecoin.model.starts.seeding import random_starts
 
 MAP_SIZE = 101
 _SIZES = (3, 5, 11, 21, 51, MAP_SIZE)
@@ -48,10 +51,10 @@ class Landscape:
     uphill: Integers  # those of them, around the current one, that climb on this very surface
 
 
-def over_plane(base: Floats, pair: Pair, x: Floats, y: Floats) -> Floats:
+def over_plane(family: Family, base: Floats, pair: Pair, x: Floats, y: Floats) -> Floats:
     """Copies of the one theta `base`, with the pair's locations at each (x, y)."""
     theta = np.repeat(base[..., None], x.size, axis=-1)
-    theta[LOCATION, pair[0]], theta[LOCATION, pair[1]] = x.ravel(), y.ravel()
+    family.places(theta)[pair[0]], family.places(theta)[pair[1]] = x.ravel(), y.ravel()
     return theta
 
 
@@ -60,8 +63,8 @@ def start_map(
 ) -> StartMap:
     """Run EM from every cell. A held location keeps its value, so its axis has that one cell."""
     axis = family.locations()[:: (MAP_SIZE - 1) // (size - 1)]
-    x, y = (base[LOCATION, [k]] if family.held[LOCATION, k] else axis for k in pair)
-    starts = over_plane(base, pair, *np.meshgrid(x, y))
+    x, y = (family.places(base)[[k]] if family.held[family.place, k] else axis for k in pair)
+    starts = over_plane(family, base, pair, *np.meshgrid(x, y))
     ends = climb(family, starts, affordable_iterations(family), part_of(progress, 0, 0.98))
     return StartMap(starts, ends, survey(ends, part_of(progress, 0.98, 1)), x, y)
 
@@ -80,7 +83,7 @@ def sharpening_maps(family: Family, base: Floats, pair: Pair, progress: Progress
 def scattered(family: Family, base: Floats, progress: Progress = unwatched) -> Scattered:
     """As many seeded random starts as are affordable, up to _MOST_SCATTERED."""
     count = int(np.clip(_WORK_PER_PREVIEW * 2 / family.cost, 10, _MOST_SCATTERED))
-    starts = seeded_starts(family, base, count)
+    starts = random_starts(family, base, count)
     ends = climb(family, starts, affordable_iterations(family, count // 3), part_of(progress, 0, 0.98))
     return Scattered(starts, ends, survey(ends, part_of(progress, 0.98, 1)))
 
@@ -94,14 +97,14 @@ def landscape(
     the other parameters stay put. Steps further off were taken on other slices and may not.
     """
     family = run.family.condensed()
-    base, path = run.theta[..., iteration], run.theta[LOCATION][list(pair)]
+    base, path = run.theta[..., iteration], family.places(run.theta)[list(pair)]
     span = family.locations()
     low, high = min(span[0], path.min()), max(span[-1], path.max())
     x = y = np.linspace(low, high, _LANDSCAPE_SIZE)
-    heights = log_likelihoods(family, over_plane(base, pair, *np.meshgrid(x, y)), progress)
+    heights = log_likelihoods(family, over_plane(family, base, pair, *np.meshgrid(x, y)), progress)
     heights = np.maximum(heights, heights.min(where=heights > IMPOSSIBLE, initial=0))
     shown = np.union1d(shown, [iteration, min(iteration + 1, run.iterations)])
-    along = log_likelihoods(family, over_plane(base, pair, *path[:, shown]))
+    along = log_likelihoods(family, over_plane(family, base, pair, *path[:, shown]))
     falls = np.flatnonzero(np.diff(along) < -1e-12 * np.abs(along[1:]))
     here = int(np.searchsorted(shown, iteration))
     first = max(falls[falls < here] + 1, default=0)

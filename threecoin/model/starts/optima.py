@@ -5,12 +5,16 @@ from enum import StrEnum
 
 import numpy as np
 
-from threecoin.model.engine.batches import Ends, Progress, climb, unwatched
+from threecoin.model.engine.batches import Ends, climb
+from threecoin.model.engine.progress import Progress, unwatched
 from threecoin.model.engine.runs import affordable_iterations
 from threecoin.model.engine.stopping import COLLAPSED, CONVERGED, LIMIT
-from threecoin.model.families.base import LOCATION, WEIGHT, Family, Flags
-from threecoin.model.observations import Floats, Integers
+from threecoin.model.families.base import Family
+from threecoin.model.families.parameters import SHAPE, WEIGHT
+from threecoin.model.observations import Flags, Floats, Integers
+from threecoin.model.starts.labels import ordered
 from threecoin.model.starts.search import tolerance
+from threecoin.model.starts.seeding import random_starts
 
 _SAME = 1e-5  # ten times the promise of convergence
 _NUDGE = 1e-3
@@ -65,15 +69,16 @@ def probe(
     copies = np.repeat(theta, _NUDGES, axis=-1)
     # Moving towards a valid start keeps every parameter valid.
     reach = _NUDGE * family.units(copies)
-    towards = np.clip(family.condensed().random_starts(random, copies.shape[-1]) - copies, -reach, reach)
+    towards = np.clip(random_starts(family, None, copies.shape[-1]) - copies, -reach, reach)
     nudged = copies + towards * random.uniform(0.1, 1, copies.shape)
+    nudged[family.shared] = nudged[family.shared, :1]
     nudged[WEIGHT] /= nudged[WEIGHT].sum(axis=0)
     nudged[family.held] = copies[family.held]
     ends = climb(family, nudged, min(300, affordable_iterations(family) // 50), progress)
     climbed = np.where(ends.stop_code == COLLAPSED, -np.inf, ends.log_likelihood).reshape(-1, _NUDGES)
     saddle = climbed.max(axis=1) > heights + tolerance(float(np.abs(heights).max()))
     # What an unused component happens to hold is no part of the answer.
-    ends.theta[LOCATION:] = np.where(unused(family, ends.theta), copies[LOCATION:], ends.theta[LOCATION:])
+    ends.theta[SHAPE] = np.where(unused(family, ends.theta), copies[SHAPE], ends.theta[SHAPE])
     moved = (_distance(family, ends.theta, copies) > _SAME).reshape(-1, _NUDGES).any(axis=1)
     return saddle, moved & ~saddle & family.underdetermined
 
@@ -81,7 +86,7 @@ def probe(
 def survey(ends: Ends, progress: Progress = unwatched) -> Survey:
     """Sort ends into solutions. Mirror images are one; a whole ridge is one; stuck ends are no maxima."""
     family, heights = ends.family, ends.log_likelihood
-    theta = family.ordered(ends.theta)
+    theta = ordered(family, ends.theta)
     left = ends.stop_code == CONVERGED
     top = float(heights.max(where=ends.stop_code != COLLAPSED, initial=-np.inf))
     at_top = left & (heights >= top - tolerance(top)) if left.any() else left

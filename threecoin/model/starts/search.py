@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from threecoin.model.engine.batches import MAX_ITER, Ends, Progress, climb, part_of, unwatched
+from threecoin.model.engine.batches import MAX_ITER, Ends, climb
+from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.engine.runs import Run, affordable_iterations, run_each, run_from
 from threecoin.model.engine.stopping import CONVERGED, LIMIT, Stop
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
+from threecoin.model.starts.seeding import search_starts
 
 STARTS = 100
 _SCREENING_ITERATIONS = 150
@@ -17,12 +19,6 @@ _FINALISTS = 4
 def tolerance(log_likelihood: float) -> float:
     """Log-likelihoods closer than this are a tie."""
     return 1e-6 + 1e-12 * abs(log_likelihood)
-
-
-def seeded_starts(family: Family, base: Floats | None, starts: int, seed: int = 0) -> Floats:
-    """Random starts, with held parameters as in `base`."""
-    theta = family.condensed().random_starts(np.random.default_rng(seed), starts)
-    return theta if base is None else family.holding(theta, base)
 
 
 def best_run(
@@ -40,7 +36,7 @@ def best_run(
     `polish` iterations.
     """
     short = family.condensed()
-    starts = seeded_starts(family, base, 1 if family.components == 1 else STARTS, seed)
+    starts = search_starts(family, base, 1 if family.components == 1 else STARTS, seed)
     screening = min(max_iter, _SCREENING_ITERATIONS, max(affordable_iterations(short) // 30, 10))
     screened = climb(short, starts, screening, part_of(progress, 0, 0.4))
     for finalists in _rounds(screened):

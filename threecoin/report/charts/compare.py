@@ -4,10 +4,10 @@ from itertools import cycle
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 from threecoin.model.engine.runs import Sketch
 from threecoin.model.engine.stopping import Stop
-from threecoin.model.families.base import LOCATION
 from threecoin.model.starts.maps import Pair
 from threecoin.report.charts.figures import (
     Figure,
@@ -20,7 +20,7 @@ from threecoin.report.charts.figures import (
     scatter,
 )
 from threecoin.report.charts.location_axes import plane_quantities
-from threecoin.report.markup import Html, marked, table, tag
+from threecoin.report.markup import marked, table, tag
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, MARKS, OTHER_COLOURS, Mark, number
 
@@ -64,7 +64,7 @@ def compare_figures(
             )
         return drawn
 
-    plane = traces(lambda sketch: tuple(sketch.theta[LOCATION][list(pair)]))
+    plane = traces(lambda sketch: tuple(story.family.places(sketch.theta)[list(pair)]))
     heights = traces(lambda sketch: (along.at(sketch.iterations), sketch.log_likelihood))
     # Wild starts and collapses would squeeze every difference that matters into one line.
     sound = [sketch for sketch in everyone if sketch.stop != Stop.COLLAPSED] or everyone
@@ -79,7 +79,7 @@ def compare_figures(
     ]
 
 
-def compare_table(story: Story, runs: dict[str, tuple[Mark | None, Sketch]], holds: list[str]) -> Html:
+def compare_table(story: Story, runs: dict[str, tuple[Mark | None, Sketch]], holds: list[str]) -> Markup:
     say = story.say
     rows = [
         [

@@ -5,8 +5,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from threecoin.model.engine.batches import posterior
 from threecoin.model.engine.runs import Run
+from threecoin.model.engine.sweep import posterior
 from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.observations import Floats, Values
 from threecoin.report.charts.figures import Figure, axis, figure, listed, padded, scatter

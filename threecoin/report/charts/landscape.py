@@ -3,7 +3,6 @@
 import numpy as np
 
 from threecoin.model.engine.runs import Run
-from threecoin.model.families.base import LOCATION
 from threecoin.model.starts.maps import Landscape, Pair
 from threecoin.report.charts.figures import (
     Figure,
@@ -43,12 +42,12 @@ def landscape_figure(story: Story, run: Run, ground: Landscape, iteration: int, 
             "thickness": 12,
             "outlinewidth": 0,
             "tickvals": listed(-ticks),
-            "ticktext": [number(top - t**2)[:-2] for t in ticks],
+            "ticktext": [number(top - t**2, places=2) for t in ticks],
         },
         "hovertemplate": f"{named['x'].symbol} = %{{x}}, {named['y'].symbol} = %{{y}}<br>"
         "L = %{customdata:.4f}<extra></extra>",
     }
-    x, y = run.theta[LOCATION][list(pair)]
+    x, y = story.family.places(run.theta)[list(pair)]
     elsewhere = np.setdiff1d(ground.shown, ground.uphill)
     hollow = scatter(
         x[elsewhere], y[elsewhere], "markers", marker={"symbol": "circle-open", "color": "#fff", "size": 6}
@@ -59,7 +58,7 @@ def landscape_figure(story: Story, run: Run, ground: Landscape, iteration: int, 
     axes = square_axes([named["x"].symbol, named["y"].symbol], [ground.x[[0, -1]], ground.y[[0, -1]]])
     return figure(
         say("landscape.title", i=iteration),
-        [contour, hollow, *lines, now, *truth_traces(story, run, pair)],
+        [contour, hollow, *lines, now, *truth_traces(story, pair)],
         HEIGHT - 40,
         **axes,
     )

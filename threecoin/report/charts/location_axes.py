@@ -5,8 +5,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from threecoin.model.engine.runs import Run
-from threecoin.model.families.base import LOCATION, WEIGHT
+from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats
 from threecoin.model.starts.maps import Pair
 from threecoin.report.charts.figures import (
@@ -22,11 +21,11 @@ OUTLINED = {"color": "#fff", "size": 14, "shadow": "0 0 3px #000, 0 0 2px #000"}
 
 def plane_quantities(story: Story, pair: Pair) -> dict[str, Quantity]:
     """The two locations along the axes, and a weight to go with them."""
-    by_place = {(quantity.field, quantity.component): quantity for quantity in story.quantities}
+    by_place = {(quantity.slot, quantity.component): quantity for quantity in story.quantities}
     return {
         "weight": by_place[WEIGHT, pair[0]],
-        "x": by_place[LOCATION, pair[0]],
-        "y": by_place[LOCATION, pair[1]],
+        "x": by_place[story.family.place, pair[0]],
+        "y": by_place[story.family.place, pair[1]],
     }
 
 
@@ -39,7 +38,7 @@ def path_traces(
     story: Story, theta: Floats, pair: Pair, ends: Sequence[str] = ("start", "end")
 ) -> list[Trace]:
     """White on black, to show on any colour."""
-    x, y = theta[LOCATION][list(pair)]
+    x, y = story.family.places(theta)[list(pair)]
     marker = {
         "color": "#fff",
         "line": {"color": "#111", "width": 1.5},
@@ -66,9 +65,9 @@ def path_traces(
     ]
 
 
-def truth_traces(story: Story, run: Run | None, pair: Pair) -> list[Trace]:
-    truth = None if run is None else story.truth(run.theta[..., -1])
-    return [] if truth is None else [truth_marker(story, *truth[LOCATION][list(pair)])]
+def truth_traces(story: Story, pair: Pair) -> list[Trace]:
+    truth = story.truth
+    return [] if truth is None else [truth_marker(story, *story.family.places(truth)[list(pair)])]
 
 
 def truth_marker(story: Story, x: float, y: float) -> Trace:

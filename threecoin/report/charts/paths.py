@@ -54,7 +54,7 @@ def _iteration_axis(story: Story, run: Run, compact: bool) -> dict[str, Any]:
 
 
 def _paths(story: Story, run: Run, panel: Panel, kept: Integers, shown: Integers, height: int) -> Figure:
-    truth, theta = story.truth(run.theta[..., -1]), run.theta[..., shown]
+    truth, theta = story.truth, run.theta[..., shown]
     xaxis = _iteration_axis(story, run, compact=len(story.panels) > 1)
     extent = [quantity.of(run.theta[..., kept]) for quantity in panel.quantities]
     traces = []

@@ -1,15 +1,17 @@
 """Pictures for the coin model alone: the ridge of equally good answers, and what more tosses buy."""
 
 import numpy as np
+from markupsafe import Markup
 
 from threecoin.model.engine.batches import Ends
 from threecoin.model.engine.runs import Run
 from threecoin.model.explain.ridge import weight_on_ridge
-from threecoin.model.families.base import LOCATION, WEIGHT
+from threecoin.model.families.coins import CHANCE
+from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats
 from threecoin.report.charts.figures import Figure, Trace, axis, figure, listed, many_lines, packed, scatter
 from threecoin.report.charts.location_axes import OUTLINED, truth_marker
-from threecoin.report.markup import Html, table
+from threecoin.report.markup import table
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, number
 from threecoin.scenes.spread import Spread
@@ -20,7 +22,7 @@ _RUN = "#a8338f"
 
 
 def _points(theta: Floats) -> Floats:
-    return np.array([*theta[LOCATION], theta[WEIGHT, 0]])
+    return np.array([*theta[CHANCE], theta[WEIGHT, 0]])
 
 
 def flat_ridge(story: Story, rate: float | None, starts: Floats, ends: Ends, run: Run) -> Figure:
@@ -80,8 +82,8 @@ def flat_ridge(story: Story, rate: float | None, starts: Floats, ends: Ends, run
             textposition="top center",
         )
     )
-    if (truth := story.truth(run.theta[..., -1])) is not None:
-        traces.append(truth_marker(story, *truth[LOCATION]))
+    if (truth := story.truth) is not None:
+        traces.append(truth_marker(story, *story.family.places(truth)))
     return figure(story.say("ridge.flat"), traces, _HEIGHT, xaxis=axis("p", [0, 1]), yaxis=axis("q", [0, 1]))
 
 
@@ -128,7 +130,7 @@ def solid_ridge(story: Story, rate: float | None, starts: Floats, ends: Ends, ru
             marker={"size": [3, 9], "color": _RUN},
         )
     )
-    if (truth := story.truth(run.theta[..., -1])) is not None:
+    if (truth := story.truth) is not None:
         cross = {"size": 3, "symbol": "x", "color": "#e5484d"}
         traces.append(points(truth[..., None], "markers+text", marker=cross, text=[story.say("chart.truth")]))
     names = {"xaxis": "p", "yaxis": "q", "zaxis": story.say("term.pi")}
@@ -153,7 +155,9 @@ def solid_ridge(story: Story, rate: float | None, starts: Floats, ends: Ends, ru
 def spread_figure(story: Story, spreads: list[Spread], varied: str, truth: Floats) -> Figure:
     """A strip of ends for each design. `varied` is "tosses" or "size"."""
     say, traces, places = story.say, [], np.arange(len(spreads))
-    for offset, quantity in zip((-0.22, 0, 0.22), story.quantities, strict=True):
+    for offset, quantity in zip(
+        np.linspace(-0.22, 0.22, len(story.quantities)), story.quantities, strict=True
+    ):
         mark = quantity.mark
         y = np.concatenate([quantity.of(spread.ends) for spread in spreads])
         x = np.repeat(places + offset, len(y) // len(spreads))
@@ -175,7 +179,7 @@ def spread_figure(story: Story, spreads: list[Spread], varied: str, truth: Float
     return figure(title, traces, 330, xaxis=xaxis, yaxis=axis(span=[-0.03, 1.03]), showlegend=True)
 
 
-def spread_table(story: Story, spreads: list[Spread]) -> Html:
+def spread_table(story: Story, spreads: list[Spread]) -> Markup:
     say = story.say
     rows = [
         [

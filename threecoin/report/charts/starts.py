@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 from threecoin.model.engine.runs import Run, landmarks
 from threecoin.model.engine.stopping import COLLAPSED
@@ -27,7 +28,7 @@ from threecoin.report.charts.location_axes import (
     truth_traces,
 )
 from threecoin.report.charts.paths import MOST_POINTS
-from threecoin.report.markup import Html, tag
+from threecoin.report.markup import tag
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, OTHER_COLOURS, decimals, number, percent
 
@@ -84,7 +85,7 @@ def map_figure(story: Story, cells: StartMap, pair: Pair, colouring: str, run: R
         traces.append(_region_numbers(cells))
     if run is not None:
         traces += path_traces(story, run.theta[..., landmarks(run.iterations, MOST_POINTS)], pair)
-    traces += truth_traces(story, run, pair)
+    traces += truth_traces(story, pair)
     spans = [padded(along, 0.1, 0.5 / max(len(along) - 1, 1)) for along in (cells.x, cells.y)]
     axes = square_axes([say("map.axis", name=x), say("map.axis", name=y)], spans)
     return figure(say("map.title", colour=colouring_name(story, pair, colouring)), traces, HEIGHT, **axes)
@@ -153,7 +154,7 @@ def plateau_figure(story: Story, found: Scattered) -> Figure:
     return figure(say("many.chart"), traces, HEIGHT, xaxis=axis(say("many.axis")), yaxis=yaxis)
 
 
-def solution_card(story: Story, solution: Solution, place: int, colour: str) -> Html:
+def solution_card(story: Story, solution: Solution, place: int, colour: str) -> Markup:
     say = story.say
     enough = solution.best and solution.kind in (Kind.EQUAL, Kind.UNUSED)  # nothing to be stuck below
     name = say(f"kind.{solution.kind}" + "_best" * enough)

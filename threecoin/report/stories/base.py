@@ -2,20 +2,25 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
+from markupsafe import Markup
 from numpy.typing import NDArray
 
 from threecoin.model.engine.runs import Run
 from threecoin.model.families.base import Family
-from threecoin.model.inference.diagnosis import matched
+from threecoin.model.families.parameters import Entry
 from threecoin.model.observations import Floats, Integers
+from threecoin.model.starts.labels import pairings
 from threecoin.report.charts.figures import Figure
-from threecoin.report.markup import Html, tag
+from threecoin.report.markup import tag
 from threecoin.report.style import Mark, number
 from threecoin.scenes.sources import Dataset
 from threecoin.text import Words
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @dataclass(frozen=True)
@@ -24,14 +29,14 @@ class Quantity:
 
     symbol: str
     meaning: str
-    field: int
+    slot: int
     component: int
     mark: Mark
     tag: str  # its shortest name, beside a line in a chart
     power: float = 1.0  # 0.5 turns a variance into a standard deviation
 
     def of(self, theta: Floats) -> Any:
-        value = theta[self.field, self.component]
+        value = theta[self.slot, self.component]
         return value if self.power == 1 else np.maximum(value, 0) ** self.power
 
 
@@ -52,16 +57,18 @@ class Formula(NamedTuple):
 
 
 class Story(ABC):
-    formulas_per_component = False  # whether the reader picks the component that the formulas are for
     reader_keywords: ClassVar[tuple[str, ...]]  # by which the file reader is told of `data_columns`
 
     def __init__(self, say: Words, dataset: Dataset, family: Family) -> None:
         self.say, self.dataset, self.family = say, dataset, family
 
-    @property
-    @abstractmethod
+    @cached_property
     def quantities(self) -> list[Quantity]:
-        """The parameters, in the book's order."""
+        """The parameters, in the order of a start's numbers."""
+        return [self.describe(entry) for entry in self.family.entries]
+
+    @abstractmethod
+    def describe(self, entry: Entry) -> Quantity: ...
 
     @property
     @abstractmethod
@@ -75,10 +82,10 @@ class Story(ABC):
         """How the data were read."""
 
     @abstractmethod
-    def introduction(self) -> Html: ...
+    def introduction(self) -> Markup: ...
 
     @abstractmethod
-    def readout(self, run: Run, iteration: int) -> Html:
+    def readout(self, run: Run, iteration: int) -> Markup:
         """The current values."""
 
     @abstractmethod
@@ -118,9 +125,9 @@ class Story(ABC):
         """Charts of the fit itself, shown before the paths."""
         return []
 
-    def extras(self, theta: Floats) -> Html:
+    def extras(self, theta: Floats) -> Markup:
         """Anything to show beside the responsibilities."""
-        return Html()
+        return Markup()
 
     @property
     def reported(self) -> list[Quantity]:
@@ -139,28 +146,46 @@ class Story(ABC):
         return ", ".join(written)
 
     def lines(self, theta: Floats) -> list[str]:
-        """The same, broken into short lines."""
-        return [self.equation(theta)]
+        """The same, a line per component."""
+        each = range(self.family.components)
+        return [self.equation(theta, [q for q in self.quantities if q.component == k]) for k in each]
 
-    def data_strip(self) -> Html:
+    @property
+    def formulas_per_component(self) -> bool:
+        """Whether the reader picks the component that the formulas are for."""
+        return True
+
+    def data_strip(self) -> Markup:
         """The data at a glance."""
         return tag("div", tag("b", self.summary()), css="data")
 
     def is_held(self, quantity: Quantity) -> bool:
-        return bool(self.family.held[quantity.field, quantity.component])
+        return bool(self.family.held[quantity.slot, quantity.component])
 
-    def truth(self, end: Floats) -> Floats | None:
-        """The simulated truth, under the labels of a fit."""
+    @property
+    def truth(self) -> Floats | None:
+        """What was simulated, if the fit has as many components."""
         truth = self.dataset.truth
-        return None if truth is None or truth.shape != end.shape else matched(self.family, truth, end)
+        return truth if truth is not None and truth.shape[1] == self.family.components else None
 
-    def hidden(self, end: Floats, rows: slice = slice(None)) -> Integers | None:
-        """Each simulated row's true component, under the labels of a fit."""
-        truth, hidden, relabelled = self.dataset.truth, self.dataset.hidden, self.truth(end)
-        if truth is None or hidden is None or relabelled is None:
-            return None
-        same = (truth[:, :, None] == relabelled[:, None, :]).all(axis=0)
-        return same.argmax(axis=1)[hidden[rows]]
+    def found_as(self, end: Floats) -> Integers:
+        """For each simulated component, the one of `end` that found it."""
+        if self.truth is None:
+            return np.arange(self.family.components)
+        return pairings(self.family, end[..., None], self.truth, free=True)[:, 0]
+
+    def swapped(self, end: Floats) -> str:
+        """A sentence, if EM found the simulated components under each other's names."""
+        pairs = [
+            self.say("swap.pair", found=self.short_name(found), true=self.short_name(true))
+            for true, found in enumerate(self.found_as(end).tolist())
+            if true != found
+        ]
+        return self.say("swap.sentence", pairs=pairs) if pairs else ""
+
+
+def subscripted(symbol: str, component: int) -> str:
+    return symbol.format(component + 1).translate(_SUBSCRIPTS)
 
 
 def latex(text: str) -> str:

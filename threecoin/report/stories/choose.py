@@ -1,19 +1,14 @@
-"""The Story for each name in `data.models.STORIES`, and for "groups": coins in everyday words."""
+"""The Story of a family: the class in the file here that bears its model's name."""
+
+from importlib import import_module
 
 from threecoin.model.families.base import Family
 from threecoin.report.stories.base import Story
-from threecoin.report.stories.coins import BagStory, CoinStory
-from threecoin.report.stories.gaussians import GaussianStory
+from threecoin.scenes.registry import MODELS
 from threecoin.scenes.sources import Dataset
 from threecoin.text import Words
 
-_STORIES: dict[str, type[Story]] = {
-    "coins": CoinStory,
-    "groups": CoinStory,
-    "bags": BagStory,
-    "gaussians": GaussianStory,
-}
-
 
 def tell(say: Words, dataset: Dataset, family: Family) -> Story:
-    return _STORIES[say.story](say, dataset, family)
+    model = next(model for model in MODELS if isinstance(family, model.family))
+    return import_module(f"{__package__}.{model.name}").tell(say, dataset, family)

@@ -4,25 +4,25 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 from numpy.typing import NDArray
 
-from threecoin.model.engine.batches import posterior
 from threecoin.model.engine.runs import Run
-from threecoin.model.explain.iteration import log_joints
-from threecoin.model.families.base import LOCATION, WEIGHT
-from threecoin.model.families.gaussians import VARIANCE, GaussianFamily
+from threecoin.model.engine.sweep import posterior
+from threecoin.model.explain.counting import log_joints
+from threecoin.model.families.gaussians import MEAN, VARIANCE, GaussianFamily
+from threecoin.model.families.parameters import WEIGHT, Entry
 from threecoin.model.observations import Floats
 from threecoin.report.charts.figures import Figure
 from threecoin.report.charts.histogram import mixture_figure
-from threecoin.report.markup import Html, marked, table, tag
-from threecoin.report.stories.base import Formula, Panel, Quantity, Story, latex, latex_from_log
+from threecoin.report.markup import marked, table, tag
+from threecoin.report.stories.base import Formula, Panel, Quantity, Story, latex, latex_from_log, subscripted
 from threecoin.report.style import MARKS, brief, number, percent, shortest
 from threecoin.report.tables.panels import climb_card
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _KINDS = {
     "weight": ("α{}", WEIGHT, 1.0),
-    "mean": ("μ{}", LOCATION, 1.0),
+    "mean": ("μ{}", MEAN, 1.0),
     "variance": ("σ{}²", VARIANCE, 1.0),
     "sd": ("σ{}", VARIANCE, 0.5),
 }
@@ -30,7 +30,6 @@ _KINDS = {
 
 class GaussianStory(Story):
     family: GaussianFamily
-    formulas_per_component = True
     reader_keywords = ("column",)
 
     @cached_property
@@ -38,15 +37,12 @@ class GaussianStory(Story):
         def quantity(kind: str, k: int) -> Quantity:
             symbol, field, power = _KINDS[kind]
             meaning = self.say(f"meaning.{kind}", k=k + 1)
-            return Quantity(
-                symbol.format(k + 1).translate(_SUBSCRIPTS), meaning, field, k, MARKS[k], str(k + 1), power
-            )
+            return Quantity(subscripted(symbol, k), meaning, field, k, MARKS[k], str(k + 1), power)
 
         return {kind: [quantity(kind, k) for k in range(self.family.components)] for kind in _KINDS}
 
-    @property
-    def quantities(self) -> list[Quantity]:
-        return [*self._each["weight"], *self._each["mean"], *self._each["variance"]]
+    def describe(self, entry: Entry) -> Quantity:
+        return self._each[entry.parameter.name.removesuffix("s")][entry.component]
 
     @property
     def panels(self) -> list[Panel]:
@@ -55,13 +51,13 @@ class GaussianStory(Story):
 
     def scale(self, quantity: Quantity, theta: Floats) -> float:
         variance = float(theta[VARIANCE, quantity.component])
-        if quantity.field == LOCATION:
+        if quantity.slot == MEAN:
             return (
                 max(variance**0.5, self.family.span * 1e-3)
                 if variance < 1e-20 * self.family.span**2
                 else variance**0.5
             )
-        return 1.0 if quantity.field == WEIGHT else variance**quantity.power
+        return 1.0 if quantity.slot == WEIGHT else variance**quantity.power
 
     def name(self, component: int) -> str:
         return self.say("name.component", k=component + 1)
@@ -71,14 +67,10 @@ class GaussianStory(Story):
         low, high = (shortest(value, self.family.span) for value in (data.low, data.high))
         return self.say("summary.values", n=data.size, low=low, high=high)
 
-    def lines(self, theta: Floats) -> list[str]:
-        each = range(self.family.components)
-        return [self.equation(theta, [q for q in self.quantities if q.component == k]) for k in each]
-
-    def introduction(self) -> Html:
+    def introduction(self) -> Markup:
         return tag("div", tag("p", self.say("story"), " ", tag("b", self.summary())), css="intro gaussians")
 
-    def readout(self, run: Run, iteration: int) -> Html:
+    def readout(self, run: Run, iteration: int) -> Markup:
         theta = run.theta[..., iteration]
         headings = [self.say("column.component")]
         for kind, quantities in self._each.items():
@@ -169,3 +161,6 @@ class GaussianStory(Story):
 def _in_round_numbers(mean: float, variance: float) -> dict[str, str]:
     digits = 2 - int(np.floor(np.log10(variance**0.5)))
     return {"mean": brief(round(mean, digits)), "sd": brief(round(variance**0.5, digits))}
+
+
+tell = GaussianStory

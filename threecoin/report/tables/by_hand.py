@@ -1,20 +1,24 @@
 """One iteration laid out for checking by hand."""
 
 import numpy as np
+from markupsafe import Markup
 
-from threecoin.model.engine.batches import posterior
+from threecoin.model.engine.logs import IMPOSSIBLE
 from threecoin.model.engine.runs import Run
-from threecoin.model.explain.iteration import Bound, Enumeration, count_visible
-from threecoin.model.families.base import IMPOSSIBLE
+from threecoin.model.engine.sweep import posterior
+from threecoin.model.explain.bound import Bound
+from threecoin.model.explain.counting import count_visible
+from threecoin.model.explain.enumeration import Enumeration
+from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats
 from threecoin.report.charts.figures import Figure, axis, figure, padded, scatter
-from threecoin.report.markup import Html, joined, marked, table
+from threecoin.report.markup import joined, marked, table
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, MARKS, OTHER_COLOURS, number
 from threecoin.report.tables.panels import row_cells
 
 
-def split_table(story: Story, theta: Floats, rows: slice, chosen: int, sums: Floats) -> Html:
+def split_table(story: Story, theta: Floats, rows: slice, chosen: int, sums: Floats) -> Markup:
     """Each row shared out between the components, and the totals over all rows."""
     family, say = story.family, story.say
     headings, cells = row_cells(story, rows)
@@ -72,7 +76,7 @@ def bound_figure(story: Story, bound: Bound, iteration: int) -> Figure:
     )
 
 
-def bound_table(story: Story, bound: Bound, iteration: int) -> Html:
+def bound_table(story: Story, bound: Bound, iteration: int) -> Markup:
     say, both = story.say, [bound.at(0), bound.at(1)]
     lines = {
         "q": bound.q[both],
@@ -86,7 +90,7 @@ def bound_table(story: Story, bound: Bound, iteration: int) -> Html:
     return table(say("bound.caption"), headings, rows, [2, 4])
 
 
-def enumeration_table(story: Story, listed: Enumeration) -> Html:
+def enumeration_table(story: Story, listed: Enumeration) -> Markup:
     say = story.say
     rows: list[list[str]] = [
         [
@@ -105,12 +109,14 @@ def enumeration_table(story: Story, listed: Enumeration) -> Html:
     )
 
 
-def counting_table(story: Story, run: Run, counted: Floats, iteration: int) -> Html:
-    say, truth = story.say, story.truth(run.theta[..., -1])
-    columns = {say("chart.truth"): truth, say("counting.visible"): counted}
-    columns |= {
-        say("counting.now", i=iteration): run.theta[..., iteration],
-        say("counting.end"): run.theta[..., -1],
+def counting_table(story: Story, run: Run, counted: Floats, iteration: int) -> Markup:
+    """What was simulated keeps its names. EM's components stand beside the ones that they found."""
+    say, found, end = story.say, story.found_as(run.theta[..., -1]), run.theta[..., -1]
+    columns = {
+        say("chart.truth"): story.truth,
+        say("counting.visible"): counted,
+        say("counting.now", i=iteration): run.theta[:, found, iteration],
+        say("counting.end"): end[:, found],
     }
     rows = [
         [
@@ -120,15 +126,15 @@ def counting_table(story: Story, run: Run, counted: Floats, iteration: int) -> H
         for q in story.quantities
     ]
     for row, quantity in zip(rows, story.quantities, strict=True):
-        if quantity.field and not counted[0, quantity.component]:
+        if quantity.slot != WEIGHT and not counted[WEIGHT, quantity.component]:
             row[2] = "–"  # nothing was drawn from this component, so there is nothing to count
-    return table(say("counting.caption"), [say("column.parameter"), *columns], rows)
+    caption = say("sentence_separator").join(filter(None, [say("counting.caption"), story.swapped(end)]))
+    return table(caption, [say("column.parameter"), *columns], rows)
 
 
 def counted_visibly(story: Story, run: Run) -> Floats | None:
-    end = run.theta[..., -1]
-    hidden = story.hidden(end)
-    return None if hidden is None else count_visible(run.family, hidden, end)
+    hidden = story.dataset.hidden
+    return None if hidden is None else count_visible(run.family, hidden, run.theta[..., -1])
 
 
 def _logarithm(value: float) -> str:

@@ -8,9 +8,9 @@ import streamlit as st
 
 from threecoin.model.errors import InputError
 from threecoin.report.markup import tag
-from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Typed, Uploaded
-from threecoin.ui import upload, widgets
-from threecoin.ui.sidebar import parameters
+from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Typed, Uploaded, usual_simulation
+from threecoin.ui import widgets
+from threecoin.ui.sidebar import parameters, upload
 from threecoin.ui.state.visit import Visit
 
 _WAYS = {Example: "example", Typed: "type", Simulated: "simulate", Uploaded: "file"}
@@ -21,7 +21,12 @@ def show(visit: Visit) -> None:
     st.html(tag("h2", say("data.heading"), css="heading"))
     ways = {way: say(f"data.{way}") for way in _WAYS.values()}
     way = widgets.tabs(
-        visit, "source", say("data.heading"), ways, visit.drafts.get("source", current), width="stretch"
+        visit,
+        "source",
+        say("data.heading"),
+        ways,
+        visit.drafts.pick("source", list(ways), current),
+        width="stretch",
     )
     with st.container():
         {"example": _examples, "type": _typed, "simulate": _simulated, "file": upload.choose}[way](visit)
@@ -31,7 +36,7 @@ def show(visit: Visit) -> None:
 
 def _summary(visit: Visit) -> None:
     try:
-        widgets.hint(visit.say("data.read_as", summary=visit.story(visit.family()).summary()))
+        widgets.hint(visit.say("data.read_as", summary=visit.story().summary()))
     except InputError:  # the view says why these data do not suit this many components
         return
 
@@ -55,56 +60,56 @@ def _examples(visit: Visit) -> None:
 
 
 def _typed(visit: Visit) -> None:
-    say, source, name = visit.say, visit.scene.source, f"typed.{visit.scene.model.name}"
-    entry = visit.drafts.get(name) or (
+    say, source, model, typed = visit.say, visit.scene.source, visit.scene.model, visit.drafts.typed
+    name = f"typed.{model.name}"
+    entry = typed.get(model.name) or (
         source if isinstance(source, Typed) else Typed(visit.dataset.text or "")
     )
-
     use_if_current = visit.guarded(visit.use)
 
     def use(**changes: Any) -> None:
-        visit.drafts[name] = typed = replace(visit.drafts.get(name, entry), **changes)
+        typed[model.name] = replace(typed.get(model.name, entry), **changes)
         with visit.reporting(name):
-            use_if_current(typed)
+            use_if_current(typed[model.name])
 
     style = {"height": 96, "placeholder": say("data.placeholder")}
     widgets.text(visit, name, say("data.type_label"), entry.text, lambda text: use(text=text), **style)
     widgets.error_at(visit, name)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        if visit.scene.model.has_tosses:
-            widgets.whole(
-                visit,
-                "group",
-                say("data.group"),
-                entry.group,
-                lambda m: use(group=max(m, 0)),
-                help=say("data.group_help"),
-            )
+        if model.regroup:
+            label, about = say("data.group"), say("data.group_help")
+            widgets.whole(visit, "group", label, entry.group, lambda m: use(group=max(m, 0)), help=about)
         widgets.button(visit, say("data.use"), use)
 
 
 def _simulated(visit: Visit) -> None:
-    say, model, source = visit.say, visit.scene.model, visit.scene.source
-    name = f"simulated.{model.name}"
-    plan = visit.drafts.get(name) or (source if isinstance(source, Simulated) else model_simulation(visit))
+    say, model, source, plans = visit.say, visit.scene.model, visit.scene.source, visit.drafts.simulations
+    name, first = (
+        f"simulated.{model.name}",
+        source if isinstance(source, Simulated) else usual_simulation(model),
+    )
+
+    def plan() -> Simulated:
+        return plans.get(model.name, first)
 
     def edit(field: str, value: Any) -> None:
-        visit.drafts[name] = replace(visit.drafts.get(name, plan), **{field: value})
+        plans[model.name] = replace(plan(), **{field: value})
 
     def simulate() -> None:
         with visit.reporting(name):
-            wanted = visit.drafts.get(name, plan)
-            visit.use(wanted, model.components(wanted.truth))
+            visit.use(plan(), model.components(plan().truth))
 
-    parameters.truth_inputs(visit, lambda: visit.drafts.get(name, plan).truth, partial(edit, "truth"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        k = model.components(plan().truth)
+        parameters.component_count(
+            visit, "true-k", k, lambda k: edit("truth", model.numbers(model.family.spaced(k)))
+        )
+        widgets.hint(say("simulate.truth"))
+    parameters.grid(visit, "true", "chart.true", lambda: plan().truth, partial(edit, "truth"))
     with st.container(horizontal=True, gap="xsmall", wrap=False, vertical_alignment="bottom"):
-        for field in ("size", "tosses", "seed") if model.has_tosses else ("size", "seed"):
-            widgets.whole(visit, field, say(f"simulate.{field}"), getattr(plan, field), partial(edit, field))
+        for field in (field for field in model.simulation if field != "truth"):
+            widgets.whole(
+                visit, field, say(f"simulate.{field}"), getattr(plan(), field), partial(edit, field)
+            )
     widgets.error_at(visit, name)
     widgets.button(visit, say("simulate.go"), simulate, width="stretch")
-
-
-def model_simulation(visit: Visit) -> Simulated:
-    """A simulation on which EM has real work to do."""
-    model = visit.scene.model
-    return Simulated(model.truth, 100, 10) if model.has_tosses else Simulated(model.truth, 300)

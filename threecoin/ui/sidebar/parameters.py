@@ -1,26 +1,20 @@
-"""Inputs for a model's parameters, used for both the start and a simulation's truth."""
+"""Boxes for a model's parameters, laid out from its description."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
-from threecoin.model.families.gaussians import MAX_COMPONENTS
+from threecoin.model.families.parameters import MAX_COMPONENTS, WEIGHT, Numbers
 from threecoin.report.markup import marked, tag
 from threecoin.report.style import MARKS
-from threecoin.scenes.models import Numbers
 from threecoin.ui import widgets
 from threecoin.ui.state.visit import Visit
 
 # Read when an input changes rather than when it is drawn, as two may change in one go.
 Read = Callable[[], Numbers]
 Write = Callable[[Numbers], None]
-
-
-def setter(read: Read, write: Write, place: int) -> Callable[[float], None]:
-    return lambda value: write(tuple(float(value) if i == place else old for i, old in enumerate(read())))
 
 
 def component_count(visit: Visit, name: str, value: int, apply: Callable[[int], None]) -> None:
@@ -30,53 +24,37 @@ def component_count(visit: Visit, name: str, value: int, apply: Callable[[int], 
     )
 
 
-def grid(visit: Visit, name: str, read: Read, write: Write, tied: bool = False) -> None:
-    """A row per component and a column per field. If `tied`, one input sets the whole last field."""
-    say, fields = visit.say, visit.scene.model.family.parameters._fields
-    values = np.reshape(read(), (len(fields), -1))
-    components = values.shape[1]
+def grid(visit: Visit, name: str, wording: str, read: Read, write: Write, tied: bool = False) -> None:
+    """A row per component, or one row for a few numbers. If `tied`, one box sets a shared parameter."""
+    say, model, values = visit.say, visit.scene.model, read()
+    entries = model.form(values).entries(model.components(values))
+    one_row = len(entries) <= 3
 
-    def set_last_field(value: float) -> None:
-        write((*read()[:-components], *[float(value)] * components))
+    def put(places: list[int], value: float) -> None:
+        if len(read()) == len(values):  # K has not changed since the box was drawn
+            write(tuple(float(value) if i in places else old for i, old in enumerate(read())))
 
-    for k in range(components):
+    for k in range(1 if one_row else model.components(values)):
         with st.container(horizontal=True, gap="xxsmall", vertical_alignment="bottom", wrap=False):
-            st.html(tag("span", marked(MARKS[k], str(k + 1)), css="symbol upright"), width=30)
-            for f, field in enumerate(fields):
-                whole_field = tied and f == len(fields) - 1
-                apply = set_last_field if whole_field else setter(read, write, f * components + k)
-                label = say(f"field.{field}") + f" {k + 1}" * bool(k)
-                style: dict[str, Any] = {
-                    "label_visibility": "collapsed" if k else "visible",
-                    "disabled": whole_field and k > 0,
-                }
-                widgets.decimal(visit, f"{name}-{field}-{k}", label, values[f, k], apply, **style)
-    weights = values[0]
-    if abs(weights.sum() - 1) > 1e-5 and weights.min() >= 0 and weights.sum() > 0:
-        rescaled = (*(weights / weights.sum()).tolist(), *read()[components:])
+            if not one_row:
+                st.html(tag("span", marked(MARKS[k], str(k + 1)), css="symbol upright"), width=30)
+            for place, entry in enumerate(entries):
+                if one_row or entry.component == k:
+                    shared = tied and entry.parameter.shareable
+                    places = [i for i, e in enumerate(entries) if e.slot == entry.slot] if shared else [place]
+                    label = say(f"field.{entry.parameter.name}")
+                    label = say(wording, name=label) if one_row else label + f" {k + 1}" * bool(k)
+                    style: dict[str, Any] = {
+                        "label_visibility": "collapsed" if k else "visible",
+                        "disabled": shared and k > 0,
+                    }
+                    widgets.decimal(
+                        visit, f"{name}-{place}", label, values[place], partial(put, places), **style
+                    )
+    weights = {place: values[place] for place, entry in enumerate(entries) if entry.slot == WEIGHT}
+    total = sum(weights.values())
+    if not one_row and abs(total - 1) > 1e-5 and min(weights.values()) >= 0 and total > 0:
+        rescaled = tuple(value / total if place in weights else value for place, value in enumerate(values))
         widgets.button(
             visit, say("start.rescale"), partial(write, rescaled), key=f"{name}-rescale", width="stretch"
         )
-
-
-def truth_inputs(visit: Visit, read: Read, write: Write) -> None:
-    say, model = visit.say, visit.scene.model
-    if model.has_tosses:
-        with st.container(horizontal=True, gap="xsmall", wrap=False):
-            for place, symbol in enumerate((say("term.pi"), "p", "q")):
-                widgets.decimal(
-                    visit,
-                    f"true-{place}",
-                    say("chart.true", name=symbol),
-                    read()[place],
-                    setter(read, write, place),
-                )
-        return
-
-    def resize(k: int) -> None:
-        write((*[1 / k] * k, *(4.0 * i for i in range(k)), *[1.0] * k))
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        component_count(visit, "true-k", model.components(read()), resize)
-        widgets.hint(say("simulate.truth"))
-    grid(visit, "true", read, write)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-from threecoin.model.engine.batches import Progress
+from threecoin.model.engine.progress import Progress
 
 # Yields its result, perhaps a rough one first.
 Work = Callable[[Progress], Iterator[Any]]

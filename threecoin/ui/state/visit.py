@@ -14,78 +14,70 @@ from threecoin.report.stories.base import Story
 from threecoin.report.stories.choose import tell
 from threecoin.scenes.links import from_query
 from threecoin.scenes.scene import Scene, example_scene
+from threecoin.scenes.setup import Setup
 from threecoin.scenes.sources import Dataset, Source
 from threecoin.text import LANGUAGES, Words
+from threecoin.ui.state.drafts import Drafts
 from threecoin.ui.state.jobs import Jobs
 
 
 class Visit:
     def __init__(self, language: str) -> None:
-        self.scene = replace(example_scene(), language=language)
-        self.dataset = self.scene.source.load(self.scene.model)
+        self.setup = Setup.of(replace(example_scene(), language=language))
         self.playing = False
         self.last_view = "watch"  # the latest that showed the run
         self.jobs = Jobs()
         self.errors: dict[str, InputError] = {}  # by the place on the page that shows them
-        self.drafts: dict[str, Any] = {}  # choices and entries that are no part of the scene
+        self.drafts = Drafts()
         self.widgets: dict[str, tuple[int, Any]] = {}  # see widgets.py
         self.parked: dict[str, Scene] = {}  # scenes to come back to
+
+    @property
+    def scene(self) -> Scene:
+        return self.setup.scene
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.setup.dataset
 
     @property
     def say(self) -> Words:
         return Words(self.scene.language, self.scene.story)
 
-    def story(self, family: Family) -> Story:
-        return tell(self.say, self.dataset, family)
+    def story(self, family: Family | None = None) -> Story:
+        return tell(self.say, self.dataset, family or self.setup.family())
 
-    @property
-    def components(self) -> int:
-        return self.scene.model.components(self.scene.start)
-
-    def family(self) -> Family:
-        """The model on these data with nothing held, whatever the start."""
-        return self.scene.model.family(self.dataset.data, self.components, (), self.scene.shared_variance)
-
-    def open(self, scene: Scene, dataset: Dataset | None = None) -> None:
-        """Show a whole scene. If its data cannot be loaded, the current one stays."""
-        if (scene.source, scene.model) != (self.scene.source, self.scene.model):
-            self.dataset = dataset or scene.source.load(scene.model)
+    def show(self, setup: Setup) -> None:
+        """Every change of the data or of what is run comes through here."""
+        if setup.dataset is not self.dataset:
             self.jobs.forget_all()
             self.last_view = "watch"
-            for draft in ("row", "working.row", "source", "asking"):
-                self.drafts.pop(draft, None)
-        self.scene, self.playing = scene, False
+            self.drafts.forget_data()
+        self.setup, self.playing = setup, False
         self.errors.clear()
+
+    def open(self, scene: Scene) -> None:
+        """Show a whole scene. If its data cannot be loaded, the current one stays."""
+        same = (scene.source, scene.model) == (self.scene.source, self.scene.model)
+        self.show(Setup.of(scene, self.dataset if same else None))
 
     def look(self, **changes: Any) -> None:
         """Change how the run is shown: the view, iteration or language."""
         if self.scene.view not in ("share", "lessons"):
             self.last_view = self.scene.view
-        self.scene = replace(self.scene, **changes)
+        self.setup = self.setup.changed(**changes)
         self.playing &= "view" not in changes
 
     def restart(self, **changes: Any) -> None:
         """Change what is run, which returns to iteration 0."""
-        scene = replace(self.scene, **{"iteration": 0, **changes})
-        comparable = (len(scene.start), scene.shared_variance) == (
-            len(self.scene.start),
-            self.scene.shared_variance,
-        )
-        self.open(scene if comparable else replace(scene, pins=()))
+        self.show(self.setup.changed(**{"iteration": 0, **changes}))
 
     def start_from(self, theta: Floats, **changes: Any) -> None:
         self.restart(start=self.scene.model.numbers(theta), **changes)
 
     def use(self, source: Source, components: int | None = None) -> None:
-        """Take new data. A start that depends on the scale of the data is chosen afresh."""
-        scene, model = self.scene, self.scene.model
-        dataset = source.load(model)
-        family = model.family(dataset.data, components or self.components, (), scene.shared_variance)
-        fresh = family.usual_start()
-        start, hold = (scene.start, scene.hold) if fresh is None else (model.numbers(fresh), ())
-        self.open(
-            replace(scene, source=source, start=start, hold=hold, pins=(), iteration=0, lesson=None), dataset
-        )
+        """Take new data."""
+        self.show(self.setup.with_data(source, components).changed(lesson=None))
 
     def retell(self, story: str) -> None:
         """Switch story. Another model's scene is parked, and comes back as it was left."""
@@ -109,10 +101,10 @@ class Visit:
 
     def guarded(self, action: Callable[..., object]) -> Callable[..., None]:
         """A callback that does nothing if the model or K has changed since its control was drawn."""
-        shape = self.scene.model, self.components
+        shape = self.scene.model, self.setup.components
 
         def callback(*entered: Any) -> None:
-            if (self.scene.model, self.components) == shape:
+            if (self.scene.model, self.setup.components) == shape:
                 action(*entered)
 
         return callback
@@ -141,8 +133,4 @@ def _arrive(fields: dict[str, str]) -> Visit:
         if "own" in fields:
             visit.look(view="watch")
             raise InputError("data_not_in_link")
-        if "start" not in fields and fields.keys() & {"text", "truth"}:
-            usual = visit.family().usual_start()
-            if usual is not None:
-                visit.start_from(usual, iteration=visit.scene.iteration)
     return visit

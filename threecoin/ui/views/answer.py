@@ -8,23 +8,23 @@ import streamlit as st
 from threecoin.model.engine.runs import Run
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
-from threecoin.model.families.gaussians import MAX_COMPONENTS
+from threecoin.model.families.parameters import MAX_COMPONENTS
 from threecoin.model.inference.bootstrap import intervals
-from threecoin.model.inference.selection import compare_sizes, gain_from_one_more, suggestion
+from threecoin.model.inference.selection import compare_sizes, groups_to_fit, suggestion
 from threecoin.report import best_fit_words
 from threecoin.report.markup import joined, note, tag
 from threecoin.report.stories.choose import tell
 from threecoin.report.tables.panels import responsibility_table
 from threecoin.ui import waiting, widgets
+from threecoin.ui.downloads import downloads
 from threecoin.ui.state.visit import Visit
-from threecoin.ui.views.share import downloads
-from threecoin.ui.views.watch import paged_rows
 from threecoin.ui.web.components import charts
+from threecoin.ui.widgets import paged_rows
 
 
 def _family(visit: Visit) -> Family | None:
     try:
-        return visit.family()
+        return visit.setup.family()
     except InputError as error:
         st.html(note(error.message(visit.say), "error"))
         return None
@@ -32,7 +32,7 @@ def _family(visit: Visit) -> Family | None:
 
 def _how_many(visit: Visit, family: Family) -> tuple[Family, float] | None:
     """The family at the K that the data suggest, unless the user insists; and what more groups would gain."""
-    search = partial(compare_sizes, family, MAX_COMPONENTS, patience=2)
+    search = partial(groups_to_fit, family)
     candidates = waiting.result(visit, "k", ("until no gain", family.shared_variance), search)
     if candidates is None:
         return None
@@ -43,18 +43,15 @@ def _how_many(visit: Visit, family: Family) -> tuple[Family, float] | None:
     names = {k: visit.say(f"answer.{key}", k=k) for k, key in sizes.items()}
     k = widgets.tabs(visit, "answer.k", visit.say("answer.how_many"), names, size="small")
     fewer = [c.bic for c in candidates if c.components <= k]
-    return type(family)(family.data, k, (), family.shared_variance), min(fewer) - suggested.bic
+    return family.like(components=k), min(fewer) - suggested.bic
 
 
 def _best(visit: Visit) -> tuple[Run, float] | None:
-    family, gain = _family(visit), 0.0
-    if family is not None and not family.fixed_components:
-        family, gain = _how_many(visit, family) or (None, gain)
-    best = None if family is None else waiting.best_of_many(visit, family)
-    if best is None or not (best.family.fixed_components and best_fit_words.shows_groups(best)):
-        return None if best is None else (best, gain)
-    more = waiting.result(visit, "one_more", best, partial(gain_from_one_more, best))
-    return None if more is None else (best, more)
+    family = _family(visit)
+    if family is None or (sized := _how_many(visit, family)) is None:
+        return None
+    best = waiting.best_of_many(visit, sized[0])
+    return None if best is None else (best, sized[1])
 
 
 def show(visit: Visit) -> None:

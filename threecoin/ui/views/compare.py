@@ -1,13 +1,13 @@
 """Pinned runs and a crowd of random starts, side by side."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from threecoin.model.engine.batches import Progress, part_of
+from threecoin.model.engine.progress import Progress, part_of
 from threecoin.model.engine.runs import Run, Sketch, affordable_iterations, sketch_each
-from threecoin.model.fitting import prepare
-from threecoin.model.starts.search import seeded_starts
+from threecoin.model.starts.seeding import random_starts
 from threecoin.report.charts.compare import compare_figures, compare_table, pin_mark
 from threecoin.report.style import Mark
 from threecoin.scenes.scene import MAX_PINS, Pin
@@ -21,17 +21,18 @@ CROWD = 50
 
 def show(visit: Visit) -> None:
     say, scene = visit.say, visit.scene
+    scene = replace(scene, pins=tuple(pin for pin in scene.pins if len(pin.start) == len(scene.start)))
     buttons = st.container(horizontal=True, vertical_alignment="center")
     run = waiting.current_run(visit)
     if run is None:
         return
-    ours, crowded = Pin(scene.start, scene.hold), visit.drafts.get("crowd", False)
+    ours, crowded = Pin(scene.start, scene.hold), visit.drafts.pick("crowd", (False, True))
     with buttons:
         full = ours in scene.pins or len(scene.pins) >= MAX_PINS
         add_pin = partial(visit.look, pins=(*scene.pins, ours))
         widgets.button(visit, say("compare.pin"), add_pin, type="primary", disabled=full)
         label = say("compare.no_crowd" if crowded else "compare.crowd", n=CROWD)
-        st.button(label, key="crowd", on_click=visit.drafts.__setitem__, args=("crowd", not crowded))
+        st.button(label, key="crowd", on_click=visit.drafts.picks.__setitem__, args=("crowd", not crowded))
         pair = choose_pair(visit)
     if pair is None:
         return
@@ -65,14 +66,14 @@ def show(visit: Visit) -> None:
 
 
 def _sketch_pins(visit: Visit, pins: tuple[Pin, ...], progress: Progress) -> list[Sketch]:
-    data, scene, sketches = visit.dataset.data, visit.scene, []
+    setup, sketches = visit.setup, []
     for place, pin in enumerate(pins):
-        family, start = prepare(data, scene.model.parameters(pin.start), pin.hold, scene.shared_variance)
+        family, start = setup.problem(*pin)
         report = part_of(progress, place / len(pins), (place + 1) / len(pins))
-        sketches += sketch_each(family, start, affordable_iterations(family), report)
+        sketches += sketch_each(family, start[..., None], affordable_iterations(family), report)
     return sketches
 
 
 def _sketch_crowd(run: Run, progress: Progress) -> list[Sketch]:
-    starts = seeded_starts(run.family, run.theta[..., 0], CROWD)
+    starts = random_starts(run.family, run.theta[..., 0], CROWD)
     return sketch_each(run.family, starts, affordable_iterations(run.family, CROWD), progress)

@@ -56,7 +56,7 @@ def guide(visit: Visit) -> None:
         return
     say, (name, place) = visit.say, visit.scene.lesson
     steps, key = LESSONS[name], f"lesson.{name}.{place}"
-    step, guesses = steps[place - 1], visit.drafts.setdefault("guesses", {})
+    step, guesses = steps[place - 1], visit.drafts.guesses
     text = say(f"{key}.text", **step.numbers)
     if (guess := guesses.get((name, place - 1))) is not None:
         right = guess == steps[place - 2].answer

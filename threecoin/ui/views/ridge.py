@@ -8,14 +8,13 @@ import streamlit as st
 from threecoin.model.engine.batches import climb
 from threecoin.model.explain.ridge import third_parameter
 from threecoin.model.families.coins import CoinFamily
-from threecoin.model.starts.search import seeded_starts
+from threecoin.model.starts.seeding import random_starts
 from threecoin.report.charts.ridge import flat_ridge, solid_ridge, spread_figure, spread_table
 from threecoin.report.markup import note, tag
 from threecoin.report.style import number
-from threecoin.scenes.sources import Simulated
+from threecoin.scenes.sources import Simulated, usual_simulation
 from threecoin.scenes.spread import STARTS, spreads
 from threecoin.ui import waiting, widgets
-from threecoin.ui.sidebar.data_panel import model_simulation
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.components import charts
 
@@ -28,13 +27,16 @@ def show(visit: Visit) -> None:
         return
     family = run.family
     assert isinstance(family, CoinFamily)
+    if family.components != 2:
+        st.html(note(say("ridge.needs_two")))
+        return
     if not family.underdetermined:
         st.html(note(say("ridge.none", m=family.data.longest, free=family.free_parameters)))
         widgets.button(visit, say("ridge.open_book"), lambda: visit.open(visit.scene.with_example("book")))
         return
     heads, tosses = family.data.totals
     rate = heads / tosses if family.data.longest == 1 else None
-    starts = seeded_starts(family, run.theta[..., 0], _JUMPS)
+    starts = random_starts(family, run.theta[..., 0], _JUMPS)
     ends = waiting.result(
         visit,
         "ridge",
@@ -54,7 +56,7 @@ def show(visit: Visit) -> None:
 def _calculator(visit: Visit, rate: float) -> None:
     say = visit.say
     symbols = {"pi": say("term.pi"), "p": "p", "q": "q"}
-    values = visit.drafts.setdefault("ridge.values", {"pi": 0.5, "p": 0.4, "q": 0.7})
+    values = visit.drafts.ridge
     st.html(tag("h2", say("ridge.calculator"), css="heading"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         wanted = widgets.tabs(
@@ -89,11 +91,12 @@ def _calculator(visit: Visit, rate: float) -> None:
 
 def more_tosses(visit: Visit) -> None:
     say, source = visit.say, visit.scene.source
-    simulation = source if isinstance(source, Simulated) else model_simulation(visit)
+    simulation = source if isinstance(source, Simulated) else usual_simulation(visit.scene.model)
     found = waiting.result(visit, "spread", simulation, partial(spreads, simulation))
     if found is None:
         return
-    story, truth = visit.story(visit.family()), visit.scene.model.theta(simulation.truth)
+    truth = visit.scene.model.theta(simulation.truth)
+    story = visit.story(visit.setup.family(truth.shape[1]))
     whose = say("spread.yours" if simulation is source else "spread.ours", theta=story.equation(truth))
     widgets.hint(whose + say("sentence_separator") + say("spread.about", n=STARTS))
     charts(

@@ -1,23 +1,19 @@
 """Passing things on: the link, scene files, spreadsheets, the handout, images and Python."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from threecoin.model.engine.runs import Run
 from threecoin.report.charts.paths import run_figures
 from threecoin.report.export import spreadsheets
-from threecoin.report.export.handout import handout
-from threecoin.report.markup import Html, joined, note, tag
-from threecoin.report.stories.base import Story
+from threecoin.report.markup import note, tag
 from threecoin.report.verdict import judge
 from threecoin.scenes.links import fits_in_link, to_query
 from threecoin.scenes.scene_files import open_scene, save_scene
 from threecoin.ui import waiting, widgets
+from threecoin.ui.downloads import download, downloads
 from threecoin.ui.state.visit import Visit
-from threecoin.ui.upload import left_out_notes
 from threecoin.ui.web.components import charts
 
 
@@ -38,29 +34,6 @@ def show(visit: Visit) -> None:
     charts(visit, "images", run_figures(story, run, run.iterations), save_buttons=True)
     st.html(tag("h2", say("share.python"), css="heading"))
     st.code(spreadsheets.as_python(story, run), language=None, wrap_lines=True)
-
-
-def _download(label: str, make: Callable[[], bytes], name: str, mime: str) -> None:
-    st.download_button(label, make, name, mime, on_click="ignore")
-
-
-def downloads(visit: Visit, story: Story, run: Run, findings: Html, with_rows: bool = True) -> None:
-    say, findings = visit.say, joined([left_out_notes(visit), findings])
-    _download(say("share.handout"), partial(handout, story, run, findings), "threecoin.html", "text/html")
-    if with_rows:
-        _download(
-            say("share.rows"),
-            lambda: spreadsheets.as_csv(spreadsheets.rows_frame(story, run)),
-            spreadsheets.ROWS_FILE,
-            "text/csv",
-        )
-    iterations = "threecoin-iterations.csv"
-    _download(
-        say("share.iterations"),
-        lambda: spreadsheets.as_csv(spreadsheets.iterations_frame(story, run)),
-        iterations,
-        "text/csv",
-    )
 
 
 def _scene(visit: Visit) -> None:
@@ -84,7 +57,7 @@ def _scene(visit: Visit) -> None:
             )
         else:
             st.html(note(say("share.no_link"), "warning"))
-        _download(
+        download(
             say("share.save_scene"), partial(save_scene, scene), "threecoin-scene.json", "application/json"
         )
     with right:

@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from threecoin.model.families.base import LOCATION
 from threecoin.model.observations import Floats
 from threecoin.model.starts.maps import StartMap, scattered, sharpening_maps
 from threecoin.model.starts.optima import Kind, Survey
@@ -37,7 +36,7 @@ def show(visit: Visit) -> None:
     family, base = prepared
     story, fixed = visit.story(family), base.copy()
     # The map is the same wherever on it the current start lies, so a click does not recompute it.
-    fixed[LOCATION, list(pair)] *= family.held[LOCATION, list(pair)]
+    family.places(fixed)[list(pair)] *= family.places(family.held)[list(pair)]
     key = waiting.problem_key(family, base), pair, fixed.tobytes()
     job = waiting.ask(visit, "map", key, partial(sharpening_maps, family, base, pair))
     seen, cells = job.news, job.result
@@ -51,7 +50,7 @@ def show(visit: Visit) -> None:
     with choices:
         names = {colouring: colouring_name(story, pair, colouring) for colouring in COLOURINGS}
         on_ridge = cells.survey.solutions[0].kind == Kind.RIDGE
-        usual = visit.drafts.get("colouring", "weight" if on_ridge else "solution")
+        usual = visit.drafts.pick("colouring", COLOURINGS, "weight" if on_ridge else "solution")
         colouring = widgets.tabs(
             visit, "colouring", say("map.colour_by"), names, usual, size="small", wrap=True
         )

@@ -16,16 +16,15 @@ from threecoin.report.tables.panels import responsibility_table
 from threecoin.report.verdict import judge
 from threecoin.scenes.scene import example_scene
 from threecoin.ui import player, waiting, widgets
-from threecoin.ui.sidebar.data_panel import model_simulation
+from threecoin.ui.offers import offer, simulate_afresh
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.components import charts
-
-PAGE_ROWS = 12
+from threecoin.ui.widgets import paged_rows
 
 
 def show(visit: Visit) -> None:
     with st.container(), suppress(InputError):  # reported below, in place of the run
-        story = visit.story(visit.family())
+        story = visit.story()
         st.html(story.data_strip() if visit.scene.lesson else story.introduction())
     run = waiting.current_run(visit)
     if run is None:
@@ -75,19 +74,6 @@ def _verdict(visit: Visit, story: Story, run: Run) -> None:
             offer(visit.say("verdict.more_tosses"), partial(_more_tosses, visit))
 
 
-def offer(label: str, action: partial[None]) -> None:
-    """A button that changes more than the fragment it stands in."""
-    if st.button(label, width=150, wrap=True):
-        action()
-        st.rerun()
-
-
-def simulate_afresh(visit: Visit) -> None:
-    model = visit.scene.model
-    visit.drafts.pop(f"simulated.{model.name}", None)
-    visit.use(model_simulation(visit), model.components(model.truth))
-
-
 def _more_tosses(visit: Visit) -> None:
     simulate_afresh(visit)
     visit.restart(start=example_scene().start, hold=())
@@ -97,15 +83,7 @@ def _responsibilities(visit: Visit, story: Story, run: Run, iteration: int) -> N
     say, place, reveal = visit.say, st.container(), False
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rows = paged_rows(visit, len(run.family.data))
-        if story.truth(run.theta[..., -1]) is not None:
+        if story.truth is not None:
             reveal = widgets.check(visit, "reveal", say("watch.reveal"))
     with place:
         st.html(responsibility_table(story, run, iteration, rows, reveal))
-
-
-def paged_rows(visit: Visit, rows: int) -> slice:
-    """Only the rows on show are ever computed, so a table costs the same however long the data."""
-    pages, page = -(-rows // PAGE_ROWS), 1
-    if pages > 1:
-        page = widgets.within(visit, "row", visit.say("watch.page", pages=pages, n=rows), 1, pages, width=260)
-    return slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS)

@@ -7,13 +7,10 @@ import streamlit as st
 
 from threecoin.model.engine.runs import Run
 from threecoin.model.engine.stopping import Stop
-from threecoin.model.explain.iteration import (
-    MAX_SEQUENCES,
-    credited,
-    enumerate_hidden,
-    lower_bound,
-    next_theta,
-)
+from threecoin.model.engine.sweep import next_theta
+from threecoin.model.explain.bound import lower_bound
+from threecoin.model.explain.counting import credited
+from threecoin.model.explain.enumeration import MAX_SEQUENCES, enumerate_hidden
 from threecoin.model.observations import Floats
 from threecoin.report.markup import note
 from threecoin.report.stories.base import Formula, Story
@@ -21,9 +18,10 @@ from threecoin.report.tables import by_hand as laid_out
 from threecoin.report.tables.panels import responsibility_table
 from threecoin.scenes.scene import TABS
 from threecoin.ui import player, waiting, widgets
+from threecoin.ui.offers import offer, simulate_afresh
 from threecoin.ui.state.visit import Visit
-from threecoin.ui.views.watch import PAGE_ROWS, offer, simulate_afresh
 from threecoin.ui.web.components import charts
+from threecoin.ui.widgets import PAGE_ROWS
 
 _ROWS = 10
 
@@ -104,7 +102,7 @@ def _step(visit: Visit, story: Story, run: Run, iteration: int, improved: Floats
 
 
 def _counting(visit: Visit, story: Story, run: Run, iteration: int) -> None:
-    if story.truth(run.theta[..., -1]) is None:
+    if story.truth is None:
         st.html(note(visit.say("counting.needs_simulation")))
         offer(visit.say("simulate.go"), partial(simulate_afresh, visit))
         return

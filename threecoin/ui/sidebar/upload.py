@@ -6,17 +6,18 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from markupsafe import Markup
 
 from threecoin.data import files
 from threecoin.model.errors import InputError
-from threecoin.report.markup import Html, joined, note, table, tag
+from threecoin.report.markup import joined, note, table, tag
 from threecoin.scenes.sources import Uploaded
 from threecoin.ui import widgets
 from threecoin.ui.state.visit import Visit
 
 _READERS: dict[str, tuple[Callable[..., files.Reading[Any]], tuple[str, ...]]] = {
-    "coins": (files.tosses_from, files.TOSS_ROLES),
-    "gaussians": (files.values_from, files.VALUE_ROLES),
+    "tosses": (files.tosses_from, files.TOSS_ROLES),
+    "values": (files.values_from, files.VALUE_ROLES),
 }
 _TYPES = ["csv", "tsv", "txt", "dat", "xlsx", "xlsm", "xls"]
 _MOST_COLUMNS_SHOWN = 12
@@ -34,26 +35,26 @@ class Upload:
 
 
 def _upload(visit: Visit) -> Upload | None:
-    return visit.drafts.get("uploads", {}).get(visit.scene.model.name)
+    return visit.drafts.uploads.get(visit.scene.model.name)
 
 
 def _take(visit: Visit, upload: Upload) -> None:
     stop_asking(visit)
-    visit.drafts.setdefault("uploads", {})[visit.scene.model.name] = upload
+    visit.drafts.uploads[visit.scene.model.name] = upload
 
 
 def is_asking(visit: Visit) -> bool:
     """Whether a question about the file's layout stands in place of the view."""
-    return "asking" in visit.drafts
+    return visit.drafts.asking
 
 
 def _ask(visit: Visit) -> None:
-    visit.drafts["asking"] = True
+    visit.drafts.asking = True
 
 
 def stop_asking(visit: Visit) -> None:
     visit.errors.pop("upload", None)
-    visit.drafts.pop("asking", None)
+    visit.drafts.asking = False
 
 
 def choose(visit: Visit) -> None:
@@ -65,12 +66,12 @@ def choose(visit: Visit) -> None:
             _take(visit, Upload(file.name, file.getvalue()))
 
     def take_text(text: str) -> None:
-        visit.drafts["pasted"] = text
+        visit.drafts.pasted = text
         if text.strip():
             _take(visit, Upload(say("upload.pasted"), text))
 
     st.file_uploader(say("upload.label"), _TYPES, key="file", on_change=take_file)
-    widgets.text(visit, "pasted", say("upload.paste"), visit.drafts.get("pasted", ""), take_text, height=68)
+    widgets.text(visit, "pasted", say("upload.paste"), visit.drafts.pasted, take_text, height=68)
     if upload and upload.book:
         widgets.button(visit, say("upload.change"), partial(_ask, visit), width="stretch")
     else:
@@ -95,7 +96,7 @@ def read_if_asked(visit: Visit) -> None:
             upload.book = files.open_file(content) if isinstance(content, bytes) else files.open_text(content)
         assert upload.book is not None
         try:
-            reading = _READERS[visit.scene.model.name][0](upload.book, **upload.choices)
+            reading = _READERS[visit.scene.model.reader][0](upload.book, **upload.choices)
         except files.Question as question:
             upload.questions[question.keyword] = question.options
             _ask(visit)
@@ -113,7 +114,7 @@ def report(visit: Visit) -> None:
         refused = say("upload.not_loaded", name=upload.name) + say("sentence_separator")
         asked = isinstance(error, files.Question)
         st.html(note(error.message(say), "warning") if asked else note(refused + error.message(say), "error"))
-        if upload.book and visit.scene.model.has_tosses:
+        if upload.book and visit.scene.model.reader == "tosses":
             st.button(
                 say("upload.measurements"), on_click=_as_measurements, args=(visit, upload), size="small"
             )
@@ -129,7 +130,7 @@ def _as_measurements(visit: Visit, upload: Upload) -> None:
     _take(visit, Upload(upload.name, None, upload.book, {"sheet": upload.choices.get("sheet")}))
 
 
-def left_out_notes(visit: Visit) -> Html:
+def left_out_notes(visit: Visit) -> Markup:
     source = visit.scene.source
     notes = source.notes if isinstance(source, Uploaded) else ()
     return joined([note(" ".join(entry.message(visit.say) for entry in notes), "warning")] if notes else [])
@@ -176,7 +177,7 @@ def _ask_layout(visit: Visit, upload: Upload, book: files.Book) -> None:
         for keyword in ("heads_value", "decimal"):
             if options := upload.questions.get(keyword):
                 choice(keyword, {option: option for option in options})
-        for role in () if only else _READERS[visit.scene.model.name][1]:
+        for role in () if only else _READERS[visit.scene.model.reader][1]:
             if role == "columns":
                 picked = [name for name in choices.get(role) or [] if name in columns]
                 widgets.several(

@@ -1,0 +1,29 @@
+"""Arithmetic with logarithms that neither underflows nor turns log 0 into NaN."""
+
+import numpy as np
+
+from threecoin.model.observations import Floats
+
+LOG_ZERO = -1e200  # stands in for log 0, so that 0 × log 0 is 0
+IMPOSSIBLE = LOG_ZERO / 1e10
+_IN_RANGE = 700  # exp neither overflows nor underflows within this
+
+# Logs of zero and 0/0 are expected, and replaced where they arise.
+quietly = np.errstate(divide="ignore", invalid="ignore", over="ignore", under="ignore")
+
+
+def log(x: Floats) -> Floats:
+    return np.maximum(np.log(x), LOG_ZERO)
+
+
+def log_one_minus(x: Floats) -> Floats:
+    return np.maximum(np.log1p(-x), LOG_ZERO)
+
+
+def exp_scaled(logs: Floats) -> tuple[Floats, Floats | float]:
+    """exp(logs − scale), and a scale that keeps the largest component in range. It overwrites `logs`."""
+    if logs.min() > -_IN_RANGE and logs.max() < _IN_RANGE:
+        return np.exp(logs, out=logs), 0.0
+    scale = np.maximum.reduce(logs)
+    logs -= scale
+    return np.exp(logs, out=logs), scale

@@ -1,0 +1,82 @@
+"""One pass over the data for any number of starts, a cache-sized batch at a time."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from threecoin.model.em import e_step, iterate
+from threecoin.model.engine.blocks import BLOCK_ELEMENTS, BLOCK_ROWS, FEW_ROWS, Block
+from threecoin.model.engine.logs import quietly
+from threecoin.model.engine.progress import Progress, unwatched
+from threecoin.model.engine.repair import repaired
+from threecoin.model.families.base import Family
+from threecoin.model.observations import Floats
+
+_MOST_NUMBERS_KEPT = 200_000  # longer data are cut into blocks afresh, so that a fit needs no memory for them
+
+
+def blocks_of(family: Family, counts: Floats | None = None) -> Iterator[Block]:
+    count = family.count if counts is None else counts
+    starts_last = family.rows <= FEW_ROWS and family.data.width == 1
+    for first in range(0, family.rows, BLOCK_ROWS):
+        rows = slice(first, first + BLOCK_ROWS)
+        seen = None if count is None else np.asarray(count[..., rows], dtype=float)
+        yield Block(family.columns(rows), seen, starts_last)
+
+
+class Sweep:
+    """Its thetas are measured from the family's origin. `counts`, (starts, rows), gives each a resample."""
+
+    def __init__(self, family: Family, progress: Progress = unwatched) -> None:
+        self.family, self.progress, self.done = family, progress, 0.0
+        self._batch = max(1, BLOCK_ELEMENTS // (family.components * min(family.rows, BLOCK_ROWS)))
+        short = family.rows * family.data.width <= _MOST_NUMBERS_KEPT
+        self._kept = list(blocks_of(family)) if short else None
+
+    def _batches(self, theta: Floats, counts: Floats | None) -> Iterator[tuple[Floats, Iterable[Block]]]:
+        for first in range(0, theta.shape[-1], self._batch):
+            self.progress(self.done)
+            batch = slice(first, first + self._batch)
+            if counts is None:
+                yield theta[..., batch], self._kept or blocks_of(self.family)
+            else:
+                yield theta[..., batch], blocks_of(self.family, counts[batch])
+
+    def step(
+        self, theta: Floats, counts: Floats | None = None, measure: bool = False
+    ) -> tuple[Floats, Floats]:
+        """The next theta and, if asked to `measure`, the log-likelihood of this one."""
+        parts = [iterate(self.family, *batch, measure) for batch in self._batches(theta, counts)]
+        if len(parts) == 1:
+            improved, log_likelihood = parts[0]
+        else:
+            improved, log_likelihood = (np.concatenate(part, axis=-1) for part in zip(*parts, strict=True))
+        return repaired(self.family, theta, improved), log_likelihood
+
+    def heights(self, theta: Floats, counts: Floats | None = None) -> Floats:
+        """The log-likelihoods alone."""
+        return np.concatenate(
+            [
+                np.sum([rows.total(e_step(self.family, batch, rows).log_likelihood) for rows in blocks], 0)
+                for batch, blocks in self._batches(theta, counts)
+            ]
+        )
+
+
+@quietly
+def log_likelihoods(family: Family, theta: Floats, progress: Progress = unwatched) -> Floats:
+    """The log-likelihood at each of many thetas."""
+    return Sweep(family, progress).heights(theta - family.origin)
+
+
+@quietly
+def next_theta(family: Family, theta: Floats) -> Floats:
+    """One iteration from one theta."""
+    return (Sweep(family).step(theta[..., None] - family.origin)[0] + family.origin)[..., 0]
+
+
+@quietly
+def posterior(family: Family, theta: Floats, rows: slice = slice(None)) -> tuple[Floats, Floats]:
+    """For one theta and the user's rows: responsibilities, (rows, K), and log-likelihoods, (rows,)."""
+    found = e_step(family, theta[..., None], Block(family.input_columns(rows)))
+    return found.mu[:, 0].T, found.log_likelihood[0]

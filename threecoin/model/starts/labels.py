@@ -1,0 +1,67 @@
+"""The one place that decides which component is called what.
+
+Swapping two components' names gives the same solution, unless a hold tells them apart.
+"""
+
+import numpy as np
+
+from threecoin.model.em import e_step
+from threecoin.model.engine.blocks import BLOCK_ELEMENTS, Block
+from threecoin.model.engine.logs import quietly
+from threecoin.model.families.base import Family
+from threecoin.model.observations import Floats, Integers
+
+_MOST_ROWS = 2_000
+
+
+def _kinds(family: Family, base: Floats) -> Integers:
+    """For each component, the first one that it may swap with: one that holds the same values."""
+    held = np.where(family.held, base, np.inf)
+    return np.isclose(held[:, :, None], held[:, None], rtol=1e-12, atol=0).all(axis=0).argmax(axis=0)
+
+
+def ordered(family: Family, theta: Floats) -> Floats:
+    """Each start's components in rising order, as far as holds allow, so that mirror images coincide."""
+    kinds, theta = _kinds(family, theta[..., 0]), theta.copy()
+    for kind in np.unique(kinds):
+        members = np.flatnonzero(kinds == kind)
+        part = theta[:, members]
+        # Components at one place, such as held means, are told apart by their other slots.
+        order = np.lexsort([*part, family.places(part)], axis=0)
+        theta[:, members] = np.take_along_axis(part, order[None], axis=1)
+    return theta
+
+
+@quietly
+def pairings(family: Family, theta: Floats, reference: Floats, free: bool = False) -> Integers:
+    """(K, starts): which component of each theta plays the part of each one of `reference`.
+
+    Two components correspond when they claim the same rows, which weighs all their parameters at once.
+    If `free`, holds are ignored, as they must be for a simulation's truth.
+    """
+    from scipy.optimize import linear_sum_assignment
+
+    short, k = family.condensed(), family.components
+    sample = slice(None, None, -(-short.rows // _MOST_ROWS))
+    rows = Block(short.columns(sample))
+    count = np.ones(rows.table.shape[1]) if short.count is None else short.count[sample].astype(float)
+    share = count / count.sum()
+
+    def claims(of: Floats) -> Floats:
+        mu = np.nan_to_num(e_step(short, of - short.origin, rows).mu)
+        centred = (mu - (mu @ share)[..., None]) * np.sqrt(share)
+        return centred / (np.linalg.norm(centred, axis=-1, keepdims=True) + 1e-9)
+
+    kinds, theirs = _kinds(family, reference), claims(reference[..., None])[:, 0]
+    # Where nothing decides, a component keeps its name.
+    bias = 1e-6 * np.eye(k) - (0 if free else 10 * k * (kinds[:, None] != kinds))
+    batch, found = max(1, BLOCK_ELEMENTS // (k * len(share))), []
+    for first in range(0, theta.shape[-1], batch):
+        for ours in claims(theta[..., first : first + batch]).swapaxes(0, 1):
+            found.append(linear_sum_assignment(theirs @ ours.T + bias, maximize=True)[1])
+    return np.array(found).T
+
+
+def matched(family: Family, theta: Floats, reference: Floats) -> Floats:
+    """Many thetas, each under the names of the one `reference`."""
+    return np.take_along_axis(theta, pairings(family, theta, reference)[None], axis=1)

@@ -1,0 +1,66 @@
+"""The one list of the models on offer. The page, links and downloads know a model only through it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from threecoin.data.typed import parse_tosses, parse_values, regroup
+from threecoin.model.families.base import Family
+from threecoin.model.families.coins import CoinFamily
+from threecoin.model.families.gaussians import GaussianFamily
+from threecoin.model.families.parameters import MAX_COMPONENTS, Form, Numbers
+from threecoin.model.observations import Floats, Observations
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str  # also of its examples, its file in report/stories and its own sentences
+    family: type[Family]
+    parse: Callable[[str], Observations]
+    simulation: dict[str, Any]  # the fields of `Simulated` that apply, as they are first offered
+    wordings: tuple[str, ...] = ()  # other stories that tell the same numbers
+    regroup: Callable[[str, int], Observations] | None = None  # cuts typed text into rows of a given length
+    views: tuple[str, ...] = ()  # those that only this model has
+
+    @property
+    def reader(self) -> str:
+        """Its files are read by `read_<reader>`."""
+        return self.family.observations.__name__.lower()
+
+    def components(self, numbers: Numbers, width: int = 1) -> int:
+        """The K of a start, or 0 if no start has that many numbers."""
+        sizes = range(1, MAX_COMPONENTS + 1)
+        return next((k for k in sizes if self.family.form_for(k).length(k, width) == len(numbers)), 0)
+
+    def form(self, numbers: Numbers, width: int = 1) -> Form:
+        return self.family.form_for(self.components(numbers, width))
+
+    def parameters(self, numbers: Numbers, width: int = 1) -> Any:
+        return self.form(numbers, width).from_numbers(numbers, width)
+
+    def theta(self, numbers: Numbers, width: int = 1) -> Floats:
+        return self.form(numbers, width).pack(self.parameters(numbers, width))[..., 0]
+
+    def numbers(self, theta: Floats) -> Numbers:
+        return self.family.form_for(theta.shape[1]).numbers(theta)
+
+
+COINS = Model(
+    "coins",
+    CoinFamily,
+    parse_tosses,
+    {"truth": (0.4, 0.3, 0.8), "size": 100, "tosses": 10, "seed": 1},
+    wordings=("bags",),
+    regroup=regroup,
+    views=("ridge", "tosses"),
+)
+GAUSSIANS = Model(
+    "gaussians",
+    GaussianFamily,
+    parse_values,
+    {"truth": (0.4, 0.6, 0.0, 4.0, 1.0, 2.0), "size": 300, "seed": 1},
+)
+
+MODELS = (COINS, GAUSSIANS)
+# A story is a way of telling a model: the same engine and numbers in other words and pictures.
+STORIES = {story: model for model in MODELS for story in (model.name, *model.wordings)}

@@ -1,0 +1,94 @@
+"""A scene together with its data: the model and start that it stands for, and the ways to change them."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from threecoin.model.errors import InputError
+from threecoin.model.families.base import Family
+from threecoin.model.families.parameters import Numbers
+from threecoin.model.fitting import prepare
+from threecoin.model.observations import Floats
+from threecoin.model.starts.seeding import start_by, usual_start
+from threecoin.scenes.scene import Scene
+from threecoin.scenes.sources import Dataset, Source
+
+
+@dataclass(frozen=True)
+class Setup:
+    scene: Scene
+    dataset: Dataset
+
+    @classmethod
+    def of(cls, scene: Scene, dataset: Dataset | None = None) -> "Setup":
+        """Load a scene's data. One that names no start gets the usual one for them."""
+        setup = cls(scene, dataset or scene.source.load(scene.model))
+        if scene.start and not setup.components:
+            raise InputError("start_shapes")
+        return (
+            setup if scene.start else setup.changed(start=scene.model.numbers(usual_start(setup.family(2))))
+        )
+
+    @property
+    def components(self) -> int:
+        return self.scene.model.components(self.scene.start, self.dataset.data.width)
+
+    def family(self, components: int | None = None, hold: tuple[str, ...] = ()) -> Family:
+        """The model on these data, whatever the start."""
+        scene = self.scene
+        return scene.model.family(
+            self.dataset.data, components or self.components, hold, scene.shared_variance
+        )
+
+    def problem(
+        self, start: Numbers | None = None, hold: tuple[str, ...] | None = None
+    ) -> tuple[Family, Floats]:
+        """The family and the checked start: the scene's own, or another on the same data."""
+        scene, data = self.scene, self.dataset.data
+        parameters = scene.model.parameters(start or scene.start, data.width)
+        family, theta = prepare(data, parameters, scene.hold if hold is None else hold, scene.shared_variance)
+        return family, theta[..., 0]
+
+    def changed(self, **changes: Any) -> "Setup":
+        return replace(self, scene=replace(self.scene, **changes))
+
+    def with_data(self, source: Source, components: int | None = None) -> "Setup":
+        """The start stays if it makes sense on the new data."""
+        model, k = self.scene.model, components or self.components
+        fresh = Setup(replace(self.scene, source=source, pins=(), iteration=0), source.load(model))
+        family = fresh.family(k)
+        try:
+            if k == self.components and family.suits(model.theta(self.scene.start, self.dataset.data.width)):
+                return fresh
+        except InputError:  # a start that was no start at all
+            pass
+        return fresh.changed(start=model.numbers(usual_start(family)), hold=())
+
+    def with_components(self, components: int) -> "Setup":
+        family = self.family(components)
+        hold = tuple(name for name in self.scene.hold if name in family.form.names)
+        return self.changed(start=self.scene.model.numbers(usual_start(family)), hold=hold, iteration=0)
+
+    def with_start_by(self, method: str, random: np.random.Generator) -> "Setup":
+        """Held parameters keep their values."""
+        family, scene = self.family(), self.scene
+        drawn = zip(
+            family.entries, scene.start, scene.model.numbers(start_by(method, family, random)), strict=True
+        )
+        start = tuple(old if entry.parameter.name in scene.hold else new for entry, old, new in drawn)
+        return self.changed(start=start, iteration=0)
+
+    def with_hold(self, name: str, held: bool) -> "Setup":
+        wanted = set(self.scene.hold) | {name} if held else set(self.scene.hold) - {name}
+        return self.changed(
+            hold=tuple(name for name in self.family().form.names if name in wanted), iteration=0
+        )
+
+    def with_shared(self, shared: bool) -> "Setup":
+        """Sharing a parameter starts it at the components' average."""
+        slots, start = np.array([entry.slot for entry in self.family().entries]), np.array(self.scene.start)
+        changed = self.changed(shared_variance=shared, iteration=0)
+        for slot in np.flatnonzero(changed.family().shared):
+            start[slots == slot] = start[slots == slot].mean()
+        return changed.changed(start=tuple(start.tolist()))

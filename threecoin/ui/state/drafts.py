@@ -1,0 +1,41 @@
+"""What a visitor has entered or picked that is no part of the scene."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeVar
+
+from threecoin.scenes.sources import Simulated, Typed
+
+if TYPE_CHECKING:
+    from threecoin.ui.sidebar.upload import Upload
+
+T = TypeVar("T")
+
+
+@dataclass
+class Drafts:
+    # Each model keeps its own, under its name.
+    typed: dict[str, Typed] = field(default_factory=dict)
+    simulations: dict[str, Simulated] = field(default_factory=dict)
+    uploads: dict[str, "Upload"] = field(default_factory=dict)
+
+    pasted: str = ""
+    asking: bool = False  # whether a question about a file stands in place of the view
+    guesses: dict[tuple[str, int], int] = field(default_factory=dict)  # by lesson and step
+    ridge: dict[str, float] = field(default_factory=lambda: {"pi": 0.5, "p": 0.4, "q": 0.7})
+    picks: dict[str, object] = field(default_factory=dict)  # the views' small choices, by widget
+
+    def pick(self, name: str, options: Sequence[T], usual: T | None = None) -> T:
+        """A remembered choice; or, if that is no longer on offer, `usual` or the first option."""
+        chosen = self.picks.get(name, usual)
+        return options[options.index(chosen)] if chosen in options else options[0]
+
+    def whole(self, name: str, usual: int) -> int:
+        value = self.picks.get(name)
+        return value if isinstance(value, int) else usual
+
+    def forget_data(self) -> None:
+        """Drop what was about the data that have just been replaced."""
+        self.asking = False
+        for name in ("row", "working.row", "source"):
+            self.picks.pop(name, None)
