@@ -18,6 +18,13 @@ def coin_step(heads, tosses, pi, p, q):
     )
 
 
+def coins_step(heads, tosses, weights, chances):
+    heads, tosses = np.asarray(heads)[:, None], np.asarray(tosses)[:, None]
+    terms = weights * chances**heads * (1 - chances) ** (tosses - heads)
+    gamma = terms / terms.sum(axis=1, keepdims=True)
+    return gamma.mean(axis=0), (gamma * heads).sum(axis=0) / (gamma * tosses).sum(axis=0)
+
+
 def coin_log_likelihood(heads, tosses, pi, p, q):
     return np.log(sum(coin_terms(heads, tosses, pi, p, q))).sum()
 
