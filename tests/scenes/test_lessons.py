@@ -57,7 +57,13 @@ def gaussian_facts(scene, dataset, iterations):
         weights, means, variances = textbook.gaussian_step(x, weights, means, variances)
         if scene.shared_variance:
             variances = np.full(len(means), weights @ variances)
-    return {"mean1": means[0], "mean2": means[1], "variance1": variances[0], "largest": x.max()}
+    return {
+        "mean1": means[0],
+        "mean2": means[1],
+        "variance1": variances[0],
+        "variance2": variances[1],
+        "largest": x.max(),
+    }
 
 
 def work_out(what, query):
@@ -90,3 +96,73 @@ def test_each_lesson_asks_for_a_prediction_and_answers_it(steps):
     assert any(step.choices for step in steps)
     assert not steps[-1].choices
     assert all(1 <= step.answer <= step.choices for step in steps if step.choices)
+
+
+def right_choices(name, place, query):
+    """For each prediction on offer, in its English words, whether the textbook code bears it out."""
+
+    def fact(what, other=""):
+        return work_out(what, other or query)
+
+    def near(a, b, within=1e-6):
+        return abs(a - b) < within
+
+    match name, place:
+        case "counting", 1:
+            stays, counts = (
+                near(fact("p@1"), fact("p@0")),
+                near(fact("p@1"), fact("heads@0") / fact("tosses@0")),
+            )
+            return {"It stays at 0.3": stays, "6/10": counts, "Somewhere between": not stays and not counts}
+        case "counting", 3:
+            miss = max(abs(fact(f"{x}@end") - fact(f"counted_{x}@0")) for x in "pq")
+            return {"Exactly there": miss < 5e-5, "Close": 5e-5 <= miss < 0.05, "Nowhere near": miss >= 0.05}
+        case "book", 1:
+            mu = fact("mu_head@0")
+            return {"Coin B": mu > 0.5, "Coin C": mu < 0.5, "Both equally": mu == 0.5}
+        case "book", 3:
+            return {"Move further": not (same := near(fact("p@2"), fact("p@1"))), "Change nothing": same}
+        case "answers", 1:
+            same, level = (near(fact(x), fact(x, "example=book")) for x in ("p@end", "L@end"))
+            return {
+                "The same place": same,
+                "Somewhere worse": not level,
+                "Elsewhere, just as good": level and not same,
+            }
+        case "three", 1:
+            many = "truth=0.4,0.8,0.3&size=5000&tosses=2&start={},0.8,0.3"
+            one = near(*(fact("pi@end", many.format(pi)) for pi in (0.3, 0.6)), 0.02)
+            return {"Yes, in the end": one, "No, never": not one}
+        case "trap", _:
+            parted = not near(fact("p@end"), fact("q@end"), 0.1)
+            return dict(
+                zip(
+                    ("Pull them apart", "Leave them equal") if place == 1 else ("Yes", "No"),
+                    (parted, not parted),
+                    strict=True,
+                )
+            )
+        case "hills", 1:
+            beaten = fact("L@end", "example=two-maxima&start=0.5,0.4,0.9") > fact("L@end") + 1
+            return {"It must be": not beaten, "Not always": beaten}
+        case "hills", 3:
+            return {
+                "Yes, nearly": (done := near(fact("pi@50"), fact("pi@1000"), 0.02)),
+                "No, far from it": not done,
+            }
+        case "gaussians", 2:
+            spike, joins = fact("variance2@5") < 0.1 * fact("variance2@0"), fact("mean2@5") < 5
+            return {
+                "Join the others": joins,
+                "Stay wide": not spike and not joins,
+                "Shrink to a spike": spike,
+            }
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "step"), [s for s in STEPS if s[2].choices], ids=lambda v: str(v)[:9]
+)
+def test_the_answer_is_the_one_choice_that_comes_true(name, place, step):
+    truths = right_choices(name, place, step.scene)
+    offered = [Words()(f"lesson.{name}.{place}.choice{c + 1}", **step.numbers) for c in range(step.choices)]
+    assert [c for c, words in enumerate(offered, 1) if truths[words]] == [step.answer]

@@ -28,3 +28,29 @@ def test_work_stops_when_it_is_replaced_or_no_longer_asked_for():
     jobs.drop_unasked_since(time.monotonic() + 1)
     assert closed.finished.wait(30)
     assert closed.result == "rough"
+
+
+def test_cancel_stops_the_work_and_it_stays_stopped():
+    jobs = Jobs()
+    job = jobs.ask("map", 1, endless, 0)
+    job.cancelled = True
+    stopped = job.finished.wait(5)  # sooner than it would count as abandoned
+    assert (stopped, jobs.ask("map", 1, endless, 0)) == (True, job)
+
+
+def test_long_jobs_take_turns():
+    working, company = set(), []
+
+    def work(progress):
+        time.sleep(0.08)  # a short job needs no turn
+        for _ in range(12):
+            progress(0.5)
+            working.add(threading.current_thread())
+            time.sleep(0.01)
+            company.append(len(working))
+            working.remove(threading.current_thread())
+        yield "done"
+
+    for job in [Jobs().ask("map", 1, work, 0) for _ in range(3)]:
+        assert job.finished.wait(30)
+    assert company == [1] * 36
