@@ -1,24 +1,30 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test benchmark
+.PHONY: run check test benchmark
 
 run: .venv/ready-to-run
 	$(BIN)/streamlit run app.py $(FLAGS)
 
-test: .venv/ready-to-test
-	$(BIN)/python -m tests.chromium
+# Everything that needs no browser.
+check: .venv/ready-to-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --ignore tests/browser
+
+test: check
+	$(BIN)/python -m tests.chromium
+	$(BIN)/pytest tests/browser
 
 benchmark: .venv/ready-to-test
 	$(BIN)/python -m tests.chromium
 	$(BIN)/python -m benchmarks $(PARTS)
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("threecoin needs Python 3.11 or later, \
+	and this is %d.%d. Install a newer one and name it: make run PYTHON=python3.12" % sys.version_info[:2])'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/ready-to-run: requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -r requirements.txt
