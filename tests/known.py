@@ -1,5 +1,7 @@
 """Data sets whose answers are published or were worked out independently."""
 
+from pathlib import Path
+
 import numpy as np
 
 import threecoin as tc
@@ -22,3 +24,9 @@ _ARMS = """
 45/263 9/291 57/858 25/154 33/207 28/251 8/151 6/174 32/209 27/391 22/680
 """
 BETA_BLOCKER = tc.Tosses(*np.array([arm.split("/") for arm in _ARMS.split()], dtype=int).T)
+
+# Each folder's README.md credits its data.
+_CLASSICS, _DATA = Path(tc.__file__).parent / "scenes" / "classics", Path(__file__).parent / "model" / "data"
+_CSV = {"delimiter": ",", "skiprows": 1}
+DEATH_NOTICES = tc.Counts(*np.loadtxt(_CLASSICS / "death-notices.csv", **_CSV).T)
+CARCINOMA = tc.Responses(np.loadtxt(_DATA / "carcinoma.csv", **_CSV) == 2)

@@ -7,9 +7,11 @@ from threecoin.model.engine.stopping import Stop
 from threecoin.model.errors import InputError
 from threecoin.model.families.coins import Binomials
 from threecoin.model.families.gaussians import Gaussians
+from threecoin.model.families.latent_classes import LatentClasses
+from threecoin.model.families.poissons import Poissons
 from threecoin.model.families.two_coins import Coins
 from threecoin.model.fitting import fit, fit_many
-from threecoin.model.observations import Tosses, Values
+from threecoin.model.observations import Counts, Responses, Tosses, Values
 
 if TYPE_CHECKING:
     from threecoin.data.files import read_tosses, read_values
@@ -17,8 +19,12 @@ if TYPE_CHECKING:
 __all__ = [
     "Binomials",
     "Coins",
+    "Counts",
     "Gaussians",
     "InputError",
+    "LatentClasses",
+    "Poissons",
+    "Responses",
     "Stop",
     "Tosses",
     "Values",

@@ -13,8 +13,12 @@ from threecoin.model.engine.batches import climb
 from threecoin.model.engine.runs import run_from
 from threecoin.model.engine.sweep import next_theta
 from threecoin.model.explain.bound import lower_bound
+from threecoin.model.explain.counting import count_visible, credited
 from threecoin.model.explain.enumeration import enumerate_hidden
 from threecoin.model.families.base import FAMILIES
+from threecoin.model.inference.diagnosis import diagnose
+from threecoin.model.starts.labels import matched, ordered
+from threecoin.model.starts.optima import survey
 from threecoin.model.starts.seeding import START_METHODS, search_starts, start_by
 
 
@@ -27,7 +31,17 @@ def values(rng, size):
     return tc.Values(rng.normal(rng.choice(rng.normal(0, 3, 3), size)))
 
 
-MAKERS = {tc.Tosses: tosses, tc.Values: values}
+def counts(rng, size):
+    return tc.Counts(rng.poisson(rng.choice(rng.exponential(rng.choice([2, 300]), 3), size)))
+
+
+def responses(rng, size):
+    chances = rng.random((3, rng.choice([1, 4, 9, 40])))[rng.integers(3, size=size)]
+    answers = rng.random(chances.shape) < chances
+    return tc.Responses(np.where(rng.random(chances.shape) < rng.choice([0, 0.15]), np.nan, answers))
+
+
+MAKERS = {tc.Tosses: tosses, tc.Values: values, tc.Counts: counts, tc.Responses: responses}
 VARIANTS = [
     pytest.param((kind, k, shared), id=f"{kind.__name__}-{k}" + "-shared" * shared)
     for kind, family in FAMILIES.items()
@@ -148,3 +162,47 @@ def test_every_way_to_start_gives_a_start_that_survives_as_numbers(variant, seed
         assert again[..., 0] == approx(start)
         family.check(again)
         assert (family.separations(again) > 0).all()
+
+
+def simulated(variant, size=400):
+    """A family on rows drawn from its own `spaced` components; those; and which one drew each row."""
+    (kind, k, shared), random = variant, np.random.RandomState(1)
+    truth, hidden = FAMILIES[kind].spaced(k), np.arange(size) % k
+    return FAMILIES[kind](FAMILIES[kind].draw(truth, hidden, 200, random), k, (), shared), truth, hidden
+
+
+def test_counting_a_simulation_recovers_its_truth_within_the_least_interval(variant):
+    family, truth, hidden = simulated(variant)
+    counted = count_visible(family, hidden, truth)
+    low, high = family.least_interval(counted, 4.0)
+    assert ((low <= truth + 1e-12) & (truth <= high + 1e-12)).all()
+    assert ((high - low) / family.units(truth) < 2).all()
+    assert credited(family, truth)[0] == approx(next_theta(family, truth)[0] * family.data.size)
+
+
+def test_mirror_images_of_a_clear_fit_are_one_maximum(variant):
+    family, truth, _ = simulated(variant)
+    ends = climb(family, np.stack([truth, truth[:, ::-1]], axis=-1))
+    (solution,) = survey(ends).solutions
+    assert solution.kind == "maximum"
+    assert (np.diff(ordered(family, ends.theta)[1], axis=0) > -1e-5).all()
+    assert matched(family, ends.theta, truth)[..., 1] == approx(ends.theta[..., 0], abs=1e-5)
+    assert diagnose(run_from(family, solution.theta)).determined
+
+
+def test_every_location_along_any_column_is_a_valid_start(variant):
+    whole, truth, _ = simulated(variant)
+    family = whole.along(whole.data.width - 1)
+    starts = np.repeat(truth[..., None], 101, axis=-1)
+    family.places(starts)[0] = family.locations()
+    assert (np.diff(starts[whole.data.width, 0]) > 0).all()
+    assert np.isfinite(tc.fit_many(family.data, family.form.unpack(starts), max_iter=1).log_likelihood).all()
+    assert (whole.place, family.like().place) == (1, family.place)
+
+
+def test_the_stand_in_for_long_data_steps_as_they_do(variant):
+    family, truth, _ = simulated(variant, 30_000)
+    short = family.condensed()
+    assert short.rows < 5_000
+    assert short.data.size == 30_000
+    assert (np.abs(next_theta(short, truth) - next_theta(family, truth)) / family.units(truth)).max() < 0.25

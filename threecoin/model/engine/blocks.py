@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from threecoin.model.engine.logs import log_poisson_peak
 from threecoin.model.observations import Floats
 
 FEW_ROWS = 48
@@ -33,10 +34,19 @@ class Block:
         """Give an array whose last axis is the start an axis for the rows."""
         return per_start[..., None, :] if self.starts_last else per_start[..., None]
 
+    def combined(self, coefficients: Floats) -> Floats:
+        """For each row, the sum of its columns, each times its coefficient of (columns, K, starts)."""
+        if self.starts_last:
+            return self.table.T @ coefficients.swapaxes(0, 1)
+        flat = coefficients.reshape(len(coefficients), -1)
+        return (flat.T @ self.table).reshape(*coefficients.shape[1:], -1)
+
     def factors(self, *columns: Floats) -> Floats:
         """A row of ones and then `columns`, ready for `totals`."""
         stacked = np.array([self._ones, *columns])
-        return stacked if self._row_count is None else stacked * self._row_count
+        if self._row_count is not None:
+            stacked *= self._row_count
+        return stacked
 
     def totals(self, terms: Floats, factors: Floats) -> Floats:
         """(factors, K, starts): the sums over the rows of terms × each factor."""
@@ -66,3 +76,8 @@ class Block:
         centre = float(self.table[0] @ self._ones) / len(self._ones)
         distance = self.table[0] - centre
         return centre, self.factors(distance, distance * distance)
+
+    @cached_property
+    def poisson_peak(self) -> Floats:
+        """log P(x | λ = x) for the counts x in the first column."""
+        return log_poisson_peak(self.columns[0])

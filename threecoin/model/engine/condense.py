@@ -1,24 +1,92 @@
-"""A few hundred weighted values that stand in for many, for searches and resampling."""
+"""A few weighted rows that stand in for many, for searches and resampling."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from threecoin.model.observations import Values
+from threecoin.model.observations import (
+    BLANK,
+    MAX_COUNT,
+    Counts,
+    Floats,
+    Integers,
+    Observations,
+    Points,
+    Responses,
+    Values,
+)
 
 SHORT = 1_000
 _CUTS = 128
+_SAMPLE = 2_000
+_MOST_UNSAMPLED = 2 * _SAMPLE + 100  # every pattern of twelve questions is kept
 
-_condensed: WeakKeyDictionary[Values, Values] = WeakKeyDictionary()
+Data = TypeVar("Data", bound=Observations)
 
 
-def condense(data: Values) -> Values:
-    """`data` itself if it is short. Otherwise narrow bins, each keeping its count, mean and variance."""
+def _remembered(shorten: Callable[[Data], Data | None]) -> Callable[[Data], Data]:
+    """Work each stand-in out once. Where `shorten` gives none, the data stand for themselves."""
+    known: WeakKeyDictionary[Data, Data | None] = WeakKeyDictionary()
+
+    @wraps(shorten)
+    def stand_in(data: Data) -> Data:
+        if data not in known:
+            known[data] = shorten(data)
+        return known[data] or data
+
+    return stand_in
+
+
+@_remembered
+def condense(data: Values) -> Values | None:
+    """Narrow bins, each keeping its count, mean and variance."""
     if len(data) <= SHORT:
-        return data
-    if data not in _condensed:
-        _condensed[data] = Values(*data.tally) if len(data.tally[0]) <= SHORT else _binned(data)
-    return _condensed[data]
+        return None
+    return Values(*data.tally) if len(data.tally[0]) <= SHORT else _binned(data)
+
+
+@_remembered
+def condense_counts(data: Counts) -> Counts | None:
+    if len(data.tally[0]) <= SHORT:
+        return None
+    binned = _binned(Values(*data.tally))
+    return Counts(binned.x.round().clip(0, MAX_COUNT), binned.count)
+
+
+@_remembered
+def condense_responses(data: Responses) -> Responses | None:
+    patterns, count = data.tally
+    if len(count) <= _MOST_UNSAMPLED:
+        return None
+    chosen, stands_for = weighted_sample(count, count, _SAMPLE)
+    codes = patterns[:, chosen].T
+    return Responses(np.where(codes == BLANK, np.nan, codes), stands_for, names=data.names)
+
+
+@_remembered
+def condense_points(data: Points) -> Points | None:
+    """Half of the sample goes by distance from the mean, so that a small, far group is not lost."""
+    if len(data) <= _MOST_UNSAMPLED:
+        return None
+    (mean, covariance), far = data.moments, np.zeros(len(data))
+    for column, centre, variance in zip(data.x.T, mean, covariance.diagonal(), strict=True):
+        far += (column - centre) ** 2 / variance
+    order = np.argsort(far)
+    count = data.count[order].astype(float)
+    chosen, stands_for = weighted_sample(count, count * (1 + far[order] / data.width), _SAMPLE)
+    return Points(data.x[order[chosen]], stands_for, names=data.names)
+
+
+def weighted_sample(count: Floats, interest: Floats, size: int) -> tuple[Integers, Floats]:
+    """Up to `size` rows, at even steps of `interest`, and how many observations each stands for."""
+    step = interest.sum() / size
+    chosen = np.unique(np.searchsorted(interest.cumsum(), (np.arange(size) + 0.5) * step))
+    so_far = (count[chosen] * np.maximum(step / interest[chosen], 1)).cumsum()
+    stands_for = np.diff((so_far * (count.sum() / so_far[-1])).round(), prepend=0)
+    return chosen[stands_for > 0], np.minimum(stands_for[stands_for > 0], MAX_COUNT)
 
 
 def _binned(data: Values) -> Values:

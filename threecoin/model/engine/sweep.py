@@ -12,14 +12,21 @@ from threecoin.model.engine.repair import repaired
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
 
-_MOST_NUMBERS_KEPT = 200_000  # longer data are cut into blocks afresh, so that a fit needs no memory for them
+_BLOCK_NUMBERS = 130_000  # rows of many numbers go in shorter blocks, which more starts can share
+# Longer data are cut into blocks afresh, so that a fit needs no memory for them.
+_MOST_ROWS_KEPT, _MOST_NUMBERS_KEPT = 200_000, 13_000_000
+
+
+def _block_rows(family: Family) -> int:
+    return min(family.rows, BLOCK_ROWS, _BLOCK_NUMBERS // family.breadth)
 
 
 def blocks_of(family: Family, counts: Floats | None = None) -> Iterator[Block]:
     count = family.count if counts is None else counts
     starts_last = family.rows <= FEW_ROWS and family.data.width == 1
-    for first in range(0, family.rows, BLOCK_ROWS):
-        rows = slice(first, first + BLOCK_ROWS)
+    length = _block_rows(family)
+    for first in range(0, family.rows, length):
+        rows = slice(first, first + length)
         seen = None if count is None else np.asarray(count[..., rows], dtype=float)
         yield Block(family.columns(rows), seen, starts_last)
 
@@ -29,8 +36,8 @@ class Sweep:
 
     def __init__(self, family: Family, progress: Progress = unwatched) -> None:
         self.family, self.progress, self.done = family, progress, 0.0
-        self._batch = max(1, BLOCK_ELEMENTS // (family.components * min(family.rows, BLOCK_ROWS)))
-        short = family.rows * family.data.width <= _MOST_NUMBERS_KEPT
+        self._batch = max(1, BLOCK_ELEMENTS // (family.components * _block_rows(family)))
+        short = family.rows <= min(_MOST_ROWS_KEPT, _MOST_NUMBERS_KEPT / family.breadth)
         self._kept = list(blocks_of(family)) if short else None
 
     def _batches(self, theta: Floats, counts: Floats | None) -> Iterator[tuple[Floats, Iterable[Block]]]:
@@ -78,5 +85,14 @@ def next_theta(family: Family, theta: Floats) -> Floats:
 @quietly
 def posterior(family: Family, theta: Floats, rows: slice = slice(None)) -> tuple[Floats, Floats]:
     """For one theta and the user's rows: responsibilities, (rows, K), and log-likelihoods, (rows,)."""
-    found = e_step(family, theta[..., None], Block(family.input_columns(rows)))
-    return found.mu[:, 0].T, found.log_likelihood[0]
+    chosen, length = range(len(family.data))[rows], _BLOCK_NUMBERS // family.breadth
+    mu, log_likelihood = np.empty((theta.shape[1], len(chosen))), np.empty(len(chosen))
+    for first in range(0, len(chosen), length):
+        part = slice(first, first + length)
+        some = chosen[part]
+        block = Block(
+            family.input_columns(slice(some.start, None if some.stop < 0 else some.stop, some.step))
+        )
+        found = e_step(family, theta[..., None], block)
+        mu[:, part], log_likelihood[part] = found.mu[:, 0], found.log_likelihood[0]
+    return mu.T, log_likelihood

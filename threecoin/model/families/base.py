@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from copy import copy
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -32,9 +33,10 @@ class Family(ABC):
 
     rows: int  # how many rows an iteration passes over
     count: NDArray[Any] | None  # how often each of them was seen; None for once
+    breadth = 1  # about how many numbers a block holds for each of them
     underdetermined = False  # whether there are more free parameters than such data can fix
     origin: Floats | float = 0.0  # the loop works on theta - origin, to keep its digits
-    place = 1  # the slot that says where a component lies: components are listed and mapped by it
+    place = 1  # the slot that says where a component lies: starts are mapped by it. See `along`
 
     def __init_subclass__(cls) -> None:
         FAMILIES.setdefault(cls.observations, cls)
@@ -90,8 +92,8 @@ class Family(ABC):
 
     @classmethod
     @abstractmethod
-    def spaced(cls, components: int) -> Floats:
-        """A theta of components that lie clearly apart, to simulate from."""
+    def spaced(cls, components: int, width: int | None = None) -> Floats:
+        """A theta of components that lie clearly apart, to simulate `width` columns from."""
 
     @abstractmethod
     def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
@@ -119,7 +121,7 @@ class Family(ABC):
 
     @abstractmethod
     def seeds(self) -> tuple[Floats, Floats]:
-        """At least K different places for a component, (places, width), rising; and the share of each."""
+        """At least K different places for a component, (places, width), in order; and their shares."""
 
     @abstractmethod
     def around(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
@@ -153,7 +155,7 @@ class Family(ABC):
     def check(self, theta: Floats) -> None:
         """Refuse starts that do not suit these data and options."""
         if len(theta) != len(self.held):
-            raise InputError("start_shapes")
+            raise InputError("start_width", width=self.data.width)
         if (theta[self.shared] != theta[self.shared, :1]).any():
             raise InputError("variances_differ")
 
@@ -170,7 +172,22 @@ class Family(ABC):
         """This model with other data, another K or other holds. By default nothing is held."""
         k = components or self.components
         form = self.form if k == self.components else None
-        return type(self)(self.data if data is None else data, k, hold, self.shared_variance, form)
+        other = type(self)(self.data if data is None else data, k, hold, self.shared_variance, form)
+        other.place = min(self.place, other.data.width)
+        return other
+
+    def along(self, column: int) -> Self:
+        """This model with `places` and `locations` on another question or measurement, counted from 0."""
+        other = copy(self)
+        other.place = range(1, 1 + self.data.width)[column]
+        return other
+
+    def on_stand_in(self, short: Observations) -> Self:
+        """This model on `short`, unless that has lost something that a fit needs."""
+        try:
+            return self if short is self.data else self.like(short, hold=self.hold)
+        except InputError:
+            return self
 
     @property
     def entries(self) -> list[Entry]:
@@ -218,3 +235,10 @@ def rounded(x: Floats, scale: float) -> Floats:
     """`x` to about a hundredth of `scale`."""
     digits = 2 - int(np.floor(np.log10(scale)))
     return np.array([round(value, digits) for value in x.tolist()])
+
+
+def along_main_axis(places: Floats, share: Floats) -> Integers:
+    """The order of (places, width) in the direction of their widest spread, rising in the first column."""
+    centred = places - share @ places
+    axis = np.linalg.eigh(centred.T * share @ centred)[1][:, -1]
+    return np.argsort(centred @ axis * (1 if axis[0] >= 0 else -1), kind="stable")

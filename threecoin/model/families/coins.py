@@ -51,7 +51,7 @@ class CoinFamily(Family):
         return Tosses(random.binomial(length, theta[CHANCE, hidden]), length)
 
     @classmethod
-    def spaced(cls, components: int) -> Floats:
+    def spaced(cls, components: int, width: int | None = None) -> Floats:
         return np.array(
             [np.full(components, 1 / components), ((np.arange(components) + 0.5) / components).round(2)]
         )

@@ -56,7 +56,7 @@ class GaussianFamily(Family):
         return Values(random.normal(theta[MEAN, hidden], np.sqrt(theta[VARIANCE])[hidden]))
 
     @classmethod
-    def spaced(cls, components: int) -> Floats:
+    def spaced(cls, components: int, width: int | None = None) -> Floats:
         return np.array(
             [np.full(components, 1 / components), 4.0 * np.arange(components), np.ones(components)]
         )
@@ -107,8 +107,7 @@ class GaussianFamily(Family):
         return self.data.x[None, rows]
 
     def condensed(self) -> Self:
-        short = condense(self.data)
-        return self if short is self.data else self.like(short, hold=self.hold)
+        return self.on_stand_in(condense(self.data))
 
     # Starts.
 

@@ -12,6 +12,7 @@ from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats, Integers
 
 _MOST_ROWS = 2_000
+_TIE = 1e-5  # ten times the promise of convergence
 
 
 def _kinds(family: Family, base: Floats) -> Integers:
@@ -22,14 +23,24 @@ def _kinds(family: Family, base: Floats) -> Integers:
 
 def ordered(family: Family, theta: Floats) -> Floats:
     """Each start's components in rising order, as far as holds allow, so that mirror images coincide."""
-    kinds, theta = _kinds(family, theta[..., 0]), theta.copy()
+    kinds, units, theta = _kinds(family, theta[..., 0]), family.units(theta), theta.copy()
     for kind in np.unique(kinds):
         members = np.flatnonzero(kinds == kind)
         part = theta[:, members]
-        # Components at one place, such as held means, are told apart by their other slots.
-        order = np.lexsort([*part, family.places(part)], axis=0)
-        theta[:, members] = np.take_along_axis(part, order[None], axis=1)
+        theta[:, members] = np.take_along_axis(part, _rising(part, units[:, members])[None], axis=1)
     return theta
+
+
+def _rising(theta: Floats, units: Floats) -> Integers:
+    """The order by the first location. Where two tie, as chances near 0 do, the next slot decides."""
+    k = theta.shape[1]
+    above = np.zeros((k, *theta.shape[1:]))
+    for slot in np.roll(np.arange(len(theta)), -1):  # the weight comes last
+        apart = (theta[slot, :, None] - theta[slot]) / np.minimum(units[slot, :, None], units[slot])
+        above = np.where((above == 0) & (np.abs(apart) > _TIE), np.sign(apart), above)
+        if np.count_nonzero(above) == above.size - theta[slot].size:
+            break
+    return np.lexsort([theta[1], above.sum(axis=1)], axis=0)
 
 
 @quietly

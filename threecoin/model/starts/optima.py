@@ -67,10 +67,12 @@ def probe(
     """Nudge each end and climb again. Returns which ends are saddles, and which lie on a ridge."""
     random = np.random.default_rng(0)
     copies = np.repeat(theta, _NUDGES, axis=-1)
-    # Moving towards a valid start keeps every parameter valid.
-    reach = _NUDGE * family.units(copies)
-    towards = np.clip(random_starts(family, None, copies.shape[-1]) - copies, -reach, reach)
-    nudged = copies + towards * random.uniform(0.1, 1, copies.shape)
+    # Moving straight towards a valid start keeps a parameter valid, be it a number or a matrix.
+    towards = random_starts(family, None, copies.shape[-1]) - copies
+    excess = np.abs(towards) / (_NUDGE * family.units(copies))
+    for slots in family.forms[0].slots(family.data.width).values():
+        towards[slots] *= random.uniform(0.1, 1, copies.shape[1:]) / excess[slots].max(axis=0, initial=1)
+    nudged = copies + towards
     nudged[family.shared] = nudged[family.shared, :1]
     nudged[WEIGHT] /= nudged[WEIGHT].sum(axis=0)
     nudged[family.held] = copies[family.held]

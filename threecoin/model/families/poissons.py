@@ -1,0 +1,120 @@
+"""A mixture of K Poisson distributions, for counts of events (Hasselblad 1969).
+
+Here theta is [π, λ]: each component's weight, and its rate of events per row.
+"""
+
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from threecoin.model.engine.blocks import Block
+from threecoin.model.engine.condense import condense_counts
+from threecoin.model.engine.logs import log, log_ratio
+from threecoin.model.engine.sums import Sums
+from threecoin.model.engine.sweep import log_likelihoods
+from threecoin.model.errors import InputError
+from threecoin.model.families.base import Family, Single, rounded, wilson
+from threecoin.model.families.parameters import WEIGHTS, Form, Parameter
+from threecoin.model.observations import MAX_COUNT, MAX_MAGNITUDE, Counts, Floats, Integers
+
+RATE = 1
+_FEWEST_SEEDS = 60
+
+
+class Poissons(NamedTuple):
+    """A weight and a rate per component. For many starts, the first axis is the start."""
+
+    weights: Any
+    rates: Any
+
+
+class PoissonFamily(Family):
+    def log_joint(self, theta: Floats, rows: Block) -> Floats:
+        """log of π·e^(−λ)·λˣ / x!, measured from its peak at λ = x so that large counts keep their digits."""
+        pi, rate = rows.spread(theta)
+        (x,) = rows.columns
+        return log(pi) - (rate - x) + x * log_ratio(rate, np.maximum(x, 1)) + rows.poisson_peak
+
+    def m_step(self, sums: Sums, theta: Floats) -> Floats:
+        (events,) = sums.totals  # Σγx
+        pi = sums.size / sums.n
+        rate = events / sums.size
+        return np.array([pi, rate])
+
+    def single(self) -> Single:
+        theta = np.array([1, self.data.moments[0]]).reshape(2, 1, 1)
+        return Single(float(log_likelihoods(self.like(components=1), theta)[0]), 1)
+
+    @classmethod
+    def draw(cls, theta: Floats, hidden: Integers, length: int, random: np.random.RandomState) -> Counts:
+        if theta[RATE].max() > MAX_COUNT / 2:
+            raise InputError("rate_too_high", limit=MAX_COUNT // 2)
+        return Counts(random.poisson(theta[RATE, hidden]))
+
+    @classmethod
+    def spaced(cls, components: int, width: int | None = None) -> Floats:
+        """A count's square root has a standard deviation near ½, so these lie about 3.5 of them apart."""
+        return np.array(
+            [np.full(components, 1 / components), ((1.4 + 1.75 * np.arange(components)) ** 2).round()]
+        )
+
+    def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
+        """The score interval, which stays open at a rate of 0."""
+        (weight, rate), n = theta, self.data.size
+        lightest, heaviest = wilson(weight, n, z) if self.components > 1 else (weight, weight)
+        shift = z**2 / 2 / np.maximum(weight * n, 1)
+        reach = np.sqrt(2 * rate * shift + shift**2)
+        return np.array([lightest, (rate + shift - reach).clip(0)]), np.array(
+            [heaviest, rate + shift + reach]
+        )
+
+    # The description, and the data.
+
+    observations = Counts
+    forms = (Form(Poissons, WEIGHTS, Parameter("rates", 0, MAX_MAGNITUDE)),)
+    data: Counts
+
+    def bind(self) -> None:
+        x, self.count = self.data.tally
+        self._table, self.rows = x[None].astype(float), len(x)
+
+    def columns(self, rows: slice) -> Floats:
+        return self._table[:, rows]
+
+    def input_columns(self, rows: slice) -> Floats:
+        return self.data.x[None, rows].astype(float)
+
+    def condensed(self) -> Self:
+        return self.on_stand_in(condense_counts(self.data))
+
+    # Starts, and the parameter space.
+
+    @cached_property
+    def _seeds(self) -> tuple[Floats, Floats]:
+        """Rates that the counts make likely."""
+        x, count = condense_counts(self.data).tally
+        copies = -(-_FEWEST_SEEDS // len(x))
+        # Half of the spread of a count is chance, and no start should lie at 0.
+        rates = (x + np.random.default_rng(0).gamma(x + 1, size=(copies, len(x)))).ravel() / 2
+        order = np.argsort(rates)
+        return rates[order, None], np.tile(count, copies)[order] / (copies * count.sum())
+
+    def seeds(self) -> tuple[Floats, Floats]:
+        return self._seeds
+
+    def around(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
+        return seeds[None, ..., 0]
+
+    def locations(self) -> Floats:
+        low, high = self._table[0, [0, -1]]
+        span = max(high - low, 1)
+        # EM can never leave a rate of exactly 0, so the lowest cell starts just above.
+        return rounded(np.maximum(low + span * np.arange(101) / 100, span / 1000), span / 100)
+
+    def units(self, theta: Floats) -> Floats:
+        """A rate is measured in the standard deviation of its counts, or in events if that is less than 1."""
+        return np.sqrt(np.maximum(theta, 1))
+
+    def edges(self, theta: Floats) -> Floats:
+        return np.concatenate([*theta])
