@@ -1,24 +1,96 @@
 """The best of many seeded starts."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 
-from threecoin.model.engine.batches import MAX_ITER, Ends, climb
+from threecoin.model.engine.batches import MAX_ITER
+from threecoin.model.engine.leaps import Restraint, affordable_leaps, leap, unrestrained
 from threecoin.model.engine.progress import Progress, part_of, unwatched
-from threecoin.model.engine.runs import Run, affordable_iterations, run_each, run_from
-from threecoin.model.engine.stopping import CONVERGED, LIMIT, Stop
+from threecoin.model.engine.runs import Run, run_from
+from threecoin.model.engine.stopping import COLLAPSED, Stop
+from threecoin.model.engine.sweep import posterior
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
+from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats
 from threecoin.model.starts.seeding import search_starts
+from threecoin.model.starts.spikes import has_spike
 
 STARTS = 100
-_SCREENING_ITERATIONS = 150
-_FINALISTS = 4
+_FINALISTS = 6
+_REPLAY = 2_000  # iterations: a slower run is not worth repeating from its start
+_WORK = 1.5e8  # array elements for each stage: about half a second
+
+
+class Effort(NamedTuple):
+    """The most leaps for every start, and for a finalist; and the gain at which a finalist has arrived."""
+
+    screening: int
+    final: int
+    gain: float
+
+
+class Summit(NamedTuple):
+    theta: Floats
+    log_likelihood: float
+    start: int
+    spike: bool
+
+
+_THOROUGH = Effort(25, 300, 1e-9)
 
 
 def tolerance(log_likelihood: float) -> float:
     """Log-likelihoods closer than this are a tie."""
     return 1e-6 + 1e-12 * abs(log_likelihood)
+
+
+def summits(
+    family: Family,
+    starts: Floats,
+    effort: Effort,
+    progress: Progress = unwatched,
+    restrain: Restraint = unrestrained,
+) -> Iterator[Summit]:
+    """Climb briefly from every start, then on from a few at a time, the most promising first.
+
+    Each few come highest first. Collapses are left out, and spikes come last of all.
+    """
+    leaps = affordable_leaps(family, _WORK, 4, effort.screening, starts.shape[-1])
+    screened = leap(family, starts, leaps, 1e-4, part_of(progress, 0, 0.6), restrain=restrain)
+    leaps = affordable_leaps(family, _WORK, 10, effort.final, _FINALISTS)
+    queue = [i for i in _ranked(screened.log_likelihood) if screened.stop_code[i] != COLLAPSED]
+    spikes: list[Summit] = []
+    while queue:
+        finalists: list[int] = []
+        while queue and len(finalists) < _FINALISTS:
+            start = queue.pop(0)
+            theta, height = screened.theta[..., start], float(screened.log_likelihood[start])
+            if has_spike(family, theta):
+                spikes.append(Summit(theta, height, start, True))
+            else:
+                finalists.append(start)
+        if not finalists:
+            break
+        report = part_of(progress, 0.6, 1)
+        ends = leap(family, screened.theta[..., finalists], leaps, effort.gain, report, restrain=restrain)
+        for i in _ranked(ends.log_likelihood):
+            if ends.stop_code[i] != COLLAPSED:
+                theta = ends.theta[..., i]
+                summit = Summit(theta, float(ends.log_likelihood[i]), finalists[i], has_spike(family, theta))
+                if summit.spike:
+                    spikes.append(summit)
+                else:
+                    yield summit
+    yield from sorted(spikes, key=lambda summit: -summit.log_likelihood)
+
+
+def _ranked(heights: Floats) -> list[int]:
+    """Highest first. Of those that tie for the top the earliest leads, whatever the rounding."""
+    top = float(np.nan_to_num(heights, nan=-np.inf).max())
+    return np.argsort(-np.minimum(heights, top - tolerance(top) / 10), kind="stable").tolist()
 
 
 def best_run(
@@ -30,44 +102,58 @@ def best_run(
     seed: int = 0,
     polish: int | None = None,
 ) -> Run:
-    """Run many starts briefly, and the most promising to the end. A collapse never wins.
+    """A run of plain EM to the highest maximum that a search finds. A collapse or a spike never wins.
 
     Long data are searched in condensed form. The winner then goes on over all of them, for up to
     `polish` iterations.
     """
     short = family.condensed()
     starts = search_starts(family, base, 1 if family.components == 1 else STARTS, seed)
-    screening = min(max_iter, _SCREENING_ITERATIONS, max(affordable_iterations(short) // 30, 10))
-    screened = climb(short, starts, screening, part_of(progress, 0, 0.4))
-    for finalists in _rounds(screened):
-        runs = run_each(short, starts[..., finalists], max_iter, part_of(progress, 0.4, 0.8))
-        for run in _best_first(runs):
-            if short is not family:
-                limit = max_iter if polish is None else polish
-                run = run_from(family, run.theta[..., -1], limit, part_of(progress, 0.8, 1))
-            if run.stop != Stop.COLLAPSED:
-                return run
-    raise InputError("all_collapsed", k=family.components)
+    report, only_spikes = part_of(progress, 0.7, 1), False
+    for summit in summits(short, starts, _THOROUGH, part_of(progress, 0, 0.7)):
+        if summit.spike and not family.hold:
+            only_spikes = True
+            break
+        if short is family:
+            run = _run_to(family, summit, starts[..., summit.start], max_iter, report)
+        else:
+            run = _run_on(family, summit.theta, max_iter if polish is None else polish, report)
+        if run.stop != Stop.COLLAPSED and (summit.spike or not has_spike(short, run.theta[..., -1])):
+            return run
+        only_spikes |= run.stop != Stop.COLLAPSED
+    if only_spikes and not family.hold:  # the data hold no more components than one fewer
+        fewer = best_run(family.like(components=family.components - 1), None, max_iter, report, seed=seed)
+        return _run_on(family, with_twin(fewer.theta[..., -1]), max_iter, report)
+    raise _all_collapsed(family, starts[..., 0])
 
 
-def _rounds(screened: Ends) -> list[list[int]]:
-    """The best finished start with the best unfinished ones; then reserves, should those collapse."""
-    ranked = np.argsort(-screened.log_likelihood, kind="stable")
-    finished = ranked[screened.stop_code[ranked] == CONVERGED]
-    unfinished = ranked[screened.stop_code[ranked] == LIMIT].tolist()
-    if len(finished):
-        heights = screened.log_likelihood[finished]
-        finished = finished[heights >= heights[0] - tolerance(heights[0])]
-    queue = [*np.sort(finished)[:1].tolist(), *unfinished]
-    first, reserves = queue[: _FINALISTS + 1], queue[_FINALISTS + 1 : 6 * _FINALISTS]
-    return [group for group in (first, reserves) if group]
+def with_twin(theta: Floats) -> Floats:
+    """The same mixture with one more component: the heaviest is halved."""
+    heaviest = int(theta[WEIGHT].argmax())
+    more = np.concatenate([theta, theta[:, [heaviest]]], axis=1)
+    more[WEIGHT, [heaviest, -1]] /= 2
+    return more
 
 
-def _best_first(runs: list[Run]) -> list[Run]:
-    """By log-likelihood; among ties, one that converged."""
+def _run_to(family: Family, summit: Summit, start: Floats, max_iter: int, progress: Progress) -> Run:
+    """From the summit's own start, if plain EM soon gets there too."""
+    limit = min(max_iter, _REPLAY, max(100, int(_WORK / family.cost)))
+    run = run_from(family, start, limit, progress)
+    arrived = abs(run.log_likelihood[-1] - summit.log_likelihood) <= tolerance(summit.log_likelihood)
+    if (arrived and run.stop == Stop.CONVERGED) or max_iter == 0:
+        return run
+    return _run_on(family, summit.theta, max_iter, progress)
 
-    def merit(run: Run) -> float:
-        height = float(run.log_likelihood[-1])
-        return height + tolerance(height) * (run.stop == Stop.CONVERGED)
 
-    return sorted((run for run in runs if run.stop != Stop.COLLAPSED), key=merit, reverse=True)
+def _run_on(family: Family, theta: Floats, max_iter: int, progress: Progress) -> Run:
+    """From beside a maximum. Surplus components would crawl for ever, so the work is bounded."""
+    ends = leap(family, theta[..., None], affordable_leaps(family, _WORK, 15, 1_000), 0.0, progress)
+    limit = min(max_iter, int(np.clip(_WORK / 2 / family.cost, 50, 5 * _REPLAY)))
+    return run_from(family, ends.theta[..., 0], limit, progress)
+
+
+def _all_collapsed(family: Family, start: Floats) -> InputError:
+    """Names the row that the plainest start collapses onto: the one that is then likeliest by far."""
+    end = leap(family.condensed(), start[..., None], _THOROUGH.final, 0.0).theta[..., 0]
+    heights = np.where(family.data.count > 0, np.nan_to_num(posterior(family, end)[1], nan=-np.inf), -np.inf)
+    return InputError("all_collapsed", k=family.components, row=family.data.row_number(int(heights.argmax())))

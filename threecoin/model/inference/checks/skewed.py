@@ -1,0 +1,76 @@
+"""One skewed or long-tailed population: the best of a few smooth shapes with a single peak."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from threecoin.model.engine.logs import quietly
+from threecoin.model.observations import Floats
+
+_LOG_ROOT_2PI = 0.5 * np.log(2 * np.pi)
+
+
+class Shape(NamedTuple):
+    log_likelihood: float
+    free_parameters: int
+    cumulative: Callable[[Floats], Floats]  # or 1 minus it, for a shape that is mirrored
+
+
+@quietly
+def best_shape(x: Floats, count: Floats, step: float) -> Shape:
+    """By BIC, among lognormal and gamma shapes that begin anywhere and lean either way, and sinh-arcsinh."""
+    shapes = [_sinh_arcsinh(x, count), *_leaning(x, count, step, 1), *_leaning(x, count, step, -1)]
+    charge = np.log(count.sum()) / 2
+    return max(shapes, key=lambda s: np.nan_to_num(s.log_likelihood, nan=-np.inf) - charge * s.free_parameters)
+
+
+def _leaning(x: Floats, count: Floats, step: float, side: int) -> list[Shape]:
+    """Lognormal and gamma, each at the best of many distances between its beginning and the first value."""
+    from scipy.special import gammainc, gammaln, ndtr
+
+    first, n, share = (side * x).min(), count.sum(), count / count.sum()
+    beyond = side * x - first
+    # The likelihood is unbounded at the first value, so it stays as far off as the next values lie.
+    nearest = max(step / 2, float(np.sort(beyond)[min(3, len(x) - 1)]) / 30)
+    leads = np.geomspace(nearest, 30 * beyond.max(), 60)
+    logs = np.log(beyond + leads[:, None])
+    mean_log, mean = logs @ share, beyond @ share + leads
+    sd = np.sqrt((logs - mean_log[:, None]) ** 2 @ share)
+    lognormal = -n * (mean_log + np.log(sd) + _LOG_ROOT_2PI + 0.5)
+    gap = np.log(mean) - mean_log
+    k = (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)  # within 1.5% of the best (Minka 2002)
+    gamma = n * ((k - 1) * mean_log - k - k * np.log(mean / k) - gammaln(k))
+    i, j = (int(np.nan_to_num(heights, nan=-np.inf).argmax()) for heights in (lognormal, gamma))
+
+    def since(at: Floats, lead: float) -> Floats:
+        return np.maximum(side * at - first + lead, 1e-300)
+
+    return [
+        Shape(float(lognormal[i]), 3, lambda at: ndtr((np.log(since(at, leads[i])) - mean_log[i]) / sd[i])),
+        Shape(float(gamma[j]), 3, lambda at: gammainc(k[j], since(at, leads[j]) * k[j] / mean[j])),
+    ]
+
+
+def _sinh_arcsinh(x: Floats, count: Floats) -> Shape:
+    """Jones and Pewsey 2009: a normal curve with any skew and any weight of tails."""
+    from scipy.optimize import minimize
+    from scipy.special import ndtr
+
+    n, share = count.sum(), count / count.sum()
+    centre = x[0] + (x - x[0]) @ share
+    scale = np.abs(x - centre) @ share
+
+    def inner(point: Floats, at: Floats) -> tuple[Floats, Floats]:
+        z = ((at - centre) / scale - point[0]) / np.exp(point[1])
+        return z, np.exp(point[3]) * np.arcsinh(z) - point[2]
+
+    def depth(point: Floats) -> float:
+        z, u = inner(point, x)
+        each = np.log1p(z**2) / 2 + np.sinh(u) ** 2 / 2 - np.log(np.cosh(u))
+        return float(np.nan_to_num(each @ share + point[1] - point[3], nan=1e100, posinf=1e100))
+
+    # Tails any lighter would give it two peaks' worth of shoulders.
+    best = minimize(depth, np.zeros(4), method="L-BFGS-B", bounds=[(-9, 9), (-4, 4), (-4, 4), (-1.5, 1)])
+    height = -n * (best.fun + np.log(scale) + _LOG_ROOT_2PI)
+    return Shape(float(height), 4, lambda at: ndtr(np.sinh(inner(best.x, at)[1].clip(-50, 50))))

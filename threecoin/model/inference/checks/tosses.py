@@ -1,0 +1,70 @@
+"""Judging coins. Their rival is one population whose chances are smoothly spread: the beta-binomial."""
+
+import numpy as np
+
+from threecoin.model.families.coins import CHANCE
+from threecoin.model.families.parameters import WEIGHT
+from threecoin.model.inference.checks.base import Check, Rival, hidden_groups
+from threecoin.model.inference.checks.line import PLAINLY_NEAR, distance_from_uniform, smooth_spread, two_sided
+from threecoin.model.observations import Floats, Integers, Tosses
+
+
+class TossesCheck(Check):
+    observations = Tosses
+    data: Tosses
+
+    def simulate(self, theta: Floats, random: np.random.Generator) -> Tosses:
+        tosses = np.repeat(self.data.tosses, self.data.count)
+        return Tosses(random.binomial(tosses, theta[CHANCE, hidden_groups(theta, len(tosses), random)]), tosses)
+
+    def discrepancy(self, theta: Floats) -> float:
+        heads, tosses, count = self.data.tally
+        return distance_from_uniform(*(theta[WEIGHT] @ _cumulative(heads, tosses, theta[CHANCE])), count)
+
+    def tails(self, theta: Floats) -> Floats:
+        heads, tosses = self.data.heads, self.data.tosses
+        seen = theta[WEIGHT] * self.data.totals[1]
+        chances = (theta[CHANCE] * seen + 0.5) / (seen + 1)  # no heads so far does not mean none ever
+        far = np.ones(len(heads), dtype=bool)
+        for p in chances:
+            far &= (heads - tosses * p) ** 2 > PLAINLY_NEAR**2 * tosses * p * (1 - p)
+        tails = np.ones(len(heads))
+        tails[far] = two_sided(*_cumulative(heads[far], tosses[far], chances)).max(axis=0)
+        return tails
+
+    def rival(self) -> Rival | None:
+        from scipy.optimize import minimize
+        from scipy.special import betaincinv, betaln, expit, logit
+
+        heads, tosses, count = self.data.tally
+        if self.data.longest < 2 or self.data.totals[0] in (0, self.data.totals[1]):
+            return None
+
+        def shapes(point: Floats) -> Floats:
+            return expit([point[0], -point[0]]) * np.exp(point[1])
+
+        def depth(point: Floats) -> float:
+            a, b = shapes(point)
+            return float(count @ (betaln(a, b) - betaln(heads + a, tosses - heads + b)))
+
+        # Beyond this concentration the spread is nil, and the logs of beta functions lose their digits.
+        centre, most = logit(self.data.totals[0] / self.data.totals[1]), np.log(1e3 * self.data.longest)
+        start = min((np.array([centre, size]) for size in np.linspace(-2, most - 1, 16)), key=depth)
+        options = {"initial_simplex": start + np.array([[0, 0], [0.2, 0], [0, 0.5]]), "xatol": 1e-2}
+        best = minimize(depth, start, method="Nelder-Mead", bounds=[(-40, 40), (-6, most)], options=options)
+
+        def tails(rows: Tosses) -> Floats:
+            weights, levels = smooth_spread()
+            chances = betaincinv(*shapes(best.x), levels)
+            return two_sided(*(weights @ _cumulative(rows.heads, rows.tosses, chances)))
+
+        return Rival(-float(best.fun), 2, tails)
+
+
+def _cumulative(heads: Integers, tosses: Integers, chances: Floats) -> Floats:
+    """(2, coins, rows): each coin's chance of fewer heads than each row, and of no more."""
+    from scipy.special import betainc
+
+    most = np.array([heads - 1, heads], dtype=float)[:, None]
+    more = betainc(np.maximum(most + 1, 1), np.maximum(tosses - most, 1), chances[:, None])
+    return np.where(most < 0, 0, np.where(most >= tosses, 1, 1 - more))

@@ -1,0 +1,119 @@
+"""Judging bell curves. Their rival is one skewed population, and the values are taken to be rounded."""
+
+import numpy as np
+
+from threecoin.model.families.gaussians import MEAN, VARIANCE
+from threecoin.model.families.parameters import WEIGHT
+from threecoin.model.inference.checks.base import Check, Rival, hidden_groups
+from threecoin.model.inference.checks.line import PLAINLY_NEAR, distance_from_uniform, two_sided
+from threecoin.model.inference.checks.rounding import piled_values, resolution
+from threecoin.model.inference.checks.skewed import best_shape
+from threecoin.model.observations import Flags, Floats, Integers, Observations, Values
+
+_LONELY = 6  # times the usual distance to a tenth of the data: about one standard deviation
+_MOST_SPREAD = 1_000  # different values that stand in for a pile
+
+
+class ValuesCheck(Check):
+    observations = Values
+    data: Values
+
+    def __init__(self, data: Values) -> None:
+        self.data, self.step = data, resolution(*data.tally)
+
+    def restrain(self, theta: Floats) -> None:
+        """One standard deviation to each side spans at least a step. Any less would gain from the ties."""
+        np.maximum(theta[VARIANCE], (self.step / 2) ** 2, out=theta[VARIANCE])
+
+    def _unrounded_sd(self, theta: Floats) -> Floats:
+        """Rounding adds a twelfth of a step's square to the variance (Sheppard's correction)."""
+        return np.sqrt(np.maximum(theta[VARIANCE] - self.step**2 / 12, theta[VARIANCE] / 2))
+
+    def simulate(self, theta: Floats, random: np.random.Generator) -> Values:
+        (x, count), group = self.data.tally, hidden_groups(theta, self.data.size, random)
+        mark = x[count.argmax()]
+        steps = random.normal(theta[MEAN, group] - mark, self._unrounded_sd(theta)[group]) / self.step
+        return Values(mark + steps.round() * self.step)
+
+    def discrepancy(self, theta: Floats) -> float:
+        from scipy.special import ndtr
+
+        (x, count), half = self.data.tally, np.array([-0.5, 0.5])[:, None, None] * self.step
+        z = (x - theta[MEAN, :, None] + half) / self._unrounded_sd(theta)[:, None]
+        return distance_from_uniform(*(theta[WEIGHT] @ ndtr(z)), count)
+
+    def rival(self) -> Rival | None:
+        x, count = self.data.tally
+        if len(x) < 5:  # any of the shapes would pass through so few heights
+            return None
+        shape = best_shape(x, count, self.step)
+
+        def tails(rows: Values) -> Floats:
+            return two_sided(*[shape.cumulative(rows.x)] * 2)
+
+        return Rival(shape.log_likelihood, shape.free_parameters, tails)
+
+    def tails(self, theta: Floats) -> Floats:
+        """By Student's t, as a small group's width is itself uncertain."""
+        from scipy.special import stdtr
+
+        x, (weight, mean, variance) = self.data.x, theta
+        size = np.maximum(weight * self.data.size, 2)
+        spread = np.sqrt(variance * (size + 1) / (size - 1))
+        far = np.ones(len(x), dtype=bool)
+        for centre, width in zip(mean, spread, strict=True):
+            far &= np.abs(x - centre) > PLAINLY_NEAR * width
+        tails = np.ones(len(x))
+        tails[far] = 2 * stdtr(size - 1, -np.abs(x[far, None] - mean) / spread).max(axis=1)
+        return tails
+
+    def loners(self, most: int) -> Flags:
+        (x, count), n = self.data.tally, self.data.size
+        ranks = count.cumsum()
+
+        def reach(at: Integers, others: int) -> Floats:
+            """The width of the narrower stretch, below or above, that takes in so many `others`."""
+            low, high = (np.searchsorted(ranks, rank) for rank in (ranks[at] - others, ranks[at] - count[at] + others + 1))
+            below = np.where(ranks[at] > others, x[at] - x[low], np.inf)
+            return np.minimum(below, np.where(high < len(x), x[high.clip(max=len(x) - 1)] - x[at], np.inf))
+
+        usual = np.median(reach(np.searchsorted(ranks, np.linspace(1, n, 99)), max(n // 10, most)))
+        apart = reach(np.arange(len(x)), most)
+        lonely = np.flatnonzero(apart > _LONELY * max(float(usual), self.step / 2))
+        lonely = lonely[np.argsort(-apart[lonely], kind="stable")]
+        return np.isin(self.data.x, x[lonely[count[lonely].cumsum() <= most]])
+
+    def piles(self) -> list[Integers]:
+        seen = self.data.count > 0
+        return [np.flatnonzero((self.data.x == value) & seen) for value in piled_values(*self.data.tally)]
+
+    def uncapped(self, piles: list[Observations]) -> Values | None:
+        """EM for one censored normal: spread each pile over the tail beyond it, fit, and repeat."""
+        from scipy.special import log_ndtr, ndtri_exp
+
+        (x, count), (mean, variance) = self.data.tally, self.data.moments
+        caps = []
+        for pile in piles:
+            assert isinstance(pile, Values)
+            side = int(pile.low > self.data.high) - int(pile.low < self.data.low)
+            gap = min(abs(pile.low - x[0]), abs(pile.low - x[-1]))
+            if side and gap <= max(variance**0.5 / 2, 1.5 * self.step):
+                parts = min(pile.size, _MOST_SPREAD)
+                sizes = np.diff(np.linspace(0, pile.size, parts + 1).round())
+                caps.append((side, pile.low - side * self.step / 2, (np.arange(parts) + 0.5) / parts, sizes))
+        if not caps:
+            return None
+        known, spread = self.data.moments, x[:0]
+        sizes = np.concatenate([cap[3] for cap in caps])
+        for _ in range(100):
+            sd, n = variance**0.5, self.data.size
+            spread = np.concatenate(
+                [
+                    mean - side * sd * ndtri_exp(np.log(levels) + log_ndtr(side * (mean - limit) / sd))
+                    for side, limit, levels, _ in caps
+                ]
+            )
+            mean = known[0] + sizes @ (spread - known[0]) / (n + sizes.sum())
+            variance = (n * (known[1] + (known[0] - mean) ** 2) + sizes @ (spread - mean) ** 2) / (n + sizes.sum())
+        spread = x[0] + ((spread - x[0]) / self.step).round() * self.step
+        return Values(np.concatenate([x, spread]), np.concatenate([count, sizes]))

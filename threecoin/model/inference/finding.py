@@ -1,0 +1,191 @@
+"""The groups in some data, and every reason to doubt them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from threecoin.model.engine.progress import Progress, part_of, unwatched
+from threecoin.model.engine.sweep import likeliest
+from threecoin.model.errors import InputError
+from threecoin.model.families.base import Family
+from threecoin.model.inference.checks.base import Check
+from threecoin.model.inference.checks.choose import check_of
+from threecoin.model.inference.fit_check import Contest, FitTest, against_rival, simulated_fit
+from threecoin.model.inference.intervals import Intervals, intervals
+from threecoin.model.inference.samples import part
+from threecoin.model.inference.sizes import Candidate, polished, suggestion
+from threecoin.model.inference.strays import Search, search, without_strays
+from threecoin.model.observations import Floats, Integers, Observations
+from threecoin.model.starts.optima import has_twins, unused
+
+STRONG = 6  # a difference in BIC (Kass and Raftery 1995)
+_SLIGHT = 2
+_FEW = 4.5  # observations
+_FEWEST_TO_TELL = 10  # observations, below which one group proves nothing
+
+
+class Doubt(StrEnum):
+    UNDETERMINED = "undetermined"  # such data cannot tell so many groups apart, however many rows there are
+    TOO_MANY = "too_many"  # fewer groups than were asked for do clearly better
+    TOO_FEW = "too_few"  # more do
+    MISFIT = "misfit"  # data simulated from the groups do not look like the data
+    ONE_POPULATION = "one_population"  # one smoothly spread or skewed population does as well
+    CLOSE_CALL = "close_call"  # another number of groups does nearly as well
+    SMALL_GROUP = "small_group"  # a group rests on very few observations
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Finding:
+    data: Observations  # all the rows
+    fit: Candidate  # on the rows that are kept
+    check: Check
+    candidates: list[Candidate]  # for K = 1, 2, …
+    asked: int | None  # the number of groups, if it was not left to the data
+    seed: int
+    strays: Integers  # indices of rows
+    piles: list[Integers]
+    capped: bool  # whether piles were taken for the limits of a scale, which the group runs past
+    contest: Contest | None
+    test: FitTest
+    bounds: Intervals | None = None
+
+    @property
+    def components(self) -> int:
+        return self.fit.components
+
+    @property
+    def log_likelihood(self) -> float:
+        return self.fit.log_likelihood
+
+    @property
+    def final(self) -> Any:
+        return self._record(self.fit.theta)
+
+    @property
+    def low(self) -> Any:
+        return None if self.bounds is None else self._record(self.bounds.low)
+
+    @property
+    def high(self) -> Any:
+        return None if self.bounds is None else self._record(self.bounds.high)
+
+    def _record(self, theta: Floats) -> Any:
+        return self.fit.family.forms[0].unpack(theta)
+
+    @property
+    def groups(self) -> Integers:
+        """Each row's most likely group, counted from 0; -1 for a row set aside."""
+        return self._memberships[0]
+
+    @property
+    def probabilities(self) -> Floats:
+        """The chance that each row is in that group; 0 for a row set aside."""
+        return self._memberships[1]
+
+    @cached_property
+    def aside(self) -> Integers:
+        return np.sort(np.concatenate([self.strays, *self.piles]))
+
+    @cached_property
+    def _memberships(self) -> tuple[Integers, Floats]:
+        groups, chances = likeliest(self.fit.family.like(self.data), self.fit.theta)
+        groups[self.aside], chances[self.aside] = -1, 0
+        return groups, chances
+
+    @property
+    def runner_up(self) -> Candidate | None:
+        """The best of the other numbers of groups that such data can fix."""
+        others = [c for c in self.candidates if c is not self.fit and not c.family.underdetermined]
+        return min(others, key=lambda c: c.bic - self._lead_needed(c), default=None)
+
+    def _lead_needed(self, other: Candidate) -> float:
+        """Claiming a group takes strong evidence. Leaving one out takes less."""
+        return STRONG if other.components < self.components else _SLIGHT
+
+    @cached_property
+    def doubts(self) -> tuple[Doubt, ...]:
+        """The gravest first. Empty if the finding can be defended."""
+        return tuple(self._doubts())
+
+    def _doubts(self) -> Iterator[Doubt]:
+        family, theta, other = self.fit.family, self.fit.theta[..., None], self.runner_up
+        if family.underdetermined or (self.components == 1 and other is None and not family.unbounded):
+            yield Doubt.UNDETERMINED
+            if self.components > 1:
+                return
+        lead = np.inf if other is None else other.bic - self.fit.bic
+        if has_twins(family, theta)[0] or unused(family, theta).any():
+            yield Doubt.TOO_MANY
+            return
+        if other is not None and lead <= -STRONG:
+            yield Doubt.TOO_MANY if other.components < self.components else Doubt.TOO_FEW
+        if self.test.failed:
+            yield Doubt.MISFIT
+        if self.contest and self.contest.close:
+            yield Doubt.ONE_POPULATION
+        if other is not None and -STRONG < lead < self._lead_needed(other):
+            yield Doubt.CLOSE_CALL
+        if self.fit.sizes.min() < (_FEW if self.components > 1 else _FEWEST_TO_TELL) and family.unbounded:
+            yield Doubt.SMALL_GROUP
+        elif self.components > 1 and self.fit.sizes.min() < _FEW / 2:
+            yield Doubt.SMALL_GROUP
+
+    @property
+    def rejected(self) -> bool:
+        """Whether the groups are so plainly wrong, or so loosely fixed, that their estimates would mislead."""
+        grave = {Doubt.TOO_MANY, Doubt.TOO_FEW, Doubt.MISFIT}
+        return self.fit.family.underdetermined or not grave.isdisjoint(self.doubts)
+
+    def with_intervals(self, progress: Progress = unwatched) -> Self:
+        if self.rejected:
+            return self
+        return replace(self, bounds=intervals(self.fit, self.check.restrain, self.seed, progress))
+
+    def __repr__(self) -> str:
+        doubts = tuple(doubt.value for doubt in self.doubts)
+        return f"Finding(components={self.components}, final={self.final}, doubts={doubts})"
+
+
+def find(
+    single: Family,
+    components: int | None = None,
+    seed: int = 0,
+    set_aside: bool = True,
+    progress: Progress = unwatched,
+) -> Finding:
+    """The finding, as yet without intervals, on the data of a family with one component."""
+    data, least = single.data, 1 if components is None else components
+    single.like(components=least)  # refuses a number that the data cannot take
+    searching, strays, piles, capped = part_of(progress, 0, 0.7), np.zeros(0, np.int64), [], False
+    if set_aside:
+        piles = check_of(data).piles()
+        rest = np.delete(np.arange(len(data)), np.concatenate([strays, *piles]))
+        found, far = without_strays(single.like(part(data, rest)) if piles else single, least, seed, searching)
+        strays = rest[far]
+        if least == 1 and piles and (whole := _one_capped_group(found, [part(data, p) for p in piles], seed)):
+            found, capped = whole, True
+    else:
+        found = search(single, check_of(data), least, seed, searching)
+    candidates, best = list(found.candidates), suggestion(found.candidates)
+    if least > len(candidates):
+        raise InputError("too_few_left", k=least, n=len(candidates))
+    place = (components or best.components) - 1
+    contest = found.contest if candidates[place] is best else against_rival(candidates[place], found.check)
+    fit = candidates[place] = polished(candidates[place], found.check, part_of(progress, 0.7, 0.8))
+    test = simulated_fit(fit, found.check, seed, part_of(progress, 0.8, 1))
+    return Finding(data, fit, found.check, candidates, components, seed, strays, piles, capped, contest, test)
+
+
+def _one_capped_group(found: Search, piles: list[Observations], seed: int) -> Search | None:
+    """A group cut off by the end of a scale looks lopsided, or like two. Is it one, if it may run on?"""
+    data = found.check.uncapped(piles)
+    if data is None:
+        return None
+    whole = search(found.candidates[0].family.like(data), found.check.on(data), 1, seed, unwatched)
+    best = suggestion(whole.candidates)
+    plain = best.components == 1 and not (whole.contest and whole.contest.close)
+    return whole if plain and not simulated_fit(best, whole.check, seed).failed else None

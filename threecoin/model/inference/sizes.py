@@ -1,0 +1,103 @@
+"""How many groups? The best fit for each K, and its BIC."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from threecoin.model.engine.leaps import affordable_leaps, leap
+from threecoin.model.engine.progress import Progress, part_of, unwatched
+from threecoin.model.errors import InputError
+from threecoin.model.families.base import Family
+from threecoin.model.families.parameters import MAX_COMPONENTS, WEIGHT
+from threecoin.model.inference.checks.base import Check
+from threecoin.model.inference.diagnosis import aic, bic
+from threecoin.model.inference.samples import shortened
+from threecoin.model.observations import Floats
+from threecoin.model.starts.labels import ordered
+from threecoin.model.starts.search import Effort, summits, with_twin
+from threecoin.model.starts.seeding import random_starts, search_starts
+
+# Surplus components crawl for ever over ground that is flat to far less than BIC can tell.
+_EFFORT = Effort(10, 40, 1e-3)
+_FRESH, _GROWN = 24, 12  # starts
+_PATIENCE = 2
+_POLISH_WORK = 1e8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    family: Family
+    theta: Floats  # in rising order
+    log_likelihood: float
+
+    @property
+    def components(self) -> int:
+        return self.family.components
+
+    @property
+    def bic(self) -> float:
+        return bic(self.log_likelihood, self.family.free_parameters, self.family.data.size)
+
+    @property
+    def aic(self) -> float:
+        return aic(self.log_likelihood, self.family.free_parameters)
+
+    @property
+    def sizes(self) -> Floats:
+        """How many observations each group accounts for."""
+        return self.theta[WEIGHT] * self.family.data.size
+
+
+def suggestion(candidates: list[Candidate]) -> Candidate:
+    return min(candidates, key=lambda candidate: candidate.bic)
+
+
+def compare_sizes(
+    single: Family, check: Check, least: int = 1, seed: int = 0, progress: Progress = unwatched
+) -> list[Candidate]:
+    """A candidate for K = 1, 2, … up to `least`, and on until two more have brought nothing.
+
+    It ends early where the data could not fix more groups.
+    """
+    short, candidates = shortened(single), list[Candidate]()
+    for k in range(1, MAX_COMPONENTS + 1):
+        if k > least and k > suggestion(candidates).components + _PATIENCE:
+            break
+        try:
+            family, searched = single.like(components=k), short.like(components=k)
+        except InputError:
+            break
+        if family.underdetermined and k > least:
+            break
+        report = part_of(progress, 1 - 0.7 ** (k - 1), 1 - 0.7**k)
+        found = _best(searched, check, candidates[-1].theta if candidates else None, seed, report)
+        candidate = Candidate(family, ordered(family, found[0][..., None])[..., 0], found[1])
+        candidates.append(candidate if short is single else polished(candidate, check, report, most=2))
+    return candidates
+
+
+def _best(family: Family, check: Check, fewer: Floats | None, seed: int, progress: Progress) -> tuple[Floats, float]:
+    """From fresh starts, and from the best fit with one component `fewer` and a new one somewhere."""
+    starts = search_starts(family, None, 1 if fewer is None else _FRESH, seed)
+    if fewer is not None:
+        grown = random_starts(family, None, _GROWN, seed)
+        grown[:, :-1] = fewer[..., None]
+        grown[family.shared, -1] = grown[family.shared, 0]
+        grown[WEIGHT, -1] = np.geomspace(0.02, 0.5, _GROWN)
+        grown[WEIGHT] /= grown[WEIGHT].sum(axis=0)
+        starts = np.concatenate([starts, grown], axis=-1)
+    best = next(summits(family, starts, _EFFORT, progress, check.restrain), None)
+    if best is not None and not best.spike:
+        return best.theta, best.log_likelihood
+    if fewer is None:
+        raise InputError("all_collapsed", k=1, row=family.data.row_number(0))
+    ends = leap(family, with_twin(fewer)[..., None], 1, 0.0, restrain=check.restrain)
+    return ends.theta[..., 0], float(ends.log_likelihood[0])
+
+
+def polished(candidate: Candidate, check: Check, progress: Progress = unwatched, most: int = 500) -> Candidate:
+    """At its very summit, on all the data."""
+    family = candidate.family
+    leaps = affordable_leaps(family, _POLISH_WORK, min(most, 5) // 2, most)
+    ends = leap(family, candidate.theta[..., None], leaps, 1e-11, progress, restrain=check.restrain)
+    return Candidate(family, ordered(family, ends.theta)[..., 0], float(ends.log_likelihood[0]))

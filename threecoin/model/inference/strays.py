@@ -1,0 +1,91 @@
+"""Setting aside the rows that belong to no group, so that they bend none.
+
+A far row can hide by widening a group, or by being one. So the suspects are left out of a first fit, and
+whichever that fit explains are put back.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from threecoin.model.engine.progress import Progress, part_of
+from threecoin.model.engine.sweep import likeliest
+from threecoin.model.errors import InputError
+from threecoin.model.families.base import Family
+from threecoin.model.inference.checks.base import Check
+from threecoin.model.inference.checks.choose import check_of
+from threecoin.model.inference.fit_check import Contest, against_rival
+from threecoin.model.inference.samples import part
+from threecoin.model.inference.sizes import Candidate, compare_sizes, suggestion
+from threecoin.model.observations import Flags, Integers
+
+_FALSE_ALARM = 0.005  # the chance that clean data lose a row
+_NO_GROUP = 2.5  # observations
+_ROUNDS = 4
+
+
+@dataclass(frozen=True)
+class Search:
+    """Every K on some of the rows."""
+
+    check: Check
+    candidates: list[Candidate]
+    contest: Contest | None  # of the best of them
+
+
+def search(single: Family, check: Check, least: int, seed: int, progress: Progress) -> Search:
+    candidates = compare_sizes(single, check, least, seed, progress)
+    return Search(check, candidates, against_rival(suggestion(candidates), check))
+
+
+def without_strays(single: Family, least: int, seed: int, progress: Progress) -> tuple[Search, Flags]:
+    """The search on the rows that are kept, and which rows are strays."""
+    data, everything = single.data, check_of(single.data)
+    # More than so many are a small group, or a long tail.
+    most = max(min(data.size // 10, 5 + data.size // 100, 20), int(data.size >= 5))
+    searches: dict[bytes, Search] = {}
+
+    def without(rows: Flags) -> Search:
+        key = np.flatnonzero(rows).tobytes()
+        if key not in searches:
+            kept = part(data, ~rows) if rows.any() else data
+            report = part_of(progress, 1 - 0.4 ** len(searches), 1 - 0.4 ** (len(searches) + 1))
+            searches[key] = search(single.like(kept), check_of(kept), least, seed, report)
+        return searches[key]
+
+    none = np.zeros(len(data), dtype=bool)
+    try:
+        suspects = everything.loners(most) if most else none
+        suspects = _with_lone_groups(without(suspects), single, suspects, most)
+        for _ in range(_ROUNDS):
+            strays = _unexplained(without(suspects), everything, most)
+            if (strays == suspects).all():
+                break
+            suspects = strays
+        return without(suspects), suspects
+    except InputError:  # too little would be left
+        return without(none), none
+
+
+def _with_lone_groups(found: Search, single: Family, suspects: Flags, most: int) -> Flags:
+    """The `suspects`, and the rows of any group that has only one or two."""
+    best, data = suggestion(found.candidates), single.data
+    lone = np.flatnonzero(best.sizes < _NO_GROUP)
+    if len(lone) == 0:
+        return suspects
+    more = suspects | np.isin(likeliest(best.family.like(data), best.theta)[0], lone) & (data.count > 0)
+    return more if data.count[more].sum() <= most else suspects
+
+
+def _unexplained(found: Search, everything: Check, most: int) -> Flags:
+    """The rows that the groups make too unlikely, and so does one smooth population if it fits as well."""
+    data, level = everything.data, _FALSE_ALARM / everything.data.size
+    tails = everything.tails(suggestion(found.candidates).theta)
+    far: Integers = np.flatnonzero((tails < level) & (data.count > 0))
+    far = far[np.argsort(tails[far], kind="stable")]
+    far = far[data.count[far].cumsum() <= most]
+    if len(far) and found.contest and found.contest.close:
+        far = far[found.contest.rival.tails(part(data, far)) < level]
+    strays = np.zeros(len(data), dtype=bool)
+    strays[far] = True
+    return strays
