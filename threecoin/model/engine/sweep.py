@@ -10,7 +10,7 @@ from threecoin.model.engine.logs import quietly
 from threecoin.model.engine.progress import Progress, unwatched
 from threecoin.model.engine.repair import repaired
 from threecoin.model.families.base import Family
-from threecoin.model.observations import Floats
+from threecoin.model.observations import Floats, Integers
 
 _BLOCK_NUMBERS = 130_000  # rows of many numbers go in shorter blocks, which more starts can share
 # Longer data are cut into blocks afresh, so that a fit needs no memory for them.
@@ -96,3 +96,13 @@ def posterior(family: Family, theta: Floats, rows: slice = slice(None)) -> tuple
         found = e_step(family, theta[..., None], block)
         mu[:, part], log_likelihood[part] = found.mu[:, 0], found.log_likelihood[0]
     return mu.T, log_likelihood
+
+
+def likeliest(family: Family, theta: Floats) -> tuple[Integers, Floats]:
+    """For one theta and the user's rows: each row's most likely component, and its responsibility."""
+    best, share = np.empty(len(family.data), np.int64), np.empty(len(family.data))
+    for first in range(0, len(best), BLOCK_ROWS):
+        rows = slice(first, first + BLOCK_ROWS)
+        mu = np.nan_to_num(posterior(family, theta, rows)[0])
+        best[rows], share[rows] = mu.argmax(axis=1), mu.max(axis=1)
+    return best, share

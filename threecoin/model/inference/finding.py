@@ -24,7 +24,7 @@ from threecoin.model.starts.optima import has_twins, unused
 
 STRONG = 6  # a difference in BIC (Kass and Raftery 1995)
 _SLIGHT = 2
-_FEW = 4.5  # observations
+_FEW = 2.5  # observations in a group, besides those that its widths take
 _FEWEST_TO_TELL = 10  # observations, below which one group proves nothing
 
 
@@ -129,14 +129,13 @@ class Finding:
             yield Doubt.ONE_POPULATION
         if other is not None and -STRONG < lead < self._lead_needed(other):
             yield Doubt.CLOSE_CALL
-        if self.fit.sizes.min() < (_FEW if self.components > 1 else _FEWEST_TO_TELL) and family.unbounded:
-            yield Doubt.SMALL_GROUP
-        elif self.components > 1 and self.fit.sizes.min() < _FEW / 2:
+        enough = _FEWEST_TO_TELL if self.components == 1 else _FEW + family.data.width * 2 * family.unbounded
+        if self.fit.sizes.min() < enough:
             yield Doubt.SMALL_GROUP
 
     @property
     def rejected(self) -> bool:
-        """Whether the groups are so plainly wrong, or so loosely fixed, that their estimates would mislead."""
+        """Whether the groups are so wrong, or so loosely fixed, that their estimates would mislead."""
         grave = {Doubt.TOO_MANY, Doubt.TOO_FEW, Doubt.MISFIT}
         return self.fit.family.underdetermined or not grave.isdisjoint(self.doubts)
 
@@ -164,7 +163,9 @@ def find(
     if set_aside:
         piles = check_of(data).piles()
         rest = np.delete(np.arange(len(data)), np.concatenate([strays, *piles]))
-        found, far = without_strays(single.like(part(data, rest)) if piles else single, least, seed, searching)
+        found, far = without_strays(
+            single.like(part(data, rest)) if piles else single, least, seed, searching
+        )
         strays = rest[far]
         if least == 1 and piles and (whole := _one_capped_group(found, [part(data, p) for p in piles], seed)):
             found, capped = whole, True

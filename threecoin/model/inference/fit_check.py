@@ -52,8 +52,10 @@ def against_rival(candidate: Candidate, check: Check) -> Contest | None:
     return Contest(rival, lead, lead < (_NO_DIFFERENCE if short.components > 1 else -_NO_DIFFERENCE))
 
 
-def simulated_fit(candidate: Candidate, check: Check, seed: int = 0, progress: Progress = unwatched) -> FitTest:
-    """Simulate from the fit and refit, until it is plain whether the data stand out (Besag and Clifford 1991)."""
+def simulated_fit(
+    candidate: Candidate, check: Check, seed: int = 0, progress: Progress = unwatched
+) -> FitTest:
+    """Simulate and refit until it is plain whether the data stand out (Besag and Clifford 1991)."""
     family, random = candidate.family, np.random.default_rng(seed)
 
     def refitted(data: Observations, start: Floats) -> Floats:

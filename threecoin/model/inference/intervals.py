@@ -48,21 +48,29 @@ def intervals(
     inside[WEIGHT] /= inside[WEIGHT].sum()
     # A sample of longer data is surer than its own likelihood says.
     margin = _Z**2 / 2 * family.data.size / fit.family.data.size
-    near = _nearly_as_likely(family, top.log_likelihood[0] - margin, restrain, seed, part_of(progress, 0, 0.2))
+    near = _nearly_as_likely(
+        family, top.log_likelihood[0] - margin, restrain, seed, part_of(progress, 0, 0.2)
+    )
     near = matched(family, np.concatenate([top.theta, near], axis=-1), centre)
     refits = _refits(family, fit.family.data.size, inside, restrain, seed, part_of(progress, 0.2, 1))
     if refits.shape[-1] < (1 - _MOST_COLLAPSES) * RESAMPLES:
         return None
     lower, upper = np.quantile(matched(family, refits, centre), [0.025, 0.975], axis=-1, method="weibull")
     lower, upper = np.minimum(lower, near.min(axis=-1)), np.maximum(upper, near.max(axis=-1))
-    bounds = np.array([np.minimum(lower + estimate - centre, low), np.maximum(upper + estimate - centre, high)])
+    bounds = np.array(
+        [np.minimum(lower + estimate - centre, low), np.maximum(upper + estimate - centre, high)]
+    )
     form = family.forms[0]
     for parameter, slots in zip(form.parameters, form.slots(family.data.width).values(), strict=True):
         bounds[:, slots] = bounds[:, slots].clip(parameter.low, parameter.high)
+    if fit.components == 1:
+        bounds[:, WEIGHT] = 1
     return Intervals(*bounds)
 
 
-def _nearly_as_likely(family: Family, least: float, restrain: Restraint, seed: int, progress: Progress) -> Floats:
+def _nearly_as_likely(
+    family: Family, least: float, restrain: Restraint, seed: int, progress: Progress
+) -> Floats:
     """Where random starts first climb above the log-likelihood `least`. On a ridge that is all along it."""
     theta = random_starts(family, None, _EXPLORERS, seed)
     found = [theta[..., :0]]
@@ -78,7 +86,9 @@ def _nearly_as_likely(family: Family, least: float, restrain: Restraint, seed: i
     return np.concatenate(found, axis=-1)
 
 
-def _refits(family: Family, size: int, start: Floats, restrain: Restraint, seed: int, progress: Progress) -> Floats:
+def _refits(
+    family: Family, size: int, start: Floats, restrain: Restraint, seed: int, progress: Progress
+) -> Floats:
     """The fit to each resample of `size` observations, leaving out any that collapse."""
     share = (np.ones(family.rows) if family.count is None else family.count) / family.data.size
     random, leaps = np.random.default_rng(seed), affordable_leaps(family, _WORK, 6, 60, RESAMPLES)

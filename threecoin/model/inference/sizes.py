@@ -76,7 +76,9 @@ def compare_sizes(
     return candidates
 
 
-def _best(family: Family, check: Check, fewer: Floats | None, seed: int, progress: Progress) -> tuple[Floats, float]:
+def _best(
+    family: Family, check: Check, fewer: Floats | None, seed: int, progress: Progress
+) -> tuple[Floats, float]:
     """From fresh starts, and from the best fit with one component `fewer` and a new one somewhere."""
     starts = search_starts(family, None, 1 if fewer is None else _FRESH, seed)
     if fewer is not None:
@@ -95,7 +97,9 @@ def _best(family: Family, check: Check, fewer: Floats | None, seed: int, progres
     return ends.theta[..., 0], float(ends.log_likelihood[0])
 
 
-def polished(candidate: Candidate, check: Check, progress: Progress = unwatched, most: int = 500) -> Candidate:
+def polished(
+    candidate: Candidate, check: Check, progress: Progress = unwatched, most: int = 500
+) -> Candidate:
     """At its very summit, on all the data."""
     family = candidate.family
     leaps = affordable_leaps(family, _POLISH_WORK, min(most, 5) // 2, most)

@@ -9,7 +9,7 @@ from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats
 
-_NARROW = 0.25  # of the widest component's width
+_NARROW, _VERY_NARROW = 1 / 4, 1 / 8  # of the widest component's width
 _FEW = 3.5  # more values than columns
 _FAR = 50  # in log density: ten standard deviations
 _BEYOND_CHANCE = 2  # in log-likelihood, on top of what BIC charges for a component
@@ -33,12 +33,13 @@ def has_spike(family: Family, theta: Floats) -> bool:
     size, density = claimed.sum(axis=1), joint - log(theta[WEIGHT])[:, None]
     # The mean log density of a component's own rows is minus the log of its width, in any dimension.
     height, used = (claimed * density).sum(axis=1) / size, size > 0.5
-    narrow = used & (height > height.min(where=used, initial=np.inf) - np.log(_NARROW))
-    for one in np.flatnonzero(narrow & ~family.held[-1])[np.argsort(size[narrow & ~family.held[-1]])]:
+    width, few = np.exp(height.min(where=used, initial=np.inf) - height), size < family.data.width + _FEW
+    suspects = np.flatnonzero(used & ~family.held[-1] & (width < np.where(few, _NARROW, _VERY_NARROW)))
+    for one in suspects[np.argsort(size[suspects])]:
         others = used & (np.arange(k) != one)
         if (height[others] - density[others] @ claimed[one] / size[one]).min() > _FAR:
             continue
-        if size[one] < family.data.width + _FEW or not _earns_its_place(family, theta, one):
+        if few[one] or not _earns_its_place(family, theta, one):
             return True
     return False
 

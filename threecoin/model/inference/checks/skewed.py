@@ -8,6 +8,7 @@ import numpy as np
 from threecoin.model.engine.logs import quietly
 from threecoin.model.observations import Floats
 
+_FINE = 100  # steps across the data, from which a density will do for the chance of a step
 _LOG_ROOT_2PI = 0.5 * np.log(2 * np.pi)
 
 
@@ -20,9 +21,19 @@ class Shape(NamedTuple):
 @quietly
 def best_shape(x: Floats, count: Floats, step: float) -> Shape:
     """By BIC, among lognormal and gamma shapes that begin anywhere and lean either way, and sinh-arcsinh."""
-    shapes = [_sinh_arcsinh(x, count), *_leaning(x, count, step, 1), *_leaning(x, count, step, -1)]
+    coarse = step if step * _FINE > np.ptp(x) else 0.0
+    shapes = [_sinh_arcsinh(x, count, coarse), *_leaning(x, count, step, 1), *_leaning(x, count, step, -1)]
+    if coarse:
+        shapes = [s._replace(log_likelihood=float(count @ _log_cells(s.cumulative, x, step))) for s in shapes]
     charge = np.log(count.sum()) / 2
-    return max(shapes, key=lambda s: np.nan_to_num(s.log_likelihood, nan=-np.inf) - charge * s.free_parameters)
+    return max(
+        shapes, key=lambda s: np.nan_to_num(s.log_likelihood, nan=-np.inf) - charge * s.free_parameters
+    )
+
+
+def _log_cells(cumulative: Callable[[Floats], Floats], x: Floats, step: float) -> Floats:
+    """The log of the mean density over all that rounds to each value. A peak on a tie gains nothing by it."""
+    return np.log(np.maximum(np.abs(cumulative(x + step / 2) - cumulative(x - step / 2)), 1e-17) / step)
 
 
 def _leaning(x: Floats, count: Floats, step: float, side: int) -> list[Shape]:
@@ -52,7 +63,7 @@ def _leaning(x: Floats, count: Floats, step: float, side: int) -> list[Shape]:
     ]
 
 
-def _sinh_arcsinh(x: Floats, count: Floats) -> Shape:
+def _sinh_arcsinh(x: Floats, count: Floats, step: float) -> Shape:
     """Jones and Pewsey 2009: a normal curve with any skew and any weight of tails."""
     from scipy.optimize import minimize
     from scipy.special import ndtr
@@ -65,7 +76,12 @@ def _sinh_arcsinh(x: Floats, count: Floats) -> Shape:
         z = ((at - centre) / scale - point[0]) / np.exp(point[1])
         return z, np.exp(point[3]) * np.arcsinh(z) - point[2]
 
+    def cumulative(point: Floats) -> Callable[[Floats], Floats]:
+        return lambda at: ndtr(np.sinh(inner(point, at)[1].clip(-50, 50)))
+
     def depth(point: Floats) -> float:
+        if step:
+            return float(-_log_cells(cumulative(point), x, step) @ share - np.log(scale) - _LOG_ROOT_2PI)
         z, u = inner(point, x)
         each = np.log1p(z**2) / 2 + np.sinh(u) ** 2 / 2 - np.log(np.cosh(u))
         return float(np.nan_to_num(each @ share + point[1] - point[3], nan=1e100, posinf=1e100))
@@ -73,4 +89,4 @@ def _sinh_arcsinh(x: Floats, count: Floats) -> Shape:
     # Tails any lighter would give it two peaks' worth of shoulders.
     best = minimize(depth, np.zeros(4), method="L-BFGS-B", bounds=[(-9, 9), (-4, 4), (-4, 4), (-1.5, 1)])
     height = -n * (best.fun + np.log(scale) + _LOG_ROOT_2PI)
-    return Shape(float(height), 4, lambda at: ndtr(np.sinh(inner(best.x, at)[1].clip(-50, 50))))
+    return Shape(float(height), 4, cumulative(best.x))

@@ -5,7 +5,12 @@ import numpy as np
 from threecoin.model.families.coins import CHANCE
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.inference.checks.base import Check, Rival, hidden_groups
-from threecoin.model.inference.checks.line import PLAINLY_NEAR, distance_from_uniform, smooth_spread, two_sided
+from threecoin.model.inference.checks.line import (
+    PLAINLY_NEAR,
+    distance_from_uniform,
+    smooth_spread,
+    two_sided,
+)
 from threecoin.model.observations import Floats, Integers, Tosses
 
 
@@ -15,11 +20,13 @@ class TossesCheck(Check):
 
     def simulate(self, theta: Floats, random: np.random.Generator) -> Tosses:
         tosses = np.repeat(self.data.tosses, self.data.count)
-        return Tosses(random.binomial(tosses, theta[CHANCE, hidden_groups(theta, len(tosses), random)]), tosses)
+        return Tosses(
+            random.binomial(tosses, theta[CHANCE, hidden_groups(theta, len(tosses), random)]), tosses
+        )
 
     def discrepancy(self, theta: Floats) -> float:
         heads, tosses, count = self.data.tally
-        return distance_from_uniform(*(theta[WEIGHT] @ _cumulative(heads, tosses, theta[CHANCE])), count)
+        return distance_from_uniform(theta[WEIGHT] @ _cumulative(heads, tosses, theta[CHANCE]), count)
 
     def tails(self, theta: Floats) -> Floats:
         heads, tosses = self.data.heads, self.data.tosses
@@ -29,7 +36,7 @@ class TossesCheck(Check):
         for p in chances:
             far &= (heads - tosses * p) ** 2 > PLAINLY_NEAR**2 * tosses * p * (1 - p)
         tails = np.ones(len(heads))
-        tails[far] = two_sided(*_cumulative(heads[far], tosses[far], chances)).max(axis=0)
+        tails[far] = two_sided(_cumulative(heads[far], tosses[far], chances)).max(axis=0)
         return tails
 
     def rival(self) -> Rival | None:
@@ -56,7 +63,7 @@ class TossesCheck(Check):
         def tails(rows: Tosses) -> Floats:
             weights, levels = smooth_spread()
             chances = betaincinv(*shapes(best.x), levels)
-            return two_sided(*(weights @ _cumulative(rows.heads, rows.tosses, chances)))
+            return two_sided(weights @ _cumulative(rows.heads, rows.tosses, chances))
 
         return Rival(-float(best.fun), 2, tails)
 

@@ -11,6 +11,7 @@ from threecoin.model.inference.checks.skewed import best_shape
 from threecoin.model.observations import Flags, Floats, Integers, Observations, Values
 
 _LONELY = 6  # times the usual distance to a tenth of the data: about one standard deviation
+_FEWEST_FOR_A_SHAPE = 6
 _MOST_SPREAD = 1_000  # different values that stand in for a pile
 
 
@@ -40,16 +41,16 @@ class ValuesCheck(Check):
 
         (x, count), half = self.data.tally, np.array([-0.5, 0.5])[:, None, None] * self.step
         z = (x - theta[MEAN, :, None] + half) / self._unrounded_sd(theta)[:, None]
-        return distance_from_uniform(*(theta[WEIGHT] @ ndtr(z)), count)
+        return distance_from_uniform(theta[WEIGHT] @ ndtr(z), count)
 
     def rival(self) -> Rival | None:
         x, count = self.data.tally
-        if len(x) < 5:  # any of the shapes would pass through so few heights
+        if len(x) < 3 or self.data.size < _FEWEST_FOR_A_SHAPE:
             return None
         shape = best_shape(x, count, self.step)
 
         def tails(rows: Values) -> Floats:
-            return two_sided(*[shape.cumulative(rows.x)] * 2)
+            return two_sided(np.array([shape.cumulative(rows.x)] * 2))
 
         return Rival(shape.log_likelihood, shape.free_parameters, tails)
 
@@ -73,7 +74,10 @@ class ValuesCheck(Check):
 
         def reach(at: Integers, others: int) -> Floats:
             """The width of the narrower stretch, below or above, that takes in so many `others`."""
-            low, high = (np.searchsorted(ranks, rank) for rank in (ranks[at] - others, ranks[at] - count[at] + others + 1))
+            low, high = (
+                np.searchsorted(ranks, rank)
+                for rank in (ranks[at] - others, ranks[at] - count[at] + others + 1)
+            )
             below = np.where(ranks[at] > others, x[at] - x[low], np.inf)
             return np.minimum(below, np.where(high < len(x), x[high.clip(max=len(x) - 1)] - x[at], np.inf))
 
@@ -114,6 +118,8 @@ class ValuesCheck(Check):
                 ]
             )
             mean = known[0] + sizes @ (spread - known[0]) / (n + sizes.sum())
-            variance = (n * (known[1] + (known[0] - mean) ** 2) + sizes @ (spread - mean) ** 2) / (n + sizes.sum())
+            variance = (n * (known[1] + (known[0] - mean) ** 2) + sizes @ (spread - mean) ** 2) / (
+                n + sizes.sum()
+            )
         spread = x[0] + ((spread - x[0]) / self.step).round() * self.step
         return Values(np.concatenate([x, spread]), np.concatenate([count, sizes]))
