@@ -30,3 +30,8 @@ _CLASSICS, _DATA = Path(tc.__file__).parent / "scenes" / "classics", Path(__file
 _CSV = {"delimiter": ",", "skiprows": 1}
 DEATH_NOTICES = tc.Counts(*np.loadtxt(_CLASSICS / "death-notices.csv", **_CSV).T)
 CARCINOMA = tc.Responses(np.loadtxt(_DATA / "carcinoma.csv", **_CSV) == 2)
+OLD_FAITHFUL = tc.Points(np.loadtxt(_CLASSICS / "old-faithful.csv", **_CSV), names=["eruptions", "waiting"])
+PENGUINS = tc.Points(
+    np.loadtxt(_DATA / "penguins.csv", usecols=(1, 2), **_CSV),
+    labels=np.loadtxt(_DATA / "penguins.csv", dtype=str, usecols=0, **_CSV),
+)

@@ -8,10 +8,11 @@ from threecoin.model.errors import InputError
 from threecoin.model.families.coins import Binomials
 from threecoin.model.families.gaussians import Gaussians
 from threecoin.model.families.latent_classes import LatentClasses
+from threecoin.model.families.multivariate import MultivariateGaussians
 from threecoin.model.families.poissons import Poissons
 from threecoin.model.families.two_coins import Coins
 from threecoin.model.fitting import fit, fit_many
-from threecoin.model.observations import Counts, Responses, Tosses, Values
+from threecoin.model.observations import Counts, Points, Responses, Tosses, Values
 
 if TYPE_CHECKING:
     from threecoin.data.files import read_tosses, read_values
@@ -23,6 +24,8 @@ __all__ = [
     "Gaussians",
     "InputError",
     "LatentClasses",
+    "MultivariateGaussians",
+    "Points",
     "Poissons",
     "Responses",
     "Stop",

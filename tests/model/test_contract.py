@@ -41,7 +41,13 @@ def responses(rng, size):
     return tc.Responses(np.where(rng.random(chances.shape) < rng.choice([0, 0.15]), np.nan, answers))
 
 
-MAKERS = {tc.Tosses: tosses, tc.Values: values, tc.Counts: counts, tc.Responses: responses}
+def points(rng, size):
+    width = min(rng.choice([2, 3, 6]), size // 7)
+    x = rng.normal(rng.normal(0, 3, (3, width))[rng.integers(3, size=size)])
+    return tc.Points(x @ (np.eye(width) + np.triu(rng.normal(0, 0.4, (width, width)), 1)))
+
+
+MAKERS = {tc.Tosses: tosses, tc.Values: values, tc.Counts: counts, tc.Responses: responses, tc.Points: points}
 VARIANTS = [
     pytest.param((kind, k, shared), id=f"{kind.__name__}-{k}" + "-shared" * shared)
     for kind, family in FAMILIES.items()

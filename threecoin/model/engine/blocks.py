@@ -4,12 +4,12 @@ With few rows the starts run along the last axis, (K, rows, starts); with many t
 (K, starts, rows).
 """
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from threecoin.model.engine.logs import log_poisson_peak
-from threecoin.model.observations import Floats
+from threecoin.model.observations import Floats, Integers
 
 FEW_ROWS = 48
 BLOCK_ROWS = 10_000  # OpenBLAS hands longer dot products to threads, which costs more than it saves
@@ -18,10 +18,27 @@ _FEW_FACTORS = 4  # a product with so thin a matrix takes three times as long as
 _ONES = np.ones(BLOCK_ROWS)
 
 
+@cache
+def product_pairs(width: int) -> tuple[Integers, Integers, Integers]:
+    """The two columns of each product, the squares first; and the product that each pair of columns gives."""
+    first, second = (np.append(np.arange(width), upper) for upper in np.triu_indices(width, 1))
+    which = np.empty((width, width), dtype=np.int64)
+    which[first, second] = which[second, first] = np.arange(len(first))
+    return first, second, which
+
+
 class Block:
-    def __init__(self, table: Floats, count: Floats | None = None, starts_last: bool = False) -> None:
+    def __init__(
+        self,
+        table: Floats,
+        count: Floats | None = None,
+        starts_last: bool = False,
+        centre: Floats | None = None,
+    ) -> None:
         """`table` is (columns, rows). `count` is (rows,), (starts, rows), or None for once each."""
-        self.table, self.starts_last = table, starts_last
+        self.table, self.count, self.starts_last = table, count, starts_last
+        if centre is not None:
+            self.centre = centre
         self.columns = table[..., None] if starts_last else table
         self._ones = _ONES[:length] if (length := table.shape[1]) <= BLOCK_ROWS else np.ones(length)
         # A count per row can go into the factors once. A count per start must multiply the terms.
@@ -81,3 +98,20 @@ class Block:
     def poisson_peak(self) -> Floats:
         """log P(x | λ = x) for the counts x in the first column."""
         return log_poisson_peak(self.columns[0])
+
+    @cached_property
+    def centre(self) -> Floats:
+        """A point among the rows, for `products`."""
+        return self.table.mean(axis=1)
+
+    @cached_property
+    def products(self) -> Floats:
+        """1, each column's distance from the centre, and their products in the order of `product_pairs`."""
+        d = len(self.table)
+        products = np.empty(((d + 1) * (d + 2) // 2, len(self._ones)))
+        products[0] = 1
+        distances = np.subtract(self.table, self.centre[:, None], out=products[1 : 1 + d])
+        np.square(distances, out=products[1 + d : (end := 1 + 2 * d)])
+        for i in range(1, d):
+            np.multiply(distances[i - 1], distances[i:], out=products[end : (end := end + d - i)])
+        return products

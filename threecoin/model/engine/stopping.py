@@ -50,7 +50,7 @@ def _converged(family: Family, before: Floats, theta: Floats, improved: Floats) 
         before, theta, improved = (array.take(near, -1) for array in (before, theta, improved))
     units = family.units(theta)
     move = np.abs(improved - theta) / units
-    noise = np.maximum(family.sums.rounding, _LAST_DIGITS * np.abs(theta) / units)
+    noise = np.maximum(family.noise(theta), _LAST_DIGITS * np.abs(theta) / units)
     still = move <= 4 * noise
     settled = (still | (move <= _SMALL_MOVE)).all(axis=(0, 1))
     if not settled.any():

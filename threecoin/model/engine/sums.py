@@ -1,11 +1,12 @@
 """The responsibility-weighted sums that an M-step needs, taken block by block. Each is (K, starts)."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from threecoin.model.engine.blocks import Block
+from threecoin.model.engine.blocks import Block, product_pairs
 from threecoin.model.observations import Floats
 
 TINY = 1e-300  # a component with no more of the data than this is unused
@@ -82,3 +83,68 @@ class Moments(Sums):
         size, first, second, anchor = self.table
         shift = first / np.maximum(size, TINY)
         return second - first * shift + size * (anchor + shift - mu) ** 2
+
+
+class Scatters(Sums):
+    """The same for D columns: Σγ, Σγd and Σγddᵀ, in the order of `Block.products`, about an anchor."""
+
+    rounding = 1e-12
+
+    def __init__(self, table: Floats, centre: Floats, anchor: Floats | None = None) -> None:
+        """The anchor is the `centre`, (D,), unless each component has its own, (D, K, starts)."""
+        self.table, self.size, self.centre, self._own_anchor = table, table[0], centre, anchor
+        self.anchor = centre[:, None, None] if anchor is None else anchor
+
+    @classmethod
+    def of(cls, gamma: Floats, rows: Block) -> Self:
+        if rows.count is not None:
+            gamma = gamma * rows.count
+        flat, d = gamma.reshape(-1, gamma.shape[-1]), len(rows.table)
+        table, shape = rows.products @ flat.T, (-1, *gamma.shape[:-1])
+        size, first, squares = table[0], table[1 : 1 + d], table[1 + d : 1 + 2 * d]
+        cancelled = first * (first / size) > _MOST_CANCELLED * squares
+        if not np.count_nonzero(cancelled):
+            return cls(table.reshape(shape), rows.centre)
+        # A component that is narrow for its distance from the centre takes its own anchor.
+        narrow, anchor = cancelled.any(axis=0), np.repeat(rows.centre[:, None], len(flat), axis=1)
+        anchor[:, narrow] += first[:, narrow] / size[narrow]
+        distance = rows.table - anchor.T[narrow, :, None]
+        moment, (i, j, _) = distance * flat[narrow, None], product_pairs(d)
+        table[1:, narrow] = np.concatenate([moment.sum(axis=-1), (moment @ distance.mT)[:, i, j]], axis=1).T
+        return cls(table.reshape(shape), rows.centre, anchor.reshape(shape))
+
+    @classmethod
+    def merged(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        centre, tables = parts[0].centre, np.array([part.table for part in parts])
+        if all(part._own_anchor is None and part.centre is centre for part in parts):
+            return cls(tables.sum(axis=0), centre)
+        d, (i, j, _) = len(centre), product_pairs(len(centre))
+        size, first, second = tables[:, :1], tables[:, 1 : 1 + d], tables[:, 1 + d :]
+        anchors = np.array([np.broadcast_to(part.anchor, first.shape[1:]) for part in parts])
+        common = (size * anchors + first).sum(axis=0) / np.maximum(size.sum(axis=0), TINY)
+        shift = anchors - common
+        moved = first + size * shift
+        second = second + shift[:, i] * first[:, j] + moved[:, i] * shift[:, j]
+        return cls(np.concatenate([size, moved, second], axis=1).sum(axis=0), centre, common)
+
+    @cached_property
+    def _averages(self) -> tuple[Floats, Floats]:
+        averages, d = self.table / np.maximum(self.size, TINY), len(self.centre)
+        return averages[1 : 1 + d], averages[1 + d :].take(product_pairs(d)[2], axis=0)
+
+    @property
+    def mean(self) -> Floats:
+        """Σγx / Σγ, as (D, K, starts)."""
+        return self.anchor + self._averages[0]
+
+    @property
+    def covariance(self) -> Floats:
+        """Σγ(x − mean)(x − mean)ᵀ / Σγ, as (D, D, K, starts)."""
+        shift, products = self._averages
+        return products - shift[:, None] * shift
+
+    def covariance_about(self, mu: Floats) -> Floats:
+        gap = self.mean - mu
+        return self.covariance + gap[:, None] * gap

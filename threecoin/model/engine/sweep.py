@@ -28,7 +28,7 @@ def blocks_of(family: Family, counts: Floats | None = None) -> Iterator[Block]:
     for first in range(0, family.rows, length):
         rows = slice(first, first + length)
         seen = None if count is None else np.asarray(count[..., rows], dtype=float)
-        yield Block(family.columns(rows), seen, starts_last)
+        yield Block(family.columns(rows), seen, starts_last, family.middle)
 
 
 class Sweep:

@@ -36,6 +36,7 @@ class Family(ABC):
     breadth = 1  # about how many numbers a block holds for each of them
     underdetermined = False  # whether there are more free parameters than such data can fix
     origin: Floats | float = 0.0  # the loop works on theta - origin, to keep its digits
+    middle: Floats | None = None  # the centre that all its blocks share, if they need one
     place = 1  # the slot that says where a component lies: starts are mapped by it. See `along`
 
     def __init_subclass__(cls) -> None:
@@ -144,6 +145,14 @@ class Family(ABC):
     def edges(self, theta: Floats) -> Floats:
         """Distances to the edges of the parameter space, which EM leaves only by multiplying them."""
         return theta[WEIGHT]
+
+    def noise(self, theta: Floats) -> Floats | float:
+        """How far rounding alone moves each start in an iteration, in `units`."""
+        return self.sums.rounding
+
+    def widths(self, theta: Floats) -> Floats:
+        """(K, starts): a collapsed component is the one with the least."""
+        return self.places(self.units(theta))
 
     def mend(self, improved: Floats) -> None:  # noqa: B027 - a bounded family has nothing to mend
         """Keep an M-step's result inside the parameter space, in place."""

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from threecoin.model.engine.blocks import BLOCK_ROWS, Block
+from threecoin.model.engine.blocks import Block
 from threecoin.model.engine.condense import condense
 from threecoin.model.engine.logs import log
+from threecoin.model.engine.spread import check_values
 from threecoin.model.engine.sums import Moments
-from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family, Single, rounded, wilson
 from threecoin.model.families.parameters import WEIGHTS, Form, Parameter
 from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Values
@@ -62,18 +62,10 @@ class GaussianFamily(Family):
         )
 
     def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
-        """The usual intervals for a normal sample, from Student's t and χ²."""
-        from scipy.special import chdtri, ndtr, stdtrit
-
-        (weight, mean, variance), n, level = theta, self.data.size, ndtr(z)
-        size = weight * n
-        lightest, heaviest = wilson(weight, n, z) if self.components > 1 else (weight, weight)
-        fitted_means = self.components if self.shared_variance else 1
-        freedom = np.maximum((n if self.shared_variance else size) - fitted_means, 2)
-        squares = variance * (freedom + fitted_means)
-        reach = stdtrit(freedom, level) * np.sqrt(squares / freedom / np.maximum(size, 1))
-        narrowest, widest = (squares / chdtri(freedom, tail) for tail in (1 - level, level))
-        return np.array([lightest, mean - reach, narrowest]), np.array([heaviest, mean + reach, widest])
+        weight, mean, variance = theta
+        lightest, heaviest = wilson(weight, self.data.size, z) if self.components > 1 else (weight, weight)
+        low, high = normal_intervals(self, weight, mean, variance, z)
+        return np.array([lightest, *low]), np.array([heaviest, *high])
 
     # The description, and the data.
 
@@ -92,7 +84,7 @@ class GaussianFamily(Family):
 
     def bind(self) -> None:
         data = self.data
-        _check_data(data, self.components)
+        check_values(data, self.components)
         self.rows, self.count = len(data), data.count if data.counted else None
         self.span = data.high - data.low
         # Values that share their leading digits, like timestamps, lose none when the lowest is subtracted.
@@ -152,16 +144,17 @@ class GaussianFamily(Family):
         return np.maximum(1e-15 * np.abs(mean), 1e-30 * self.span) ** 2
 
 
-def _check_data(data: Values, components: int) -> None:
-    if data.low == data.high:
-        raise InputError("constant", value=data.low)
-    if data.high - data.low < 1 / MAX_MAGNITUDE:
-        raise InputError("too_narrow", limit=1 / MAX_MAGNITUDE)
-    distinct: set[float] = set()
-    first, length = 0, 64
-    while len(distinct) <= components:
-        if first >= len(data):
-            raise InputError("too_few_distinct", distinct=len(distinct), k=components, needed=components + 1)
-        rows = slice(first, first + length)
-        distinct.update(np.unique(data.x[rows][data.count[rows] > 0]).tolist())
-        first, length = first + length, BLOCK_ROWS
+def normal_intervals(
+    family: Family, weight: Floats, mean: Floats, variance: Floats, z: float
+) -> tuple[tuple[Floats, Floats], tuple[Floats, Floats]]:
+    """The low and the high mean and variance of a normal sample, from Student's t and χ²."""
+    from scipy.special import chdtri, ndtr, stdtrit
+
+    n, level = family.data.size, ndtr(z)
+    size = weight * n
+    fitted_means = family.components if family.shared_variance else 1
+    freedom = np.maximum((n if family.shared_variance else size) - fitted_means, 2)
+    squares = variance * (freedom + fitted_means)
+    reach = stdtrit(freedom, level) * np.sqrt(squares / freedom / np.maximum(size, 1))
+    narrowest, widest = (squares / chdtri(freedom, tail) for tail in (1 - level, level))
+    return (mean - reach, narrowest), (mean + reach, widest)

@@ -38,6 +38,24 @@ class Parameter:
             raise InputError(f"bad_{self.name}", component=component, value=values[~valid][0])
 
 
+class Covariances(Parameter):
+    """A matrix that must be symmetric and positive definite."""
+
+    def check(self, values: Floats) -> None:
+        super().check(values)
+        variances = values.diagonal(0, -2, -1)
+        Parameter("variances", 1 / self.high, self.high).check(variances)
+        deviations = np.sqrt(variances)[..., None]
+        with np.errstate(over="ignore"):
+            correlations = (values / deviations / deviations.mT).clip(-2, 2)
+        for fault, valid in (
+            ("asymmetric", np.abs(correlations - correlations.mT).max(axis=(-2, -1)) < 1e-10),
+            ("not_positive_definite", np.linalg.eigvalsh(correlations)[..., 0] > 1e-14),
+        ):
+            if not valid.all():
+                raise InputError(fault, component=int(np.argwhere(~valid)[0, 1]) + 1)
+
+
 WEIGHTS = Parameter("weights", 0, 1)
 
 

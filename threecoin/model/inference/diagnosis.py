@@ -39,11 +39,11 @@ def aic(log_likelihood: float, free_parameters: int) -> float:
 def diagnose(run: Run) -> Diagnosis:
     family, end, height = run.family, run.theta[..., -1:], float(run.log_likelihood[-1])
     if run.stop == Stop.COLLAPSED:
-        width = family.places(family.units(end))[:, 0]
+        width = family.widths(end)[:, 0]
         return Diagnosis(collapsed=int(np.where(end[WEIGHT, :, 0] > 0, width, np.inf).argmin()))
     idle = unused(family, end)[:, 0]
     size = family.data.size
-    few = (end[WEIGHT, :, 0] * size < FEW_OBSERVATIONS) & ~idle & family.unbounded
+    few = (end[WEIGHT, :, 0] * size < FEW_OBSERVATIONS + family.data.width - 1) & ~idle & family.unbounded
     return Diagnosis(
         ridge=bool(family.underdetermined and probe(family, end, run.log_likelihood[-1:])[1][0]),
         twins=bool(has_twins(family, end)[0]),

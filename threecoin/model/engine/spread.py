@@ -1,0 +1,70 @@
+"""Whether data are spread enough for Gaussians, whose likelihood has no maximum otherwise."""
+
+import numpy as np
+
+from threecoin.model.engine.blocks import BLOCK_ROWS
+from threecoin.model.errors import InputError
+from threecoin.model.observations import MAX_MAGNITUDE, Floats, Points, Values
+
+_SUSPECT = 1e-10  # the correlations cannot tell a smaller variance from none
+
+
+def check_values(data: Values, components: int) -> None:
+    if data.low == data.high:
+        raise InputError("constant", value=data.low)
+    if data.high - data.low < 1 / MAX_MAGNITUDE:
+        raise InputError("too_narrow", limit=1 / MAX_MAGNITUDE)
+    _check_distinct(data, components)
+
+
+def check_points(data: Points, components: int) -> None:
+    narrowest = int((data.high - data.low).argmin())
+    low, high, column = data.low[narrowest], data.high[narrowest], data.column_name(narrowest)
+    if low == high:
+        raise InputError("constant_column", column=column, value=low)
+    if high - low < 1 / MAX_MAGNITUDE:
+        raise InputError("column_too_narrow", column=column, limit=1 / MAX_MAGNITUDE)
+    if (distinct := _distinct_up_to(data, data.width + 1)) <= data.width:
+        raise InputError("too_few_points", distinct=distinct, width=data.width, needed=data.width + 1)
+    _check_independent(data)
+    _check_distinct(data, components)
+
+
+def rounding_of(data: Points) -> Floats:
+    """The last digit of each column."""
+    return np.spacing(np.maximum(np.abs(data.low), np.abs(data.high)))
+
+
+def _check_distinct(data: Values | Points, components: int) -> None:
+    if (distinct := _distinct_up_to(data, components + 1)) <= components:
+        raise InputError("too_few_distinct", distinct=distinct, k=components, needed=components + 1)
+
+
+def _distinct_up_to(data: Values | Points, enough: int) -> int:
+    """How many different rows there are. It stops counting once there are `enough`."""
+    distinct: set[tuple[float, ...]] = set()
+    first, length = 0, 16
+    while len(distinct) < enough and first < len(data):
+        rows = slice(first, first + length)
+        x = data.x[rows][data.count[rows] > 0].reshape(-1, data.width)
+        for known in distinct:
+            x = x[(x != known).any(axis=1)]
+        distinct.update(map(tuple, x.tolist()))
+        first, length = first + length, BLOCK_ROWS
+    return len(distinct)
+
+
+def _check_independent(data: Points) -> None:
+    """Refuse a column that follows from the others, such as their total."""
+    covariance = data.moments[1]
+    deviations = np.sqrt(covariance.diagonal())
+    last_digit = 1e-15 + float((rounding_of(data) / deviations).max())
+    if np.linalg.eigvalsh(covariance / deviations / deviations[:, None])[0] > _SUSPECT + last_digit**2:
+        return
+    # Tight groups far apart look the same there. The points themselves have twice the digits.
+    x = data.x[data.count > 0] - data.low
+    x = (x - x.mean(axis=0)) / x.std(axis=0)
+    _, spreads, directions = np.linalg.svd(np.linalg.qr(x, mode="r"))
+    if spreads[-1] / np.sqrt(len(x)) < 1e-13 + last_digit:
+        column = np.flatnonzero(np.abs(directions[-1]) > 1e-3)[-1]
+        raise InputError("dependent_column", column=data.column_name(int(column)))

@@ -1,0 +1,181 @@
+"""A mixture of K Gaussians in D dimensions (Bishop, Pattern Recognition and Machine Learning, 9.2).
+
+Here theta is [π, μ, Σ]: each component's weight, its D means, and its D × D covariances row by row.
+"""
+
+from functools import cached_property, reduce
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from threecoin.model.engine.blocks import Block
+from threecoin.model.engine.condense import condense_points
+from threecoin.model.engine.ellipsoids import THINNEST, ellipsoids, joined, split, widened
+from threecoin.model.engine.logs import log
+from threecoin.model.engine.spread import check_points, rounding_of
+from threecoin.model.engine.sums import Scatters
+from threecoin.model.families.base import Family, Single, along_main_axis, rounded, wilson
+from threecoin.model.families.gaussians import normal_intervals
+from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Covariances, Form, Parameter
+from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Points
+
+_LOG_2PI = np.log(2 * np.pi)
+
+
+class MultivariateGaussians(NamedTuple):
+    """Weights of (K,), means of (K, D) and covariances of (K, D, D). Many starts add a first axis."""
+
+    weights: Any
+    means: Any
+    covariances: Any
+
+
+class MultivariateFamily(Family):
+    def log_joint(self, theta: Floats, rows: Block) -> Floats:
+        """log of π·N(x | μ, Σ) for each component: the terms of (9.7), with N from (2.43)."""
+        pi, normal = theta[WEIGHT], ellipsoids(theta)
+        peak = log(pi) - 0.5 * (self.data.width * _LOG_2PI + normal.log_det)
+        return normal.falling_from(peak, rows)  # peak − ½(x − μ)ᵀΣ⁻¹(x − μ)
+
+    def m_step(self, sums: Scatters, theta: Floats) -> Floats:
+        held = "means" in self.hold
+        mu = split(theta)[1] if held else sums.mean  # (9.24)
+        sigma = sums.covariance_about(mu) if held else sums.covariance  # (9.25), about the new μ
+        pi = sums.size / sums.n  # (9.26)
+        if self.shared_variance:
+            sigma[:] = (pi * sigma).sum(axis=2, keepdims=True)
+        return joined(pi, mu, sigma)
+
+    def single(self) -> Single:
+        covariance, d = self.data.moments[1], self.data.width
+        log_det = np.linalg.slogdet(widened(covariance, THINNEST * covariance.diagonal()))[1]
+        return Single(float(-self.data.size / 2 * (d * _LOG_2PI + log_det + d)), d * (d + 3) // 2)
+
+    @classmethod
+    def draw(cls, theta: Floats, hidden: Integers, length: int, random: np.random.RandomState) -> Points:
+        _, means, covariances = split(theta)
+        x = random.standard_normal((len(hidden), len(means)))
+        for k, lower in enumerate(np.linalg.cholesky(covariances.T)):
+            x[hidden == k] = means[:, k] + x[hidden == k] @ lower.T
+        return Points(x)
+
+    @classmethod
+    def spaced(cls, components: int, width: int | None = None) -> Floats:
+        """A zigzag that rises in the first column."""
+        k, column = np.arange(components), np.arange(width or 2)[:, None]
+        means = np.where(column == 0, 3.0 * k, 4.0 * ((k + column + 1) % 2))
+        return joined(np.full(components, 1 / components), means, np.eye(len(column))[..., None] + 0 * k)
+
+    def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
+        """Each column's as in one dimension, and the large-sample one for a covariance between two."""
+        (weight, means, covariances), n = split(theta), self.data.size
+        variances, diagonal = covariances.diagonal().T, np.eye(len(means), dtype=bool)[..., None]
+        size = np.maximum((n if self.shared_variance else weight * n) - 1, 2)
+        error = np.hypot(split(self.units(theta))[2], covariances) / np.sqrt(size)
+        weights = wilson(weight, n, z) if self.components > 1 else (weight, weight)
+        ends = zip(weights, normal_intervals(self, weight, means, variances, z), (-z, z), strict=True)
+        low, high = (
+            joined(share, mean, np.where(diagonal, variance, covariances + side * error))
+            for share, (mean, variance), side in ends
+        )
+        return low, high
+
+    # The description, and the data.
+
+    observations = Points
+    forms = (
+        Form(
+            MultivariateGaussians,
+            WEIGHTS,
+            Parameter("means", -MAX_MAGNITUDE, MAX_MAGNITUDE, rank=1),
+            Covariances("covariances", -1e290, 1e290, rank=2, shareable=True),
+        ),
+    )
+    sums = Scatters
+    unbounded = True
+    data: Points
+
+    def bind(self) -> None:
+        data, d = self.data, self.data.width
+        check_points(data, self.components)
+        self.rows, self.count = len(data), data.count if data.counted else None
+        self.breadth = (d + 1) * (d + 2) // 2
+        # Columns that share their leading digits, like timestamps, lose none when the lowest is subtracted.
+        self._shift = np.where(data.high - data.low < 1e-2 * np.abs(data.low), data.low, 0.0)
+        self.origin = np.concatenate([[0], self._shift, np.zeros(d * d)])[:, None, None]
+        self.middle = data.moments[0] - self._shift
+        self._rounding = rounding_of(data) ** 2
+
+    def columns(self, rows: slice) -> Floats:
+        return self.data.x[rows].T - self._shift[:, None] if self._shift.any() else self.data.x[rows].T
+
+    def input_columns(self, rows: slice) -> Floats:
+        return self.data.x[rows].T
+
+    def condensed(self) -> Self:
+        return self.on_stand_in(condense_points(self.data))
+
+    # Starts.
+
+    @cached_property
+    def _seeds(self) -> tuple[Floats, Floats]:
+        data = self.condensed().data
+        x, position = np.unique(data.x[data.count > 0], axis=0, return_inverse=True)
+        share = np.bincount(position.ravel(), data.count[data.count > 0]) / data.size
+        order = along_main_axis((x - data.low) / np.sqrt(data.moments[1].diagonal()), share)
+        return x[order], share[order]
+
+    def seeds(self) -> tuple[Floats, Floats]:
+        return self._seeds
+
+    def around(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
+        """Upright and as wide as points lie from the nearest mean, or up to the size and tilt of them all."""
+        (x, share), whole, d = self.seeds(), self.data.moments[1], self.data.width
+        upright = np.diag(whole.diagonal())[..., None, None]
+        if random is None:
+            gaps = ((x - mean[:, None]) ** 2 @ (1 / whole.diagonal()) for mean in seeds)
+            covariances = upright * np.maximum(reduce(np.minimum, gaps) @ share / d, THINNEST)
+        else:
+            size = (1 if self.shared_variance else self.components, seeds.shape[1])
+            tilt, shrink = random.uniform(0, 0.9, size), 10 ** random.uniform(-1.5, 0, size)
+            covariances = shrink * (upright + tilt * (whole[..., None, None] - upright))
+        covariances = np.broadcast_to(covariances, (d, d, *seeds.shape[:2]))
+        return np.concatenate([np.moveaxis(seeds, -1, 0), *covariances])
+
+    def locations(self) -> Floats:
+        low, high = self.data.low[self.place - 1], self.data.high[self.place - 1]
+        return rounded(np.linspace(low, high, 101), (high - low) / 100)
+
+    # The parameter space.
+
+    def units(self, theta: Floats) -> Floats:
+        weights, means, _ = split(theta)
+        deviations = np.sqrt(theta[1 + len(means) :: 1 + len(means)])
+        return joined(np.ones(weights.shape), deviations, deviations[:, None] * deviations)
+
+    def noise(self, theta: Floats) -> Floats | float:
+        """A thin, tilted ellipse magnifies the rounding of its covariances."""
+        normal = ellipsoids(theta)
+        thinness = np.vecdot(normal.sharpness, normal.variances).reshape(normal.shape).max(axis=0)
+        return np.maximum(self.sums.rounding, 1e-15 * thinness)
+
+    def widths(self, theta: Floats) -> Floats:
+        """The variance across each component at its thinnest, as a multiple of what rounding hides."""
+        normal = ellipsoids(theta)
+        return 1 / (normal.sharpness * self._hidden(normal.variances)).max(axis=1).reshape(normal.shape)
+
+    def mend(self, improved: Floats) -> None:
+        """A collapsed component stops short of a singular covariance, and still counts as collapsed."""
+        normal = ellipsoids(improved)
+        if normal.singular or self.widths(improved).min() < 1:
+            least = self._hidden(normal.variances) / (2 * self.data.width)
+            improved[1 + self.data.width :] = widened(normal.covariances, least).T.reshape(-1, *normal.shape)
+
+    def collapsed(self, theta: Floats) -> Flags | None:
+        if "covariances" in self.hold or (widths := self.widths(theta)).min() > 1:
+            return None
+        return ((widths <= 1) & (theta[WEIGHT] > 0)).any(axis=0)
+
+    def _hidden(self, variances: Floats) -> Floats:
+        """The variance that is lost in rounding, of the sums and of the data themselves."""
+        return THINNEST * np.abs(variances) + self._rounding
