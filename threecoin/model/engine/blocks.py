@@ -4,7 +4,7 @@ With few rows the starts run along the last axis, (K, rows, starts); with many t
 (K, starts, rows).
 """
 
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 
 import numpy as np
 
@@ -15,7 +15,31 @@ FEW_ROWS = 48
 BLOCK_ROWS = 10_000  # OpenBLAS hands longer dot products to threads, which costs more than it saves
 BLOCK_ELEMENTS = 40_000
 _FEW_FACTORS = 4  # a product with so thin a matrix takes three times as long as its dot products
+_FEW_COMPONENTS = 5  # and with so few of these, up to twice as long as one product for each
+_UNTHREADED = 520_000  # multiplications. Beyond, OpenBLAS waits for threads that a busy server cannot spare
 _ONES = np.ones(BLOCK_ROWS)
+
+
+def combinations_of(table: Floats, coefficients: Floats) -> Floats:
+    """(n, rows), from a table of (columns, rows) and coefficients of (n, columns)."""
+    if len(coefficients) <= _FEW_COMPONENTS:
+        return np.vecmat(coefficients, table)
+    result = np.empty((len(coefficients), table.shape[1]))
+    for rows in _pieces(table, len(coefficients)):
+        np.matmul(coefficients, table[:, rows], out=result[:, rows])
+    return result
+
+
+def sums_of(table: Floats, terms: Floats) -> Floats:
+    """(columns, n), from a table of (columns, rows) and terms of (n, rows) to weigh its rows by."""
+    if len(terms) <= _FEW_COMPONENTS:
+        return np.matvec(table, terms).T
+    return reduce(np.add, (table[:, rows] @ terms[:, rows].T for rows in _pieces(table, len(terms))))
+
+
+def _pieces(table: Floats, n: int) -> list[slice]:
+    length = max(_UNTHREADED // (n * len(table)), 1)
+    return [slice(first, first + length) for first in range(0, table.shape[1], length)]
 
 
 @cache
@@ -56,7 +80,7 @@ class Block:
         if self.starts_last:
             return self.table.T @ coefficients.swapaxes(0, 1)
         flat = coefficients.reshape(len(coefficients), -1)
-        return (flat.T @ self.table).reshape(*coefficients.shape[1:], -1)
+        return combinations_of(self.table, flat.T.copy()).reshape(*coefficients.shape[1:], -1)
 
     def factors(self, *columns: Floats) -> Floats:
         """A row of ones and then `columns`, ready for `totals`."""
@@ -73,7 +97,7 @@ class Block:
             return (factors @ terms).swapaxes(0, 1)
         if len(factors) <= _FEW_FACTORS:
             return np.vecdot(terms, factors[:, None, None])
-        return (factors @ terms.reshape(-1, terms.shape[-1]).T).reshape(-1, *terms.shape[:-1])
+        return sums_of(factors, terms.reshape(-1, terms.shape[-1])).reshape(-1, *terms.shape[:-1])
 
     def total(self, terms: Floats) -> Floats:
         """The sum over the rows. The last axis of the result is the start."""

@@ -10,7 +10,7 @@ from math import isqrt
 
 import numpy as np
 
-from threecoin.model.engine.blocks import Block, product_pairs
+from threecoin.model.engine.blocks import Block, combinations_of, product_pairs
 from threecoin.model.observations import Floats, Integers
 
 THINNEST = 1e-11  # a column's variance given the others, as a share of its own, below which rounding rules
@@ -50,11 +50,10 @@ class Ellipsoids:
         _, means, covariances = split(theta.reshape(len(theta), -1))
         self.means, self.covariances = means.T, covariances.T
         self.variances = self.covariances.diagonal(0, 1, 2)
-        self.singular = False
         try:
             lower = np.linalg.cholesky(self.covariances)
         except np.linalg.LinAlgError:
-            self.singular, least = True, np.maximum(THINNEST / 100 * self.variances, 1e-290)
+            least = np.maximum(THINNEST / 100 * self.variances, 1e-290)
             lower = np.linalg.cholesky(widened(self.covariances, least))
         # An upper triangle is inverted without pivoting, so the columns' units do not matter.
         self._whiten = np.linalg.inv(lower.mT)
@@ -62,6 +61,7 @@ class Ellipsoids:
         self.sharpness = self._precisions.diagonal(0, 1, 2)  # 1 / each column's variance given the others
         self.log_det = 2 * np.log(lower.diagonal(0, 1, 2)).sum(axis=1).reshape(self.shape)
         self._expansion: tuple[Floats, Floats, Integers] | None = None
+        self._widths: tuple[Floats, tuple[Floats, float]] | None = None
 
     def falling_from(self, peak: Floats, rows: Block) -> Floats:
         """peak − ½(x − μ)ᵀΣ⁻¹(x − μ), as (K, starts, rows)."""
@@ -70,7 +70,7 @@ class Ellipsoids:
             expansion = self._expansion = self._expanded(rows.centre)
         coefficients, far = expansion[1].copy(), expansion[2]
         coefficients[:, 0] += peak.ravel()
-        terms = coefficients @ rows.products
+        terms = combinations_of(rows.products, coefficients)
         if len(far):
             whitened = self._whiten[far].mT @ (rows.table - self.means[far, :, None])
             terms[far] = peak.ravel()[far, None] - 0.5 * np.einsum("kdr,kdr->kr", whitened, whitened)
@@ -79,17 +79,31 @@ class Ellipsoids:
     def _expanded(self, centre: Floats) -> tuple[Floats, Floats, Integers]:
         """The centre, the coefficients of `Block.products` about it, and which components lie too far."""
         means = self.means - centre
-        first, second, halves = _halved_pairs(len(centre))
-        linear = np.vecdot(self._precisions, means[:, None])
-        constant = -0.5 * np.vecdot(linear, means)[:, None]
-        coefficients = np.concatenate([constant, linear, self._precisions[:, first, second] * halves], axis=1)
-        return centre, coefficients, (np.vecdot(self.sharpness * means, means) > _FURTHEST).nonzero()[0]
+        linear = np.matvec(self._precisions, means)
+        terms = [np.vecdot(linear, means)[:, None], linear, self._precisions.reshape(len(means), -1)]
+        used, factors = _expansion(len(centre))
+        far = np.vecdot(self.sharpness * means, means) > _FURTHEST
+        return centre, np.concatenate(terms, axis=1).take(used, axis=1) * factors, far.nonzero()[0]
+
+    def widths(self, rounding: Floats) -> tuple[Floats, float]:
+        """Each one's variance where it is thinnest, as a multiple of what is `hidden`; and the least."""
+        known = self._widths
+        if known is None or known[0] is not rounding:
+            widths = 1 / (self.sharpness * self.hidden(rounding)).max(axis=1)
+            known = self._widths = rounding, (widths.reshape(self.shape), widths.min())
+        return known[1]
+
+    def hidden(self, rounding: Floats) -> Floats:
+        """The variance that is lost in the rounding of the sums, and in the `rounding` of the data."""
+        return THINNEST * np.abs(self.variances) + rounding
 
 
 @cache
-def _halved_pairs(width: int) -> tuple[Integers, Integers, Floats]:
-    first, second, _ = product_pairs(width)
-    return first, second, np.where(first == second, -0.5, -1.0)
+def _expansion(d: int) -> tuple[Integers, Floats]:
+    """Which of μᵀΣ⁻¹μ, Σ⁻¹μ and Σ⁻¹ multiply `Block.products` in −½(x − μ)ᵀΣ⁻¹(x − μ), and how often."""
+    first, second, _ = product_pairs(d)
+    used = np.append(np.arange(1 + d), 1 + d + first * d + second)
+    return used, np.concatenate([[-0.5], np.ones(d), np.where(first == second, -0.5, -1.0)])
 
 
 def ellipsoids(theta: Floats) -> Ellipsoids:

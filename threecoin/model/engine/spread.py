@@ -14,7 +14,7 @@ def check_values(data: Values, components: int) -> None:
         raise InputError("constant", value=data.low)
     if data.high - data.low < 1 / MAX_MAGNITUDE:
         raise InputError("too_narrow", limit=1 / MAX_MAGNITUDE)
-    _check_distinct(data, components)
+    _check_distinct(_distinct_up_to(data, components + 1), components)
 
 
 def check_points(data: Points, components: int) -> None:
@@ -24,10 +24,11 @@ def check_points(data: Points, components: int) -> None:
         raise InputError("constant_column", column=column, value=low)
     if high - low < 1 / MAX_MAGNITUDE:
         raise InputError("column_too_narrow", column=column, limit=1 / MAX_MAGNITUDE)
-    if (distinct := _distinct_up_to(data, data.width + 1)) <= data.width:
+    distinct = _distinct_up_to(data, max(data.width, components) + 1)
+    if distinct <= data.width:
         raise InputError("too_few_points", distinct=distinct, width=data.width, needed=data.width + 1)
     _check_independent(data)
-    _check_distinct(data, components)
+    _check_distinct(distinct, components)
 
 
 def rounding_of(data: Points) -> Floats:
@@ -35,8 +36,8 @@ def rounding_of(data: Points) -> Floats:
     return np.spacing(np.maximum(np.abs(data.low), np.abs(data.high)))
 
 
-def _check_distinct(data: Values | Points, components: int) -> None:
-    if (distinct := _distinct_up_to(data, components + 1)) <= components:
+def _check_distinct(distinct: int, components: int) -> None:
+    if distinct <= components:
         raise InputError("too_few_distinct", distinct=distinct, k=components, needed=components + 1)
 
 

@@ -1,12 +1,11 @@
 """The responsibility-weighted sums that an M-step needs, taken block by block. Each is (K, starts)."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from threecoin.model.engine.blocks import Block, product_pairs
+from threecoin.model.engine.blocks import Block, product_pairs, sums_of
 from threecoin.model.observations import Floats
 
 TINY = 1e-300  # a component with no more of the data than this is unused
@@ -100,7 +99,7 @@ class Scatters(Sums):
         if rows.count is not None:
             gamma = gamma * rows.count
         flat, d = gamma.reshape(-1, gamma.shape[-1]), len(rows.table)
-        table, shape = rows.products @ flat.T, (-1, *gamma.shape[:-1])
+        table, shape = sums_of(rows.products, flat), (-1, *gamma.shape[:-1])
         size, first, squares = table[0], table[1 : 1 + d], table[1 + d : 1 + 2 * d]
         cancelled = first * (first / size) > _MOST_CANCELLED * squares
         if not np.count_nonzero(cancelled):
@@ -129,22 +128,12 @@ class Scatters(Sums):
         second = second + shift[:, i] * first[:, j] + moved[:, i] * shift[:, j]
         return cls(np.concatenate([size, moved, second], axis=1).sum(axis=0), centre, common)
 
-    @cached_property
-    def _averages(self) -> tuple[Floats, Floats]:
+    def moments(self, about: Floats | None = None) -> tuple[Floats, Floats]:
+        """μ = Σγx / Σγ, unless it is given; and Σγ(x − μ)(x − μ)ᵀ / Σγ, as (D, D, K, starts)."""
         averages, d = self.table / np.maximum(self.size, TINY), len(self.centre)
-        return averages[1 : 1 + d], averages[1 + d :].take(product_pairs(d)[2], axis=0)
-
-    @property
-    def mean(self) -> Floats:
-        """Σγx / Σγ, as (D, K, starts)."""
-        return self.anchor + self._averages[0]
-
-    @property
-    def covariance(self) -> Floats:
-        """Σγ(x − mean)(x − mean)ᵀ / Σγ, as (D, D, K, starts)."""
-        shift, products = self._averages
-        return products - shift[:, None] * shift
-
-    def covariance_about(self, mu: Floats) -> Floats:
-        gap = self.mean - mu
-        return self.covariance + gap[:, None] * gap
+        shift = averages[1 : 1 + d]
+        covariance = averages[1 + d :].take(product_pairs(d)[2], axis=0) - shift[:, None] * shift
+        if about is None:
+            return self.anchor + shift, covariance
+        gap = self.anchor + shift - about
+        return about, covariance + gap[:, None] * gap

@@ -14,11 +14,16 @@ from threecoin.model.observations import Floats, Integers
 
 _BLOCK_NUMBERS = 130_000  # rows of many numbers go in shorter blocks, which more starts can share
 # Longer data are cut into blocks afresh, so that a fit needs no memory for them.
-_MOST_ROWS_KEPT, _MOST_NUMBERS_KEPT = 200_000, 13_000_000
+_MOST_ROWS_KEPT, _MOST_NUMBERS_KEPT = 200_000, 2_000_000
+
+
+def _evenly(total: int, most: int) -> int:
+    """The length of the fewest equal parts of `total` that are no longer than `most`."""
+    return -(-total // -(-total // most))
 
 
 def _block_rows(family: Family) -> int:
-    return min(family.rows, BLOCK_ROWS, _BLOCK_NUMBERS // family.breadth)
+    return _evenly(family.rows, min(BLOCK_ROWS, _BLOCK_NUMBERS // family.breadth))
 
 
 def blocks_of(family: Family, counts: Floats | None = None) -> Iterator[Block]:
@@ -41,9 +46,10 @@ class Sweep:
         self._kept = list(blocks_of(family)) if short else None
 
     def _batches(self, theta: Floats, counts: Floats | None) -> Iterator[tuple[Floats, Iterable[Block]]]:
-        for first in range(0, theta.shape[-1], self._batch):
+        length = _evenly(theta.shape[-1] or 1, self._batch)
+        for first in range(0, theta.shape[-1], length):
             self.progress(self.done)
-            batch = slice(first, first + self._batch)
+            batch = slice(first, first + length)
             if counts is None:
                 yield theta[..., batch], self._kept or blocks_of(self.family)
             else:

@@ -38,9 +38,8 @@ class MultivariateFamily(Family):
         return normal.falling_from(peak, rows)  # peak − ½(x − μ)ᵀΣ⁻¹(x − μ)
 
     def m_step(self, sums: Scatters, theta: Floats) -> Floats:
-        held = "means" in self.hold
-        mu = split(theta)[1] if held else sums.mean  # (9.24)
-        sigma = sums.covariance_about(mu) if held else sums.covariance  # (9.25), about the new μ
+        held = split(theta)[1] if "means" in self.hold else None
+        mu, sigma = sums.moments(held)  # μ = Σγx / Σγ (9.24), and Σ = Σγ(x − μ)(x − μ)ᵀ / Σγ (9.25)
         pi = sums.size / sums.n  # (9.26)
         if self.shared_variance:
             sigma[:] = (pi * sigma).sum(axis=2, keepdims=True)
@@ -160,22 +159,17 @@ class MultivariateFamily(Family):
         return np.maximum(self.sums.rounding, 1e-15 * thinness)
 
     def widths(self, theta: Floats) -> Floats:
-        """The variance across each component at its thinnest, as a multiple of what rounding hides."""
-        normal = ellipsoids(theta)
-        return 1 / (normal.sharpness * self._hidden(normal.variances)).max(axis=1).reshape(normal.shape)
+        return ellipsoids(theta).widths(self._rounding)[0]
 
     def mend(self, improved: Floats) -> None:
         """A collapsed component stops short of a singular covariance, and still counts as collapsed."""
         normal = ellipsoids(improved)
-        if normal.singular or self.widths(improved).min() < 1:
-            least = self._hidden(normal.variances) / (2 * self.data.width)
+        if normal.widths(self._rounding)[1] < 1:
+            least = normal.hidden(self._rounding) / (2 * self.data.width)
             improved[1 + self.data.width :] = widened(normal.covariances, least).T.reshape(-1, *normal.shape)
 
     def collapsed(self, theta: Floats) -> Flags | None:
-        if "covariances" in self.hold or (widths := self.widths(theta)).min() > 1:
+        widths, least = ellipsoids(theta).widths(self._rounding)
+        if least > 1 or "covariances" in self.hold:
             return None
         return ((widths <= 1) & (theta[WEIGHT] > 0)).any(axis=0)
-
-    def _hidden(self, variances: Floats) -> Floats:
-        """The variance that is lost in rounding, of the sums and of the data themselves."""
-        return THINNEST * np.abs(variances) + self._rounding
