@@ -212,3 +212,15 @@ def test_the_stand_in_for_long_data_steps_as_they_do(variant):
     assert short.rows < 5_000
     assert short.data.size == 30_000
     assert (np.abs(next_theta(short, truth) - next_theta(family, truth)) / family.units(truth)).max() < 0.25
+
+
+def test_whatever_is_inside_the_edges_is_a_valid_start(variant):
+    family, truth, _ = simulated(variant)
+    for other in np.moveaxis(search_starts(family, None, 5), -1, 0):
+        for t in (-30, -3, -0.3, 0.5, 1.2, 4):
+            theta = (truth + t * (other - truth))[..., None]
+            with np.errstate(invalid="ignore"):
+                inside = (family.edges(theta) > 0).all() and (family.units(theta) > 0).all()
+            assert inside or t != 0.5
+            if inside:
+                family.form.pack(family.form.unpack(theta))

@@ -38,6 +38,13 @@ def widened(matrices: Floats, least: Floats) -> Floats:
     return matrices + (least * np.maximum(1 - thinnest, 0))[..., None] * diagonal
 
 
+def least_eigenvalue(covariances: Floats) -> Floats:
+    """Of the correlations of each (…, D, D): above 0 exactly where the matrix is positive definite."""
+    deviations = np.sqrt(np.maximum(np.abs(covariances.diagonal(0, -2, -1)), 1e-290))
+    most = _outer(deviations)
+    return np.linalg.eigvalsh(np.fmax(covariances.clip(-2 * most, 2 * most) / most, -2))[..., 0]
+
+
 def _outer(vectors: Floats) -> Floats:
     return vectors[..., None] * vectors[..., None, :]
 
@@ -53,6 +60,7 @@ class Ellipsoids:
         try:
             lower = np.linalg.cholesky(self.covariances)
         except np.linalg.LinAlgError:
+            self.variances = np.abs(self.variances)
             least = np.maximum(THINNEST / 100 * self.variances, 1e-290)
             lower = np.linalg.cholesky(widened(self.covariances, least))
         # An upper triangle is inverted without pivoting, so the columns' units do not matter.
@@ -61,7 +69,7 @@ class Ellipsoids:
         self.sharpness = self._precisions.diagonal(0, 1, 2)  # 1 / each column's variance given the others
         self.log_det = 2 * np.log(lower.diagonal(0, 1, 2)).sum(axis=1).reshape(self.shape)
         self._expansion: tuple[Floats, Floats, Integers] | None = None
-        self._widths: tuple[Floats, tuple[Floats, float]] | None = None
+        self._any_flat: tuple[Floats, bool] | None = None
 
     def falling_from(self, peak: Floats, rows: Block) -> Floats:
         """peak − ½(x − μ)ᵀΣ⁻¹(x − μ), as (K, starts, rows)."""
@@ -85,17 +93,19 @@ class Ellipsoids:
         far = np.vecdot(self.sharpness * means, means) > _FURTHEST
         return centre, np.concatenate(terms, axis=1).take(used, axis=1) * factors, far.nonzero()[0]
 
-    def widths(self, rounding: Floats) -> tuple[Floats, float]:
-        """Each one's variance where it is thinnest, as a multiple of what is `hidden`; and the least."""
-        known = self._widths
+    def flatness(self, rounding: Floats) -> Floats:
+        """For each column, the variance that is `hidden` over the variance given the others. 1 is flat."""
+        return self.sharpness * self.hidden(rounding)
+
+    def any_flat(self, rounding: Floats) -> bool:
+        known = self._any_flat
         if known is None or known[0] is not rounding:
-            widths = 1 / (self.sharpness * self.hidden(rounding)).max(axis=1)
-            known = self._widths = rounding, (widths.reshape(self.shape), widths.min())
+            known = self._any_flat = rounding, bool(np.count_nonzero(self.flatness(rounding) >= 1))
         return known[1]
 
     def hidden(self, rounding: Floats) -> Floats:
         """The variance that is lost in the rounding of the sums, and in the `rounding` of the data."""
-        return THINNEST * np.abs(self.variances) + rounding
+        return THINNEST * self.variances + rounding
 
 
 @cache

@@ -10,7 +10,7 @@ import numpy as np
 
 from threecoin.model.engine.blocks import Block
 from threecoin.model.engine.condense import condense_points
-from threecoin.model.engine.ellipsoids import THINNEST, ellipsoids, joined, split, widened
+from threecoin.model.engine.ellipsoids import THINNEST, ellipsoids, joined, least_eigenvalue, split, widened
 from threecoin.model.engine.logs import log
 from threecoin.model.engine.spread import check_points, rounding_of
 from threecoin.model.engine.sums import Scatters
@@ -152,6 +152,9 @@ class MultivariateFamily(Family):
         deviations = np.sqrt(theta[1 + len(means) :: 1 + len(means)])
         return joined(np.ones(weights.shape), deviations, deviations[:, None] * deviations)
 
+    def edges(self, theta: Floats) -> Floats:
+        return np.concatenate([theta[WEIGHT], least_eigenvalue(split(theta)[2].T).T])
+
     def noise(self, theta: Floats) -> Floats | float:
         """A thin, tilted ellipse magnifies the rounding of its covariances."""
         normal = ellipsoids(theta)
@@ -159,17 +162,16 @@ class MultivariateFamily(Family):
         return np.maximum(self.sums.rounding, 1e-15 * thinness)
 
     def widths(self, theta: Floats) -> Floats:
-        return ellipsoids(theta).widths(self._rounding)[0]
+        return 1 / ellipsoids(theta).flatness(self._rounding).max(axis=1).reshape(theta.shape[1:])
 
     def mend(self, improved: Floats) -> None:
         """A collapsed component stops short of a singular covariance, and still counts as collapsed."""
         normal = ellipsoids(improved)
-        if normal.widths(self._rounding)[1] < 1:
+        if normal.any_flat(self._rounding):
             least = normal.hidden(self._rounding) / (2 * self.data.width)
             improved[1 + self.data.width :] = widened(normal.covariances, least).T.reshape(-1, *normal.shape)
 
     def collapsed(self, theta: Floats) -> Flags | None:
-        widths, least = ellipsoids(theta).widths(self._rounding)
-        if least > 1 or "covariances" in self.hold:
+        if "covariances" in self.hold or not ellipsoids(theta).any_flat(self._rounding):
             return None
-        return ((widths <= 1) & (theta[WEIGHT] > 0)).any(axis=0)
+        return ((self.widths(theta) <= 1) & (theta[WEIGHT] > 0)).any(axis=0)

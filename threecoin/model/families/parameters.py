@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from threecoin.model.engine.ellipsoids import least_eigenvalue
 from threecoin.model.errors import InputError
 from threecoin.model.observations import Floats
 
@@ -46,11 +47,10 @@ class Covariances(Parameter):
         variances = values.diagonal(0, -2, -1)
         Parameter("variances", 1 / self.high, self.high).check(variances)
         deviations = np.sqrt(variances)[..., None]
-        with np.errstate(over="ignore"):
-            correlations = (values / deviations / deviations.mT).clip(-2, 2)
+        symmetric = (np.abs(values - values.mT) <= 1e-10 * deviations * deviations.mT).all(axis=(-2, -1))
         for fault, valid in (
-            ("asymmetric", np.abs(correlations - correlations.mT).max(axis=(-2, -1)) < 1e-10),
-            ("not_positive_definite", np.linalg.eigvalsh(correlations)[..., 0] > 1e-14),
+            ("asymmetric", symmetric),
+            ("not_positive_definite", least_eigenvalue(values) > 1e-14),
         ):
             if not valid.all():
                 raise InputError(fault, component=int(np.argwhere(~valid)[0, 1]) + 1)
