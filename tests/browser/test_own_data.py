@@ -3,6 +3,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.server import DASHBOARD, serve
+
 INPUTS = Path(__file__).parent.parent / "data" / "inputs"
 
 
@@ -13,39 +15,142 @@ def upload(visit, name, query=""):
     return page
 
 
+def roles(page):
+    """What the preview says that each column is."""
+    return page.page.locator(".tc-sheet select").evaluate_all("menus => menus.map((menu) => menu.value)")
+
+
+def struck(page):
+    return page.page.locator(".tc-struck td:first-of-type s").all_inner_texts()
+
+
+def select(page, label, option):
+    page.page.get_by_label(label, exact=True).select_option(label=option)
+    page.settle()
+
+
+def written(folder, name, content):
+    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder / name
+
+
 def test_a_clear_file_is_read_and_stays_out_of_the_address(visit):
     page = upload(visit, "totals-row.csv")
-    page.shows("5 trials of 10 tosses, 33 heads", "totals", "not in the address")
+    page.shows("Read as 5 trials of 10 tosses, 33 heads", "not in the address")
+    assert (roles(page), struck(page)) == (["Label", "Heads", "Tosses"], ["Total"])
     assert page.fields.keys() == {"v", "model", "view", "lang", "own"}
     page.click("Find the best fit")
-    page.shows("One group explains these data", "66.0%", "same chance")
+    page.shows("One group explains these data", "66.0%", "same chance", "row 7 (“Total”)")
     page.page.reload()
     page.shows("the address does not hold them")
 
 
-def test_an_unclear_file_is_asked_about(visit):
+def test_an_unclear_file_is_asked_about_one_thing_at_a_time(visit):
     page = upload(visit, "unknown-columns.csv")
-    page.shows("The first rows")
-    page.choose("Number of heads", "a")
-    page.choose("Number of tosses", "c")
-    page.click("Read it this way")
-    page.shows("2 trials of 12 to 15 tosses, 7 heads", "Heads stand for “a”")
+    page.shows("What is one row?")
+    page.button("Heads out of a total").dblclick()
+    page.shows("Which column counts the heads?")
+    page.click("a")
+    page.shows("“a” out of how many?")
+    page.click("c")
+    page.shows("Does a column say how often each row occurred?")
+    page.click("No, each row counts once")
+    page.shows("2 trials of 12 to 15 tosses, 7 heads")
+    assert roles(page) == ["Heads", "Ignored", "Tosses"]
+    select(page, "Use of “c”", "Ignored")
+    select(page, "Use of “b”", "Ignored")
+    page.page.get_by_label("The same in every row:").fill("20")
+    page.click("Use this number")
+    page.shows("2 trials of 20 tosses, 7 heads")
+
+
+def test_the_reading_is_corrected_on_the_table(visit):
+    page = upload(visit, "absent-pupil.csv")
+    assert struck(page) == ["Birch"]
+    select(page, "Use of “Q3”", "Ignored")
+    page.shows("Read as 2 trials of 2 tosses, 3 heads")
+    select(page, "Heads are", "0")
+    page.click("Leave out row 4")
+    page.shows("Read as 1 trial of 2 tosses, 1 head")
+    assert struck(page) == ["Birch", "Cedar"]
+    page.click("Put back row 4", "Looks right")
+    expect(page.page.locator(".tc-preview")).to_have_count(0)
+    page.shows("2 trials of 2 tosses, 1 head", "row 3 (“Birch”)")
+
+
+def test_the_preview_offers_the_encoding(visit, tmp_path):
+    page = visit("model=gaussians")
+    page.click("File")
+    page.upload(written(tmp_path, "sizes.csv", "Größe\n170,2\n165,1\n181\n".encode("cp1252")))
+    select(page, "Encoding", "Western European")
+    page.shows("Größe", "Read as 3 values", within=".tc-preview")
 
 
 def test_a_question_gives_way_to_any_tab_and_to_other_data(visit):
-    page = upload(visit, "unknown-columns.csv", "i=1")
+    page = upload(visit, "unknown-columns.csv", "example=book&i=1")
     page.click("Watch EM")
     page.has_values("0.4064")
-    page.click("Check how it was read", "Example")
-    page.shows("The first rows")
+    page.upload(INPUTS / "unknown-columns.csv")
+    page.click("Example")
+    page.shows("What is one row?")
     page.choose("Example", "Two maxima")
     page.shows("8 trials of 10 tosses")
+    expect(page.page.locator(".tc-preview")).to_have_count(0)
 
 
-def test_a_failed_upload_leaves_the_scene(visit):
-    page = upload(visit, "bad-cell.csv", "i=1")
-    page.shows("was not loaded", "about 9")
+def test_a_file_in_question_follows_to_another_model(visit):
+    page = upload(visit, "heights.csv")
+    page.shows("What is one row?")
+    page.click("Gaussians")
+    page.shows("Read as 3 values", "On show: heights.csv")
+
+
+def test_a_failed_upload_leaves_the_scene_and_points_at_the_cell(visit):
+    page = upload(visit, "bad-cell.csv", "example=book&i=1")
+    page.shows("was not loaded")
+    page.shows("about 9", within=".tc-bad")
     page.has_values("0.4064")
+    page.click("Leave out row 3")
+    page.shows("Read as 1 trial of 10 tosses, 5 heads")
+
+
+def test_the_check_belongs_to_the_data_on_show(visit, tmp_path):
+    page = upload(visit, "absent-pupil.csv")
+    page.click("Share")
+    page.download("Save a scene file").save_as(tmp_path / "scene.json")
+    page.upload(INPUTS / "counts.csv")
+    page.upload(written(tmp_path, "chart.png", b"\x89PNG"))
+    page.shows("“chart.png” was not loaded", ".csv, .tsv", ".ods")
+    page.click("Check how it was read")
+    page.shows("counts.csv", "5 trials", within=".tc-preview")
+    page.upload(tmp_path / "scene.json", within='[data-testid="stMain"]')
+    page.click("Check how it was read")
+    page.shows("absent-pupil.csv", "Correct", within=".tc-preview")
+    assert struck(page) == ["Birch"]
+    select(page, "One row is", "Heads out of a total")
+    page.shows("Left out: absent", "Read as 2 trials of 3 tosses, 5 heads")
+
+
+def test_a_second_paste_is_read(visit):
+    page = visit()
+    page.click("File")
+    for heads in 3, 4:
+        page.page.locator("textarea").fill(f"heads\ttosses\n{heads}\t9")
+        page.click("Read the pasted cells")
+        page.shows(f"Read as 1 trial of 9 tosses, {heads} heads")
+
+
+def test_the_size_limit_is_the_servers_to_the_byte(visit, tmp_path):
+    with serve((*DASHBOARD, "--server.maxUploadSize", "1")) as small:
+        page = visit(url=small.url)
+        page.click("File")
+        stated = "box => getComputedStyle(box, '::after').content"
+        assert "up to 1 MB" in page.page.get_by_test_id("stFileUploaderDropzoneInstructions").evaluate(stated)
+        page.upload(written(tmp_path, "over.csv", "1\n0\n" * 250_000 + "1"))
+        page.shows("“over.csv” was not loaded", "larger than 1 MB")
+        page.upload(written(tmp_path, "full.csv", "1\n0\n" * 250_000))
+        page.shows("Read as 500,000 ")
+        page.page.context.close()
 
 
 def test_one_outcome_each_gets_no_groups(visit):
@@ -70,7 +175,7 @@ def test_measurements_given_to_the_coins_find_their_own_number_of_groups(visit):
     page.page.locator("textarea").fill(
         "\n".join(["length", *(f"{10 + 20 * (i % 3) + i * 37 % 41 / 10}" for i in range(45))])
     )
-    page.click("Read the pasted cells", "These are measurements, not tosses", "Find the best fit")
+    page.click("Read the pasted cells", "One measurement", "Find the best fit")
     page.shows("The data look like 3 groups")
     page.click("2 groups, as in your start")
     page.shows("2 groups are too few")

@@ -1,27 +1,24 @@
 import io
-import json
 import pickle
-from pathlib import Path
+import zipfile
 
 import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.data.cases import CASES, INPUTS
 from threecoin.data import files
-from threecoin.data.files import Question, open_file, open_text, tosses_from, values_from
+from threecoin.data.files import Book, Question, tosses_from, values_from
 from threecoin.model.errors import InputError
 from threecoin.text import Words
 
-INPUTS = Path(__file__).parent / "inputs"
-CASES = [case for case in json.loads((INPUTS / "expected.json").read_text("utf-8")) if "file" in case]
 READERS = {"read_tosses": tosses_from, "read_values": values_from}
-LEFT_OUT = {"totals-row.csv": [("totals", [7])], "missing-cell.csv": [("missing", [3, 5])]}
 
 
 def book(text):
     """A slash with spaces around it stands for a line end."""
-    return open_file(text.replace(" / ", "\n").encode())
+    return Book(text.replace(" / ", "\n").encode())
 
 
 def workbook(**sheets):
@@ -52,18 +49,24 @@ def refusal(read, *arguments, **choices):
     return caught.value
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
+@pytest.mark.parametrize("case", [case for case in CASES if "file" in case], ids=lambda case: case["file"])
 def test_expected_cases(case):
-    read, opened = READERS[case["call"]], open_file((INPUTS / case["file"]).read_bytes())
+    read, opened = READERS[case["call"]], Book((INPUTS / case["file"]).read_bytes())
+    options = case.get("options", {})
     if "error" in case:
-        named = {"bad-cell.csv": "Row 3, column “heads”: “about 9”", "unknown-columns.csv": "“a”, “b”, “c”"}
-        assert named[case["file"]] in str(refusal(read, opened))
+        assert case["error"] in str(refusal(read, opened))
         return
-    reading = read(opened, **case.get("options", {}))
+    if "answer" in case:
+        question = refusal(read, opened, **options)
+        assert [question.keyword] == list(case["answer"])
+        options = options | case["answer"]
+    reading = read(opened, **options)
     for name in reading.data.column_names:
         assert getattr(reading.data, name).tolist() == case[name]
     assert reading.data.count.tolist() == case.get("count", [1] * len(reading.data))
-    assert notes(reading) == LEFT_OUT.get(case["file"], [])
+    assert [note.message(Words()) for note in reading.notes] == case.get("notes", [])
+    if "labels" in case:
+        assert list(reading.data.labels) == case["labels"]
     if not reading.notes:
         again = getattr(files, case["call"])(INPUTS / case["file"], **reading.choices)
         assert shown(again) == shown(reading.data)
@@ -108,6 +111,23 @@ def test_expected_cases(case):
         ("学号,第1题,第2题,总分 / 1,对,错,1 / 2,对,对,2", "1/2 2/2"),
         ("id,male,q1,q2,count / 0,1,1,0,5 / 1,0,1,1,6", "1/2*5 2/2*6"),
         ("student,toss,result / a,1,H / b,1,T / A,2,H / b,2,H", "2/2 1/2"),
+        ("class,name,q1,q2,Correct,Total,% / 7B,Ann,1,0,1,2,50 / 7B,Bo,1,1,2,2,100", "1/2 2/2"),
+        ("sequence,heads,tosses / HHT,2,3 / TTH,1,3", "2/3 1/3"),
+        ("id,passed / 7,yes / 3,no", "1/1 0/1"),
+        ("heads,tosses / 1,1 / 0,1", "1/1 0/1"),
+        ("heads,tosses / 1,100 / 0,110", "1/100 0/110"),
+        ("heads,tosses,share,year / 1,4,0.25,2020 / 3,4,0.75,2023", "1/4 3/4"),
+        ("组,结果 / 甲,3正2反 / 乙,正1反4", "3/5 1/5"),
+        ("[1] 1 1 0 / [4] 1 0", "1/1 1/1 0/1 1/1 0/1"),
+        ('"heads" "tosses" / "1" 5 10 / "2" 9 10 / "3" 8 10', "5/10 9/10 8/10"),
+        ('"","x" / "1",TRUE / "2",FALSE', "1/1 0/1"),
+        ("student,Toss,, / ,1,2,3 / Ann,1,0,1 / Bo,0,0,1", "2/3 1/3"),
+        ("姓名,题号,, / ,1,2,3 / 甲,√,×,√ / 乙,×,×,√", "2/3 1/3"),
+        ("group,Result, / ,heads,tails / a,3,1 / b,2,2", "3/4 2/4"),
+        ("student,result / Ann,1 / ,1 / ,0 / Bo,0 / ,1", "2/3 1/2"),
+        ('student,result / Ann,1 / ",1 / ",0 / Bo,0 / ",1', "2/3 1/2"),
+        ("q1,q2 / Y,N / N,N / Y,Y / N,Y", "1/2 0/2 2/2 1/2"),
+        ("q1,q2 / N,N / N,Y", "0/2 1/2"),
         ("batch,result,count / a,pass,3 / a,fail,1 / b,pass,0 / b,fail,2", "3/4 0/2"),
     ],
 )
@@ -135,6 +155,19 @@ def test_clear_layouts_of_tosses(text, expected):
         ("n,height / 1,170 / 2,165 / 3,181", "170 165 181"),
         ("Survey, May / # Exported: 2016-09-14 /  / Größe / 170,2 / 181", "170.2 181"),
         ("x / 1.234 / 2.345", "1.234 2.345"),
+        ("length,count / 11,2 / 12,17 / 13,3", "11*2 12*17 13*3"),
+        ("count / 3 / 9 / 4", "3 9 4"),
+        ("name,weight / Ann,61 / Bo,80", "61 80"),
+        ("fish,length / 1,11.2 / 2,20.1 / 3,12.4", "11.2 20.1 12.4"),
+        ("name,height / ,cm / Ann,170 / Bo,165", "170 165"),
+        ("name,height,note / Ann,170,tall / Max,165, / Bo,181,", "170 165 181"),
+        ("state,rate / SC,1.5 / SD,2.5 / TN,3.5", "1.5 2.5 3.5"),
+        ("rating,x / average,1.5 / good,2.5 / average,3.5 / average,9", "1.5 2.5 3.5 9"),
+        ('name,x,note / a,1.5,"big / b,2.5,ok / c,3.5,"small / d,9,ok', "1.5 2.5 3.5 9"),
+        ('name,x,note / a,1.5,"two\nlines" / b,2.5," / c,3.5,ok', "1.5 2.5 3.5"),
+        ('"Ann" ,1.5 / "Bo,2.5 / Cy",3.5', "1.5 2.5 3.5"),
+        (" [1] 3.6 1.8 /  [3] 4.5", "3.6 1.8 4.5"),
+        ("    x / 1 3.6 / 2 1.8 / 3 4.5", "3.6 1.8 4.5"),
     ],
 )
 def test_clear_layouts_of_values(text, expected):
@@ -148,20 +181,20 @@ def test_clear_layouts_of_values(text, expected):
     [
         (tosses_from, "a,b,c / 3,7,12 / 4,9,15", "columns", {"heads": "A", "tails": "b"}, "3/10 4/13"),
         (tosses_from, "5,10 / 9,10", "columns", {"heads": "A", "tosses": "B"}, "5/10 9/10"),
-        (tosses_from, "heads / 10 / 11 / 1", "columns", {"tosses": 12}, "10/12 11/12 1/12"),
-        (tosses_from, "heads,count / 0,5 / 1,4 / 2,3", "columns", {"tosses": 2}, "0/2*5 1/2*4 2/2*3"),
+        (tosses_from, "heads / 10 / 11 / 1", "tosses", {"tosses": 12}, "10/12 11/12 1/12"),
+        (tosses_from, "heads,count / 0,5 / 1,4 / 2,3", "tosses", {"tosses": 2}, "0/2*5 1/2*4 2/2*3"),
         (
             tosses_from,
             "sequence / 11 / 1 / 1110",
-            "columns",
+            "tosses",
             {"sequence": "sequence", "tosses": 4},
             "2/4 1/4 3/4",
         ),
         (tosses_from, "score / 10 / 11", "columns", {"heads": "score", "tosses": 12}, "10/12 11/12"),
-        (tosses_from, "id,y / 1,1 / 1,0 / 2,1 / 3,0", "columns", {"group": "id"}, "1/2 1/1 0/1"),
+        (tosses_from, "id,y / 1,1 / 1,0 / 2,1 / 3,0", "group", {"group": "id"}, "1/2 1/1 0/1"),
         (tosses_from, "id / 1 / 0", "columns", {"outcome": "id"}, "1/1 0/1"),
-        (tosses_from, "oven,result / a,1 / a,0 / b,1 / b,1", "columns", {"group": "oven"}, "1/2 2/2"),
-        (tosses_from, "oven,result / a,1 / a,0 / b,1", "columns", {"outcome": "result"}, "1/1 0/1 1/1"),
+        (tosses_from, "oven,result / a,1 / a,0 / b,1 / b,1", "group", {"group": "oven"}, "1/2 2/2"),
+        (tosses_from, "oven,result / a,1 / a,0 / b,1", "group", {"outcome": "result"}, "1/1 0/1 1/1"),
         (tosses_from, "result / Good / bad / good", "heads_value", {"heads_value": "GOOD"}, "1/1 0/1 1/1"),
         (tosses_from, "good / bad / good", "heads_value", {"heads_value": "bad"}, "0/1 1/1 0/1"),
         (tosses_from, "result / 1 / 2 / 2", "heads_value", {"heads_value": 2}, "0/1 1/1 1/1"),
@@ -172,7 +205,38 @@ def test_clear_layouts_of_values(text, expected):
         (values_from, "x / 1,234 / 2,345", "decimal", {"decimal": "."}, "1234 2345"),
         (values_from, "id;x / a;1.234 / b;2.345", "decimal", {"decimal": ","}, "1234 2345"),
         (values_from, "170,2 / 165,15 / 181", "decimal", {"decimal": ","}, "170.2 165.15 181"),
-        (values_from, "1,170 / 2,165 / 3,181", "decimal", {"decimal": "."}, "170 165 181"),
+        (values_from, "1,170 / 2,165 / 3,181", "decimal", {"column": "B"}, "170 165 181"),
+        (values_from, "x / 987 / 1.250 / 2.500", "decimal", {"decimal": ","}, "987 1250 2500"),
+        (values_from, "length,count / 12,3 / 20,9 / 11,4", "count", {"count": ""}, "12 20 11"),
+        (values_from, "id,length,count / a,11,3 / b,12,9", "count", {"count": "count"}, "11*3 12*9"),
+        (values_from, "length,number / 11,9 / 12,3", "count", {"count": "number"}, "11*9 12*3"),
+        (values_from, "score,students / 5,9 / 6,3", "count", {"count": "students"}, "5*9 6*3"),
+        (values_from, "成绩,次数 / 5,9 / 6,3", "count", {"count": "次数"}, "5*9 6*3"),
+        (values_from, "site,count / a,9 / b,3", "columns", {"column": "count"}, "9 3"),
+        (values_from, "x,weight / 1.5,9 / 2.5,3", "columns", {"layout": "frequencies"}, "1.5*9 2.5*3"),
+        (values_from, "goals,games / 0,9 / 1,7 / 2,3", "columns", {"count": "games"}, "0*9 1*7 2*3"),
+        (
+            values_from,
+            "name,height,age / Ann,170 cm,12 / Bo,165 cm,13",
+            "columns",
+            {"column": "age"},
+            "12 13",
+        ),
+        (values_from, "name,x / Max,20 / Ann,12 / Bo,15", "skip", {"skip": "2"}, "12 15"),
+        (values_from, "name,x / Ann,12 / Bo,15 / Max,20", "skip", {"skip": ""}, "12 15 20"),
+        (tosses_from, "name,q1,q2 / Max,5,5 / Ann,1,0", "skip", {"skip": [2]}, "1/2"),
+        (tosses_from, "heads,tosses,pupils / 1,4,9 / 3,4,2", "count", {"count": "pupils"}, "1/4*9 3/4*2"),
+        (tosses_from, "heads,tosses,oven / 1,4,7 / 3,4,2", "count", {"ignore": ["oven"]}, "1/4 3/4"),
+        (tosses_from, "q1,q2,total / 1,0,9 / 1,1,4", "count", {"count": "total"}, "1/2*9 2/2*4"),
+        (
+            tosses_from,
+            "heads,n / 0,7 / 1,20 / 2,9",
+            "tosses",
+            {"tosses": "2", "count": "n"},
+            "0/2*7 1/2*20 2/2*9",
+        ),
+        (tosses_from, "heads,tosses,late / 1,4,no / 3,4,yes", "columns", {"layout": "counts"}, "1/4 3/4"),
+        (tosses_from, "sequence / 0110 / 11", "tosses", {"tosses": ""}, "2/4 2/2"),
         (values_from, "170cm / 165 / 181", "header", {"header": True}, "165 181"),
     ],
 )
@@ -197,7 +261,14 @@ def test_unclear_layouts_are_asked_about(read, text, keyword, answer, expected):
         (tosses_from, "result / good / bad / good / bad / bda", "cell_not_toss", 6),
         (tosses_from, "id,q1,q2,q3 / a,1,0,7 / b,0,1,8", "cell_not_toss", 2),
         (tosses_from, "sequence / HHT / HXT / TTT", "cell_not_sequence", 3),
-        (tosses_from, 'heads,tosses / 5,10 / "9,10 / 8,10', "broken_quotes", 3),
+        (tosses_from, 'heads,tosses / 5,10 / "9,10 / 8,10', "cell_not_whole", 3),
+        (tosses_from, 'heads,tosses / 5,10 / "9 / 8,10', "broken_quotes", 3),
+        (tosses_from, "q1,q2 / H,T / T,R / H,H", "cell_not_toss", 3),
+        (tosses_from, "sequence / HHT / RRW / TTT", "cell_not_sequence", 3),
+        (tosses_from, "id,score / a,10-May / b,10-Sep", "cell_date", 2),
+        (tosses_from, "结果 / 5月10日 / 0/10 / 0/10", "cell_date", 2),
+        (values_from, "id,x / a,ND / b,1.5", "cell_not_number", 2),
+        (values_from, "a,<0.5 / b,1.5 / c,2.5", "cell_not_number", 1),
         (values_from, "id,x / 1,170,2 / 2,165,1", "extra_cell", 2),
         (values_from, "x / 1 / inf", "cell_too_large", 3),
         (values_from, "height / about 9 / 1 / 2", "cell_not_number", 2),
@@ -216,11 +287,18 @@ def test_unreadable_cells_are_refused_by_row(read, text, code, row):
     [
         (tosses_from, "result / 1 /  / NA / 0 / ", "1/1 0/1", [("missing", [3, 4])]),
         (tosses_from, "id,q1,q2 / a,1, / b,, / c,0,1", "1/1 1/2", [("gaps", [2]), ("missing", [3])]),
-        (tosses_from, "组,正面,反面 / 甲,1,2 / 乙,2,1 / 合计：,3,3", "1/3 2/3", [("totals", [4])]),
-        (tosses_from, "id,heads,n / a,1,2 / b,1,2 / c,0,2 / ,2,6", "1/2 1/2 0/2", [("totals", [5])]),
+        (tosses_from, "组,正面,反面 / 甲,1,2 / 乙,2,1 / 合计：,3,3", "1/3 2/3", [("summary", [4])]),
+        (tosses_from, "id,heads,n / a,1,2 / b,1,2 / c,0,2 / ,2,6", "1/2 1/2 0/2", [("summary", [5])]),
         (tosses_from, "heads,n / 1,2 / 1,2 / 0,2 / 2,6", "1/2 1/2 0/2 2/6", [("maybe_total", [5])]),
         (tosses_from, "Name,Li / Class,3 / heads,tosses / 5,10", "5/10", [("above_header", [2])]),
-        (values_from, "name,x / Ann,1 / Max,3 / Mean,2 / Max,3", "1 3", [("totals", [4, 5])]),
+        (values_from, "name,x / Max B,3 / Ann,1 / Mean,2 / Max,3", "3 1", [("summary", [4, 5])]),
+        (values_from, "id,x / a,3 / b,1 / Min,1 / Max,3", "3 1", [("summary", [4, 5])]),
+        (values_from, "id,x / a,3 / b,1 / , / N,2", "3 1", [("summary", [5])]),
+        (values_from, "id,x / a,3 / b,1 / , / Mean,2 / Skewness,0 / SD,1.4", "3 1", [("summary", [5, 6, 7])]),
+        (values_from, "g,x / a,3 / a,1 / Mean,2 / b,5 / Mean,5", "3 1 5", [("summary", [4, 6])]),
+        (values_from, "姓名,成绩 / 满分,100 / 甲,80 / 乙,60 / 最高分,80", "80 60", [("summary", [2, 5])]),
+        (tosses_from, "name,q1,q2 / Maximum marks,1,1 / Ann,1,0", "1/2", [("summary", [2])]),
+        (values_from, "name,score,note / Ann,7, / Bo,0,absent / Cy,0,", "7 0", [("absent", [3])]),
         (values_from, "id,x / a,1.5 / b,NaN / c,2", "1.5 2", [("missing", [3])]),
     ],
 )
@@ -228,6 +306,57 @@ def test_rows_left_out_are_listed(read, text, expected, noted):
     reading = read(book(text))
     assert (shown(reading.data), notes(reading)) == (expected, noted)
     assert all(str(note.rows[0]) in note.message(Words("zh")) for note in reading.notes)
+
+
+def test_a_computed_0_is_left_out_but_a_true_one_is_kept():
+    quiz = book("name,q1,q2,Correct,Total / Ann,1,0,1,2 / Bo,,,0,2 / Cy,0,0,0,2")
+    for reading in tosses_from(quiz, heads="Correct", tosses="Total"), values_from(quiz, column="Correct"):
+        assert (list(reading.data.labels), notes(reading)) == (["Ann", "Cy"], [("absent", [3])])
+    catch = book("site,fish,length,mass / a,3,11.5,40 / b,0,, / c,5,12.5,44")
+    assert shown(values_from(catch, column="fish").data) == "3 0 5"
+
+
+def test_rows_are_struck_out_and_put_back():
+    reading = values_from(book("name,x / Ann,1 / Bo,4 / Mean,7"), skip=[2], keep=[4])
+    assert (shown(reading.data), notes(reading)) == ("4 7", [("skipped", [2])])
+    assert refusal(values_from, book("x / 1"), skip=[9]).code == "unknown_row"
+
+
+def test_a_weight_beside_named_columns_is_not_dropped_in_silence():
+    with pytest.warns(UserWarning, match="“weight” was not used"):
+        assert shown(files.read_values(b"height,weight\n170,61\n165,58", column="height")) == "170 165"
+
+
+@pytest.mark.parametrize(
+    ("header", "label"),
+    [("class,name", "name"), ("room,who", "who"), ("team,", "B"), ("班级,姓名", "姓名")],
+)
+def test_the_label_tells_rows_apart(header, label):
+    assert values_from(book(f"{header},x / a,Ann,1.5 / a,Bo,2.5 / b,Cy,9")).choices["label"] == label
+
+
+def test_naming_the_layout_brings_one_question_at_a_time():
+    choices, asked = {"layout": "tails"}, []
+    while True:
+        try:
+            reading = tosses_from(book("a,b,c / 3,7,12 / 4,9,15"), **choices)
+            break
+        except Question as question:
+            asked.append((question.keyword, question.options))
+            choices[question.keyword] = question.options[0]
+    assert asked == [("heads", ["a", "b", "c"]), ("tails", ["b", "c"]), ("count", ["c", ""])]
+    assert shown(reading.data) == "3/10*12 4/13*15"
+
+
+def test_a_reading_carries_the_whole_table():
+    reading = tosses_from(book("Lab / batch,result,note / a,1,x / b,0,x / a,,x / a,0, x  / Total,1,"))
+    assert {name: cells.to_pylist()[3] for name, cells in reading.columns.items()} == {
+        "batch": "a",
+        "result": "0",
+        "note": "x ",
+    }
+    assert (reading.first_row, reading.observation.tolist()) == (3, [0, 1, -1, 0, -1])
+    assert (reading.choices["outcome"], reading.choices["group"]) == ("result", "batch")
 
 
 def test_the_api_warns_of_rows_left_out():
@@ -270,7 +399,7 @@ def test_a_header_alone_is_no_data(text):
     assert refusal(tosses_from, book(text)).code == "empty_file"
 
 
-def test_paths_and_open_files(tmp_path):
+def test_paths_and_Books(tmp_path):
     assert (
         shown(files.read_values(io.StringIO("x\n1\n2")))
         == shown(files.read_values(io.BytesIO(b"1\n2")))
@@ -279,13 +408,77 @@ def test_paths_and_open_files(tmp_path):
     assert refusal(files.read_values, tmp_path / "absent.csv").code == "cannot_open"
 
 
-def test_preview_names_every_column_once():
-    preview = open_text("Title\n\tx\tx\n" + "a\t1\t2\n" * 9).preview()
-    assert (preview.columns, preview.rows) == (["A", "x", "x (C)"], [["a", "1", "2"]] * 6)
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Title / \tx\tx / a\t1\t2", ["A", "x", "x (C)"]),
+        (",A,B / 1,5,6", ["A (A)", "A", "B"]),
+        ("name,height / ,cm / Ann,170", ["name", "height (cm)"]),
+        ("name,May,,June, / ,kg,cm,kg,cm / Ann,1,2,3,4", ["name", "May kg", "May cm", "June kg", "June cm"]),
+        (",May,,June, / name,kg,cm,kg,cm / Ann,1,2,3,4", ["name", "May kg", "May cm", "June kg", "June cm"]),
+        ("name,Marks,, / ,1,2,3 / Ann,7,9,4 / Bo,5,5,8", ["name", "Marks 1", "Marks 2", "Marks 3"]),
+    ],
+)
+def test_every_column_has_a_name_of_its_own(text, names):
+    assert list(book(text).table({}).columns) == names
+
+
+@given(st.text(st.characters(categories=["L", "So"]), min_size=1, max_size=8))
+def test_any_valid_utf8_keeps_its_labels(name):
+    assert files.read_values(f"id,x\n{name}1,1.5\n".encode(), keep=[2]).labels[0] == f"{name}1"
+
+
+def test_the_encoding_can_be_chosen():
+    raw = "name,x\n陳大文,1.5\n".encode("big5")
+    assert files.read_values(raw, encoding="big5").labels[0] == "陳大文"
+    assert refusal(files.read_values, raw, encoding="utf-8").code == "not_this_encoding"
+    assert refusal(files.read_values, raw, encoding="nonsense").code == "not_this_encoding"
+
+
+NUMBER = 'office:value-type="float"'
+
+
+def open_document(*rows):
+    """Each row is XML. LibreOffice pads a sheet with repeated empty cells and rows, as here."""
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    empty = '<table:table-cell table:number-columns-repeated="16000"/></table:table-row>'
+    body = "".join(
+        f"<table:table-row{row}{empty}" for row in (*rows, ' table:number-rows-repeated="999999">')
+    )
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as package:
+        package.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        package.writestr("META-INF/manifest.xml", "<manifest/>")
+        package.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="a">'
+            f"{body}</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    return stream.getvalue()
+
+
+def test_open_document_sheets():
+    name = '><table:table-cell office:value-type="string"><text:p>x</text:p></table:table-cell>'
+    rows = ' table:number-rows-repeated="{}"><table:table-cell {} office:value="1.5"/>'
+    assert shown(files.read_values(open_document(name, rows.format(2, NUMBER)))) == "1.5 1.5"
+    vast = rows.format(900_000, f'{NUMBER} table:number-columns-repeated="1000"')
+    assert refusal(Book, open_document(name, vast)).code == "too_many_cells"
+
+
+def test_a_merged_cell_speaks_for_each_of_its_rows():
+    made = openpyxl.Workbook()
+    for row in ["Lab"], ["heads", "tosses"], [5, 10], [9], [8]:
+        made.active.append(row)
+    made.active.merge_cells("A1:B1")
+    made.active.merge_cells("B3:B5")
+    made.save(stream := io.BytesIO())
+    assert shown(files.read_tosses(stream.getvalue())) == "5/10 9/10 8/10"
 
 
 def test_workbook_sheets_and_cell_types():
-    opened = open_file(
+    opened = Book(
         workbook(
             marks=[[], [None, "done"], [None, True], [None, False]], sizes=[["x"], [1.234], ["2,5"], ["3,5"]]
         )
@@ -297,18 +490,19 @@ def test_workbook_sheets_and_cell_types():
 
 
 def test_limits_are_named(monkeypatch):
-    assert "50 MB" in str(refusal(open_file, bytes(50 * 2**20 + 1)))
-    assert "5,000,000 rows" in str(refusal(open_text, "1\n" * 5_001_000))
-    assert "2,000 columns" in str(refusal(open_text, ("1," * 2001 + "\n") * 2))
+    assert "50 MB" in str(refusal(Book, bytes(50_000_001)))
+    assert "5,000,000 rows" in str(refusal(files.read_tosses, b"1\n" * 5_001_000))
+    assert "2,000 columns" in str(refusal(files.read_tosses, (b"1," * 2001 + b"\n") * 2))
     far = openpyxl.Workbook()
     far.active["A1"] = far.active["ALL1000000"] = 1
     far.save(stream := io.BytesIO())
-    assert "10,000,000 cells" in str(refusal(open_file, stream.getvalue()))
+    assert "10,000,000 cells" in str(refusal(Book, stream.getvalue()))
     monkeypatch.setattr(files.workbook, "MAX_UNPACKED_MB", 0)
-    assert refusal(open_file, workbook(one=[[1]])).code == "workbook_too_large"
+    assert refusal(Book, workbook(one=[[1]])).code == "workbook_too_large"
 
 
-WORDS = '0 1 2 10 0011 H T F 1,5 1.234 1e999 -1 NA x id heads tosses tails count batch q1 q2 合计 正 5/10 " #'
+WORDS = """0 1 2 10 0011 H T F 1,5 1.234 1e999 -1 NA x id heads tosses tails count batch q1 q2 合计 正 5/10
+" # N Max n weight absent 3正2反 [1]"""
 CELLS = st.sampled_from([*WORDS.split(), "", " "])
 TABLES = st.builds(
     lambda rows, separator: "\n".join(map(separator.join, rows)),
@@ -329,7 +523,7 @@ DAMAGED = st.builds(
 )
 def test_anything_gives_data_or_an_input_error(content, read, header):
     try:
-        opened = open_text(content) if isinstance(content, str) else open_file(content)
+        opened = Book(content)
         reading = read(opened, header=header)
     except InputError as error:
         message = error.message(Words("zh"))
@@ -342,11 +536,11 @@ def test_anything_gives_data_or_an_input_error(content, read, header):
 @given(st.lists(st.tuples(st.integers(0, 500), st.integers(1, 500)), min_size=1), st.sampled_from(",;\t|"))
 def test_counts_round_trip(trials, separator):
     rows = [("id", "heads", "tosses"), *((f"s{i}", h, h + t) for i, (h, t) in enumerate(trials))]
-    data = tosses_from(open_text("\n".join(separator.join(map(str, row)) for row in rows))).data
+    data = tosses_from(Book("\n".join(separator.join(map(str, row)) for row in rows))).data
     assert list(zip(data.labels, data.heads, data.tosses, strict=True)) == rows[1:]
 
 
 @given(st.lists(st.floats(-1e100, 1e100), min_size=1), st.sampled_from(".,"))
 def test_values_round_trip(values, decimal):
     text = "\n".join(["x", *(repr(value).replace(".", decimal) for value in values)])
-    assert values_from(open_text(text), decimal=decimal).data.x.tolist() == values
+    assert values_from(Book(text), decimal=decimal).data.x.tolist() == values

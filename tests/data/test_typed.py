@@ -1,15 +1,14 @@
-import json
-from pathlib import Path
+import tracemalloc
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.data.cases import CASES
 from threecoin.data.typed import parse_tosses, parse_values, regroup, toss_sequences
 from threecoin.model.errors import InputError
 from threecoin.text import Words
 
-EXPECTED = json.loads((Path(__file__).parent / "inputs" / "expected.json").read_text("utf-8"))
 PARSERS = {"parse_tosses": parse_tosses, "parse_values": parse_values}
 
 
@@ -24,11 +23,11 @@ def refusal(parse, *arguments):
     return caught.value
 
 
-@pytest.mark.parametrize("case", [case for case in EXPECTED if "text" in case], ids=lambda case: case["text"])
+@pytest.mark.parametrize("case", [case for case in CASES if "text" in case], ids=lambda case: case["text"])
 def test_expected_cases(case):
     parse = PARSERS[case["call"]]
     if "error" in case:
-        refusal(parse, case["text"])
+        assert case["error"] in str(refusal(parse, case["text"]))
         return
     data = parse(case["text"])
     assert {name: getattr(data, name).tolist() for name in data.column_names}.items() <= case.items()
@@ -54,6 +53,10 @@ def test_expected_cases(case):
         "yes\rno\ryes",
         "1.0\u00a00.0\u00a01.0",
         "1,0 1",
+        "> y\n [1]  TRUE FALSE\n [3]  TRUE",
+        "[1] H T H\nLevels: H T",
+        "[1]\n[0]\n[1]",
+        "√×√",
     ],
 )
 def test_spellings_of_single_tosses(text):
@@ -74,6 +77,16 @@ def test_spellings_of_single_tosses(text):
         "2 / 3, 0 of 2",
         "２／３；０／２",
         "HTH 0/2",
+        "2正1反，0正2反",
+        "1反2正 2反0正",
+        "正2反1；正0反2",
+        "2次正面1次反面\n0次正面2次反面",
+        "2H1T 0H2T",
+        "2 heads, 1 tail\n0 heads, 2 tails",
+        "heads: 2 tails: 1; heads: 0 tails: 2",
+        "[1] 1 0 1\n[1] 0 0",
+        '[1] "HTH"\n[2] "TT"',
+        "     [,1] [,2] [,3]\n[1,]    1    0    1\n[2,]    0    0",
     ],
 )
 def test_spellings_of_longer_trials(text):
@@ -86,7 +99,18 @@ def test_spellings_of_longer_trials(text):
         (parse_tosses, "1,1,2,0", "typed_not_toss", 1, 5, "1,1,▶2◀,0"),
         (parse_tosses, "HHT\r\nHHXT", "typed_not_toss", 2, 3, "HH▶X◀T"),
         (parse_tosses, "１，２", "typed_not_toss", 1, 3, "１，▶２◀"),
-        (parse_tosses, "H T F", "typed_not_toss", 1, 5, "H T ▶F◀"),
+        (parse_tosses, "H T F", "typed_odd", 1, 5, "H T ▶F◀"),
+        (parse_tosses, "1 0 H 1", "typed_odd", 1, 5, "1 0 ▶H◀ 1"),
+        (parse_tosses, "pass no pass", "typed_odd", 1, 6, "pass ▶no◀ pass"),
+        (parse_tosses, "W N W", "typed_both_tails", 1, 3, "W ▶N◀ W"),
+        (parse_tosses, "HHT RRW TTH", "typed_odd", 1, 5, "HHT ▶RRW◀ TTH"),
+        (parse_tosses, "H T HT T H", "typed_odd", 1, 5, "H T ▶HT◀ T H"),
+        (parse_tosses, "1\n0\n1\n10\n0\n1\n1", "typed_odd", 4, 1, "▶10◀"),
+        (parse_tosses, "5/10 10 8/10", "typed_odd", 1, 6, "5/10 ▶10◀ 8/10"),
+        (parse_tosses, "3正2正", "typed_not_toss", 1, 1, "▶3正2正◀"),
+        (parse_tosses, "1 H\n2 T", "typed_odd", 1, 1, "▶1◀ H"),
+        (parse_tosses, "[1] 1 1 0\n[4] 1 2", "typed_not_toss", 2, 7, "[4] 1 ▶2◀"),
+        (parse_values, "1 234 567\n2 345 678", "typed_thousands", 1, 1, "▶1 234 567◀"),
         (parse_tosses, "1 -1", "typed_not_toss", 1, 3, "1 ▶-1◀"),
         (parse_tosses, "0.1 1", "typed_not_toss", 1, 1, "▶0.1◀ 1"),
         (parse_tosses, "11/10", "typed_excess", 1, 1, "▶11/10◀"),
@@ -120,6 +144,7 @@ def test_refusals_point_at_the_symbol(parse, text, code, line, position, excerpt
         ("170,165,180", [170, 165, 180]),
         ("98,102,105", [98, 102, 105]),
         ("98 102 105", [98, 102, 105]),
+        ("98 102\n101 99", [98, 102, 101, 99]),
         ("1,2,3\n4,5", [1, 2, 3, 4, 5]),
         ("1.5,2.5\n.5,4.", [1.5, 2.5, 0.5, 4]),
         ("170,2; 165,15; 181", [170.2, 165.15, 181]),
@@ -152,7 +177,26 @@ def test_long_text_does_not_stall_a_pattern(unit):
         assert len(str(refusal(parse, unit * 100_000 + "?"))) < 400
 
 
-@given(st.text() | st.text("01HTF25正反,.;/ \n[]-e'"), st.sampled_from(list(PARSERS.values())))
+@pytest.mark.parametrize(
+    ("parse", "unit"),
+    [(parse_tosses, unit) for unit in ("1,0,", "1", "正，", "HT ", "1 0\n", "[1,0],", "5/9 ")]
+    + [(parse_values, "1,0,"), (parse_values, "1.5\n")],
+)
+def test_too_many_rows_are_refused_before_the_text_is_cut_up(parse, unit):
+    text = unit * 5_000_100
+    tracemalloc.start()
+    try:
+        assert refusal(parse, text).code == "too_many_rows"
+        assert tracemalloc.get_traced_memory()[1] < 2 * len(text)
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_long_text_of_few_rows_is_read():
+    assert trials(parse_tosses(("HT" * 500 + " " * 9000 + "\n") * 600)) == [(500, 1000)] * 600
+
+
+@given(st.text() | st.text("01HTFR25正反,.;/ \n[]-e'"), st.sampled_from(list(PARSERS.values())))
 def test_any_text_gives_data_or_an_input_error(text, parse):
     try:
         outcome = len(parse(text))

@@ -1,23 +1,45 @@
 """How people write a toss or a number. Typed text and files share these spellings."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Mapping
+from itertools import islice
 
-Spellings = Mapping[str, str]
+Vocabulary = Mapping[str, str]  # each word for a toss, as "1" or "0"
 
-_HEADS = """1 h head heads 正 正面 r red 红 红球 红色 紅 p pass passed y yes true 是 真 对 正确 correct right
-success ok positive win won hit 合格 及格 通过 成功 阳性 ✓ ✔ √"""
-_TAILS = """0 t tail tails 反 反面 w white 白 白球 白色 f fail failed n no false 否 假 错 错误 incorrect wrong
-failure ng negative loss lose lost miss 不合格 不及格 不通过 未通过 失败 阴性 ✗ ✘ ×"""
-_OUTCOMES = dict.fromkeys(_HEADS.split(), "1") | dict.fromkeys(_TAILS.split(), "0")
+# Heads | tails. The first line wins a tie, so T is tails unless the company it keeps makes it true.
+_OPPOSITES = """1 | 0
+h head heads 正 正面 | t tail tails 反 反面
+r red 红 红球 红色 紅 | w white 白 白球 白色
+p pass passed success ok 合格 及格 通过 成功 | f fail failed failure ng 不合格 不及格 不通过 未通过 失败
+y yes 是 | n no 否
+t true 真 | f false 假
+correct right 对 正确 ✓ ✔ √ | incorrect wrong 错 错误 ✗ ✘ ×
+positive 阳性 | negative 阴性
+win won | loss lose lost
+hit | miss"""
+VOCABULARIES = [
+    {word: toss for toss, side in zip("10", line.split("|"), strict=True) for word in side.split()}
+    for line in _OPPOSITES.splitlines()
+]
+SIDES = {word: toss for words in reversed(VOCABULARIES) for word, toss in words.items()}
 
+_WORDS = sorted(SIDES.keys() - {"0", "1"}, key=len, reverse=True)
+_PART = re.compile(r"""[^\s,;、|\[\]()'"]+""")
 # Words in Latin letters run together only as initials, so that "north" is not five tosses.
-ALPHABETS = ("01", "ht", "tf", "rw", "pf", "yn", "正反", "红白")
-_CHINESE = sorted((word for word in _OUTCOMES if not word.isascii()), key=len, reverse=True)
-_CHINESE_WORD = re.compile("|".join(_CHINESE))
-_WRITTEN_AS_FLOAT = re.compile(r"[01](?:\.0*+)?(?:e\+00)?")
+_PIECE = re.compile("|".join([*(word for word in _WORDS if not word.isascii()), "."]))
+AS_FLOAT = re.compile(r"[01](?:\.0*+(?:e\+?00?)?|e\+00)")
 
+# 5/10, 5 of 10, 3正2反, 5H,5T or 正3反2. An initial must touch its number: "1 H 2 T" is a numbered list.
+_SIDE = rf"(?=[^\d\s,])(?:{'|'.join(_WORDS)})(?![a-z])"
+_NUMBER_FIRST = rf"[0-9]{{1,18}}+(?: (?![a-z]\b))?[次个]?{_SIDE}"
+_WORD_FIRST = rf"(?=[^\d\s,]++ ?\d)(?![a-z] ){_SIDE}[:=]? ?[0-9]{{1,18}}+[次个]?"
+TALLY = rf"{_NUMBER_FIRST}[ ,、]*+{_NUMBER_FIRST}|{_WORD_FIRST}[ ,、]*+{_WORD_FIRST}"
 FRACTION = re.compile(r"([0-9]{1,18}) *+(?:/|of|out of) *+([0-9]{1,18})")
+_TALLY, _SIDE_WORD = re.compile(TALLY), re.compile(_SIDE)
+
+_FROM_R = re.compile(r"^ *+\[(?:1\] ++[^\s\[,]|,1\])", re.MULTILINE)
+_R_MARKS = re.compile(r"^(?:> |Levels: ).*+|\n *+\[(?!1\])\d++\]|\[(?:1|\d++,|,\d++)\]", re.MULTILINE)
 
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0f"))
 # One character for one, so that positions hold. NFKC would also turn 10² into 102.
@@ -26,37 +48,43 @@ PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
 )
 
 
-def outcome_words(written: Collection[str]) -> Spellings:
-    """Each word for a toss, as "1" or "0". T is tails, unless the company it keeps makes it true."""
-    runs = [word for word in written if word in ("true", "false") or not word.strip("tf")]
-    if not any("f" in word or word == "true" for word in runs):
-        return _OUTCOMES
-    if any(word.startswith("head") or ("h" in word and not word.strip("ht")) for word in written):
-        return {word: toss for word, toss in _OUTCOMES.items() if word != "f"}
-    return _OUTCOMES | {"t": "1"}
+def without_r_marks(text: str) -> str:
+    """What R printed, with spaces for its positions, such as [6], and for the line breaks that it added."""
+    return _R_MARKS.sub(lambda mark: " " * len(mark[0]), text) if _FROM_R.search(text[:1000]) else text
 
 
-def spell_tosses(word: str, words: Spellings) -> str | None:
-    """A lower-case word or run, such as "pass" or "hht", in ones and zeros. None if it is neither."""
-    if word in words:
-        return words[word]
-    if not word.strip("01"):
-        return word or None
-    if _WRITTEN_AS_FLOAT.fullmatch(word):
-        return word[0]
-    for first, second in map(tuple, ALPHABETS):
-        if not word.strip(first + second) and first in words and second in words:
-            return word.replace(first, words[first]).replace(second, words[second])
-    found = _CHINESE_WORD.findall(word)
-    return "".join(map(words.__getitem__, found)) if sum(map(len, found)) == len(word) else None
+def tosses_in(text: str) -> list[str]:
+    """The word for each toss in lower-case text such as "hht" or "pass, fail". Empty for anything else."""
+    found: list[str] = []
+    for part in _PART.findall(text):
+        found += [part] if part in SIDES else [part[0]] if AS_FLOAT.fullmatch(part) else _PIECE.findall(part)
+    different = set(found)
+    return found if any(different <= words.keys() for words in VOCABULARIES) else []
 
 
-def first_stranger(word: str) -> int | None:
-    """Where a run of tosses, such as "1101201", goes wrong. None if it does not look like a run."""
-    for alphabet in ALPHABETS:
-        if 2 * sum(map(word.count, alphabet)) > len(word) >= 4 and word.strip(alphabet):
-            return len(word) - len(word.lstrip(alphabet))
-    return None
+def vocabulary_of(times: Mapping[str, int]) -> Vocabulary:
+    """The one that most of these texts are written in."""
+    used = Counter[frozenset[str]]()
+    for text in islice(times, 200):
+        used[frozenset(tosses_in(text[:1000]))] += times[text]
+    return max(VOCABULARIES, key=lambda words: sum(n for some, n in used.items() if some <= words.keys()))
+
+
+def spell(text: str, words: Vocabulary) -> str:
+    """Tosses in ones and zeros. Empty unless they are all in this vocabulary."""
+    found = tosses_in(text)
+    return "".join(map(words.__getitem__, found)) if set(found) <= words.keys() else ""
+
+
+def read_count(text: str) -> tuple[int, int] | None:
+    """Heads and tosses from a fraction, or from a tally of two opposites."""
+    if fraction := FRACTION.fullmatch(text):
+        return int(fraction[1]), int(fraction[2])
+    if not _TALLY.fullmatch(text):
+        return None
+    sides, numbers = _SIDE_WORD.findall(text), list(map(int, re.findall("[0-9]+", text)))
+    spelt = spell(" ".join(sides), vocabulary_of(Counter(sides)))
+    return (numbers[spelt.index("1")], sum(numbers)) if spelt in ("10", "01") else None
 
 
 def shortened(text: str, most: int = 30) -> str:

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,33 +12,32 @@ from threecoin.model.errors import InputError
 from threecoin.model.observations import MAX_MAGNITUDE, MAX_ROWS, MAX_TOSSES, Floats, Integers, Tosses, Values
 
 MAX_CHARACTERS = 50_000_000
+_OPENING = 20_000  # characters that show how a long text is laid out
 
 _BREAKS = r"""\s;、|\[\](){}"'`"""
-_TOSS_TOKEN = re.compile(rf"([0-9]++ *+(?:/|of|out of) *+[^,{_BREAKS}]++|[^,{_BREAKS}]++)", re.IGNORECASE)
-_VALUE_TOKEN = re.compile(rf"([^,{_BREAKS}]++)")
+_ENTRY = rf"[^,{_BREAKS}]++"
+_TOSS_TOKEN = re.compile(rf"([0-9]++ *+(?:/|of|out of) *+{_ENTRY}|{symbols.TALLY}|{_ENTRY})", re.IGNORECASE)
+_VALUE_TOKEN = re.compile(f"({_ENTRY})")
 _CODE = re.compile(r"\s*+(?:[A-Za-z_]\w*+ *+(?:=|<-) *+)?(?:(?:np\.|numpy\.)?array(?=\()|c(?=\())?")
 _FULL_STOP = re.compile(r"(?<=[^\s.])\.(?=\s*+\Z)")
 _NUMBER = re.compile(r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+")
 
-_COMMA_RUN = re.compile(rf"(?<![^,{_BREAKS}])[^,{_BREAKS}]++(?:,[^,{_BREAKS}]++)++")
+_COMMA_RUN = re.compile(rf"(?<![^,{_BREAKS}]){_ENTRY}(?:,{_ENTRY})++")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d++,\d++(?:[eE][-+]?\d++)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:(?:,\d{3})++(?:\.\d++)?|(?:\.\d{3})++,\d++)")
 _THREE_DIGIT_LIST = re.compile(r"\d{3}(?:,\d{3}){2,}+")
 # 1,050 and 1'234 anywhere; 1 234.5 only where it fills one of several lines.
 _SPLIT_THOUSANDS = re.compile(r"(?<![\d.])\d{1,3}(?:[, ]0\d\d|'\d{3})(?!\d)")
-_SPACED_LINE = re.compile(r"(?:^|(?<=;)) *+-?\d\d?(?: \d{3})++(?:[.,]\d++)? *+(?=;|$)", re.MULTILINE)
+_SPACED_LINE = re.compile(r"(?:^|(?<=;)) *+-?(\d\d?)((?: \d{3})++)(?:[.,]\d++)? *+(?=;|$)", re.MULTILINE)
+_SPACED_APART = re.compile(r"\d ++(?!\d{3}(?!\d))[-.\d]")
 
 
 class _Text:
     """The text as typed, beside a plainly spelt copy of the same length that is cut into tokens."""
 
     def __init__(self, typed: str, token: re.Pattern[str]) -> None:
-        if not isinstance(typed, str):
-            raise InputError("not_text", given=type(typed).__name__)
-        if len(typed) > MAX_CHARACTERS:
-            raise InputError("text_too_long", limit=MAX_CHARACTERS)
         self.typed = "\n".join(typed.translate(symbols.INVISIBLE).splitlines())
-        plain = _FULL_STOP.sub(" ", self.typed.translate(symbols.PLAIN))
+        plain = _FULL_STOP.sub(" ", symbols.without_r_marks(self.typed.translate(symbols.PLAIN)))
         self.plain = _CODE.sub(lambda code: " " * len(code[0]), plain, count=1)
         self.bracketed = self.plain.lstrip().startswith(("[", "(", "{"))
         self.cut(token)
@@ -53,8 +52,11 @@ class _Text:
         marked = {gap for gap in set(self.gaps) if any(mark in gap for mark in marks)}
         return np.flatnonzero(np.fromiter(map(marked.__contains__, self.gaps), bool, len(self.gaps))) + 1
 
+    def offset(self, pieces: int) -> int:
+        return sum(map(len, self._pieces[:pieces]))
+
     def span(self, token: str) -> tuple[int, int]:
-        start = sum(map(len, self._pieces[: 2 * self.tokens.index(token) + 1]))
+        start = self.offset(2 * self.tokens.index(token) + 1)
         return start, start + len(token)
 
     def error(self, code: str, start: int, end: int, **details: object) -> InputError:
@@ -63,37 +65,75 @@ class _Text:
         after = self.typed[end : end + 13].partition("\n")[0]
         symbol = symbols.shortened(self.typed[start:end])
         lead = "…" * (start - line_start > 12) + symbols.shortened(before)
-        return InputError(
-            code,
-            symbol=symbol,
-            line=self.typed.count("\n", 0, start) + 1,
-            position=start - line_start + 1,
-            excerpt=f"{lead}▶{symbol}◀{symbols.shortened(after, 12)}",
-            **details,
-        )
+        excerpt = f"{lead}▶{symbol}◀{symbols.shortened(after, 12)}"
+        place = {"line": self.typed.count("\n", 0, start) + 1, "position": start - line_start + 1}
+        return InputError(code, symbol=symbol, excerpt=excerpt, **place, **details)
 
 
-@dataclass(frozen=True)
-class _Trials:
+def _open(typed: str, token: re.Pattern[str]) -> _Text:
+    """Cut the text up, unless its opening and a count of one separator show that it has too many rows."""
+    if not isinstance(typed, str):
+        raise InputError("not_text", given=type(typed).__name__)
+    if len(typed) > MAX_CHARACTERS:
+        raise InputError("text_too_long", limit=MAX_CHARACTERS)
+    if len(typed) > MAX_ROWS and (opening := _Text(typed[:_OPENING], token)).tokens:
+        single = token is _TOSS_TOKEN and set(map(str.lower, opening.tokens[:-1])) <= symbols.SIDES.keys()
+        starts = _trial_starts(opening) if single else np.arange(len(opening.tokens))
+        if len(starts) > 1:
+            gap = opening.typed[opening.offset(2 * starts[1]) : opening.offset(2 * starts[1] + 1)]
+            rows = min(typed.count(gap), 2 * len(starts) * len(typed) // _OPENING)
+        else:
+            rows = len(typed.strip()) * (single and not any(mark in typed.strip() for mark in "\n ,;"))
+        if rows > MAX_ROWS:
+            raise InputError("too_many_rows", limit=MAX_ROWS)
+    return _Text(typed, token)
+
+
+class _Trials(NamedTuple):
     heads: Integers
     tosses: Integers
     order: Integers | None  # every toss as typed; None if some trial is only a count
 
 
-def _read_token(text: _Text, token: str, spelt: str | None) -> tuple[int, int]:
-    if spelt is not None:
-        return spelt.count("1"), len(spelt)
-    if fraction := symbols.FRACTION.fullmatch(token.lower()):
-        heads, tosses = map(int, fraction.groups())
-        if heads > tosses:
-            raise text.error("typed_excess", *text.span(token))
-        if not 1 <= tosses <= MAX_TOSSES:
-            raise text.error("typed_trial_length", *text.span(token), limit=MAX_TOSSES)
-        return heads, tosses
-    start, end = text.span(token)
-    if (stranger := symbols.first_stranger(token.lower())) is not None:
-        start, end = start + stranger, start + stranger + 1
-    raise text.error("typed_not_toss", start, end)
+def _refusal(text: _Text, token: str, spelt: dict[str, str]) -> InputError:
+    """Why a token is neither tosses nor a count."""
+    (start, end), word = text.span(token), token.lower()
+    usual = next((other for other in spelt if spelt[other]), "")
+    if symbols.tosses_in(word):
+        side = symbols.SIDES.get(word)
+        if side and set(spelt.values()) == {"", side}:
+            return text.error(f"typed_both_{'heads' if side == '1' else 'tails'}", start, end, usual=usual)
+        return text.error("typed_odd", start, end, usual=symbols.shortened(usual))
+    for words in symbols.VOCABULARIES:  # where a run such as 1101201 goes wrong
+        letters = "".join(letter for letter in words if len(letter) == 1)
+        if 2 * sum(map(word.count, letters)) > len(word) >= 4:
+            start += len(word) - len(word.lstrip(letters))
+            return text.error("typed_not_toss", start, start + 1)
+    return text.error("typed_not_toss", start, end)
+
+
+def _read_token(text: _Text, token: str, spelt: dict[str, str]) -> tuple[int, int]:
+    if spelt[token]:
+        return spelt[token].count("1"), len(spelt[token])
+    if (count := symbols.read_count(token.lower())) is None:
+        raise _refusal(text, token, spelt)
+    if count[0] > count[1]:
+        raise text.error("typed_excess", *text.span(token))
+    if not 1 <= count[1] <= MAX_TOSSES:
+        raise text.error("typed_trial_length", *text.span(token), limit=MAX_TOSSES)
+    return count
+
+
+def _check_regular(text: _Text, times: Counter[str], spelt: dict[str, str]) -> None:
+    """Among single tosses, 10 has lost a comma and 1.0 has a point for one. Among counts, it is cut off."""
+    singles = [t for t in times if len(spelt[t]) == 1 and not symbols.AS_FLOAT.fullmatch(t.lower())]
+    counts = [token for token in times if not spelt[token]]
+    # With one to a line there is no comma to lose, so it takes more to make a longer one odd.
+    odds = 6 if len(text.tokens) < 50 and len(text.breaks("\n")) == len(text.gaps) else 2
+    for usual in (singles, counts):
+        odd = [t for t in times if spelt[t] and (t not in usual if usual is singles else t.isdigit())]
+        if usual and odd and sum(map(times.__getitem__, usual)) >= odds * sum(map(times.__getitem__, odd)):
+            raise text.error("typed_odd", *text.span(odd[0]), usual=symbols.shortened(usual[0]))
 
 
 def _trial_starts(text: _Text) -> Integers:
@@ -112,19 +152,20 @@ def _trial_starts(text: _Text) -> Integers:
 
 
 def _read_trials(typed: str) -> _Trials:
-    text = _Text(typed, _TOSS_TOKEN)
+    text = _open(typed, _TOSS_TOKEN)
     if not text.tokens:
         raise InputError("typed_no_tosses")
-    lowered = {token: token.lower() for token in dict.fromkeys(text.tokens)}
-    words = symbols.outcome_words(set(lowered.values()))
-    spelt = {token: symbols.spell_tosses(lower, words) for token, lower in lowered.items()}
-    distinct = np.array([_read_token(text, token, tosses) for token, tosses in spelt.items()])
+    times = Counter(text.tokens)
+    words = symbols.vocabulary_of(Counter(map(str.lower, text.tokens[:_OPENING])))
+    spelt = {token: symbols.spell(token.lower(), words) for token in times}
+    distinct = np.array([_read_token(text, token, spelt) for token in times])
+    _check_regular(text, times, spelt)
     index = {token: position for position, token in enumerate(spelt)}
     heads, tosses = distinct[np.fromiter(map(index.__getitem__, text.tokens), np.int64)].T
-    if None in spelt.values():
+    if "" in spelt.values():
         return _Trials(heads, tosses, None)
 
-    digits = "".join([spelt[token] or "" for token in text.tokens]).encode()
+    digits = "".join(map(spelt.__getitem__, text.tokens)).encode()
     order = (np.frombuffer(digits, np.uint8) == ord("1")).astype(np.int64)
     if len(text.tokens) == 1:
         return _Trials(order, np.ones_like(order), order)
@@ -181,6 +222,18 @@ def _settle_commas(text: _Text) -> None:
     raise text.error("typed_comma", *first.span())
 
 
+def _check_thousands(text: _Text) -> None:
+    """1 234 567 on a line may be one number. 85 100 115 is three, being so alike in size."""
+    split = _SPLIT_THOUSANDS.search(text.plain)
+    if not split and (";" in text.plain or "\n" in text.plain.strip()):
+        lines = ((line, list(map(int, line[2].split()))) for line in _SPACED_LINE.finditer(text.plain))
+        split = next((line for line, rest in lines if len(rest) < 2 or 3 * int(line[1]) < max(rest)), None)
+        if split and _SPACED_APART.search(text.plain):
+            return
+    if split:
+        raise text.error("typed_thousands", *split.span())
+
+
 def _has_row_numbers(text: _Text, values: Floats) -> bool:
     starts = np.append(0, text.breaks("\n"))
     if len(starts) < 3 or np.diff(starts, append=len(values)).min() < 2:
@@ -190,16 +243,14 @@ def _has_row_numbers(text: _Text, values: Floats) -> bool:
 
 def parse_values(text: str) -> Values:
     """Values from numbers parted by commas, semicolons, spaces or lines."""
-    typed = _Text(text, _VALUE_TOKEN)
+    typed = _open(text, _VALUE_TOKEN)
     if not typed.tokens:
         raise InputError("typed_no_values")
     if len(typed.tokens) > MAX_ROWS:
         raise InputError("too_many_rows", limit=MAX_ROWS)
     if "," in typed.plain:
         _settle_commas(typed)
-    parted = ";" in typed.plain or "\n" in typed.plain.strip()
-    if split := _SPLIT_THOUSANDS.search(typed.plain) or (parted and _SPACED_LINE.search(typed.plain)):
-        raise typed.error("typed_thousands", *split.span())
+    _check_thousands(typed)
     for token in dict.fromkeys(typed.tokens):
         if not _NUMBER.fullmatch(token):
             raise typed.error("typed_not_number", *typed.span(token))

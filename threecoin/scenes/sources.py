@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from threecoin.model.errors import InputError
 from threecoin.model.families.parameters import WEIGHT, Numbers
 from threecoin.model.observations import MAX_ROWS, MAX_TOSSES, Floats, Integers, Observations
 from threecoin.scenes.registry import Model
+
+if TYPE_CHECKING:
+    from threecoin.data.files import Book, Note, Reading
 
 MAX_SEED = 2**32 - 1
 EXAMPLES: dict[str, dict[str, Any]] = tomllib.loads(
@@ -76,14 +79,16 @@ class Example:
         return Dataset(data, example["text"])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Uploaded:
     """A file or pasted cells. These never go into a link."""
 
     data: Observations
     name: str
     heads_name: str = ""
-    notes: tuple[Any, ...] = ()  # from the reader, on rows left out
+    notes: tuple["Note", ...] = ()  # from the reader, on rows left out
+    reading: "Reading[Any] | None" = None  # with the user's own table, which a version 1 scene file lacks
+    book: "Book | None" = None  # the file itself, to read another way; a scene file does not keep it
 
     def load(self, model: Model) -> Dataset:
         return Dataset(self.data, heads_name=self.heads_name)

@@ -69,7 +69,7 @@ def show() -> None:
 
 def _style(visit: Visit) -> None:
     # Streamlit's own controls speak English only, so the style sheet writes our words on them.
-    keys = {"browse": "upload.browse", "limit": "upload.limit", "set-up": "present.set_up"}
+    keys = {"set-up": "present.set_up"}
     words = (f"--tc-{name}: {json.dumps(visit.say(key), ensure_ascii=False)};" for name, key in keys.items())
     settings = f":root {{ {' '.join(words)} }}"
     larger = "html { font-size: clamp(15px, min(1.42vw, 2.5vh), 32px) !important; }" * visit.scene.presenting

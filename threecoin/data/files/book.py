@@ -1,86 +1,70 @@
-"""An opened file: decoded once, then read in as many ways as the user tries."""
+"""An opened file, to be read in as many ways as the user tries."""
 
+import csv
 import os
-from dataclasses import dataclass
 from typing import IO
-
-import charset_normalizer
-import numpy as np
 
 from threecoin.data.files import delimited, workbook
 from threecoin.data.files.grid import Grid
-from threecoin.data.files.results import Question
+from threecoin.data.files.results import Choices, Question, unknown
 from threecoin.data.files.table import Table
+from threecoin.data.limits import MAX_FILE_MB, MB
+from threecoin.data.symbols import shortened
 from threecoin.model.errors import InputError
 
-MAX_FILE_MB = 50
-MAX_BYTES = MAX_FILE_MB * 2**20
-PREVIEW_ROWS = 6
+MAX_BYTES = MAX_FILE_MB * MB
+_ENCODINGS = ["utf-8", "gb18030", "cp1252"]  # tried in turn, after any byte-order mark
 
 File = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
-Header = bool | str | None  # "yes" and "no" are the options of a Question
-
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-_ANSWERS: dict[Header, bool | None] = {None: None, True: True, False: False, "yes": True, "no": False}
-
-
-@dataclass(frozen=True)
-class Preview:
-    columns: list[str]
-    rows: list[list[str]]
 
 
 class Book:
-    """The sheets of a workbook. Text is one sheet without a name, so its `sheet_names` are empty."""
+    """The sheets of a workbook, or text, which is one sheet without a name."""
 
-    def __init__(self, grids: dict[str, Grid], text: str = "") -> None:
-        self.sheet_names = [name for name in grids if name]
-        self._grids = grids
-        self._text = text
+    def __init__(self, content: bytes | str | dict[str, Grid]) -> None:
+        if len(content) > MAX_BYTES:
+            raise InputError("file_too_large", limit=MAX_FILE_MB)
+        if isinstance(content, bytes) and content.startswith(workbook.SIGNATURES):
+            content = workbook.read_sheets(content)
+        self._content, self._parsed = content, dict[tuple[str | None, bool], Grid]()
+        self.sheet_names = [name for name in content if name] if isinstance(content, dict) else []
+        self.encoding = ""  # the one in which bytes were last read, unless they are plain ASCII
 
-    def preview(self, sheet: str | None = None, header: Header = None) -> Preview:
-        """The first rows of data. With no sheet chosen, those of the first."""
-        table = self.table(sheet or next(iter(self._grids)), header)
-        shown = np.flatnonzero(table.used)[:PREVIEW_ROWS]
-        cells = [column.cells(shown).to_pylist() for column in table.columns]
-        return Preview(table.names, [list(row) for row in zip(*cells, strict=True)])
+    def _text(self, content: bytes | str, encoding: str | None) -> str:
+        from bs4.dammit import UnicodeDammit
 
-    def table(self, sheet: str | None, header: Header, decimal: str | None = None) -> Table:
-        if header not in list(_ANSWERS):
-            raise Question("unknown_choice", keyword="header", options=["yes", "no"], given=header)
-        if decimal not in (None, ".", ","):
-            raise Question("unknown_choice", keyword="decimal", options=[".", ","], given=decimal)
-        if sheet is None and len(self._grids) > 1:
-            raise Question("which_sheet", keyword="sheet", options=self.sheet_names)
-        if sheet is None or not self.sheet_names:
-            sheet = next(iter(self._grids))
-        if sheet not in self._grids:
-            raise Question("unknown_choice", keyword="sheet", options=self.sheet_names, given=sheet)
-        grid = self._grids[sheet]
-        if decimal == grid.separator == "," and delimited.commas_within_numbers(grid.head):
-            grid = delimited.read_grid(self._text, decimal_comma=True)
-        return Table(grid, sheet, _ANSWERS[header], decimal)
+        if isinstance(content, str) or not content:
+            return str(content or "")
+        decoded = UnicodeDammit(content, [encoding] if encoding else [], user_encodings=_ENCODINGS)
+        self.encoding = "" if content.isascii() and b"\0" not in content else decoded.original_encoding or ""
+        if encoding and decoded.original_encoding != decoded.find_codec(encoding):
+            raise InputError("not_this_encoding", given=shortened(encoding))
+        return decoded.unicode_markup or ""
 
+    def _grid(self, given: Choices) -> Grid:
+        if isinstance(self._content, dict):
+            sheet = given.get("sheet") if self.sheet_names else ""
+            if sheet is None and len(self.sheet_names) > 1:
+                raise Question("which_sheet", "sheet", self.sheet_names)
+            if sheet is not None and sheet not in self._content:
+                raise unknown("sheet", sheet, self.sheet_names)
+            return self._content[sheet or next(iter(self._content))]
+        key = given.get("encoding"), given.get("decimal") == ","
+        if key not in self._parsed:
+            try:
+                self._parsed = {key: delimited.read_grid(self._text(self._content, key[0]), key[1])}
+            except (UnicodeEncodeError, csv.Error):
+                raise InputError("not_a_table") from None
+        return self._parsed[key]
 
-def open_text(text: str) -> Book:
-    """Pasted cells, or the text of a file."""
-    if len(text) > MAX_BYTES:
-        raise InputError("file_too_large", limit=MAX_FILE_MB)
-    try:
-        return Book({"": delimited.read_grid(text)}, text)
-    except UnicodeEncodeError:
-        raise InputError("not_a_table") from None
-
-
-def open_file(raw: bytes) -> Book:
-    if len(raw) > MAX_BYTES:
-        raise InputError("file_too_large", limit=MAX_FILE_MB)
-    if raw.startswith(workbook.SIGNATURES):
-        return Book(workbook.read_sheets(raw))
-    text = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS).best()
-    if text is None:
-        raise InputError("not_a_table")
-    return open_text(str(text))
+    def table(self, choices: Choices) -> Table:
+        given = {keyword: value for keyword, value in choices.items() if value is not None}
+        for keyword, options in (("header", ["yes", "no", True, False]), ("decimal", [".", ","])):
+            if given.get(keyword, options[0]) not in options:
+                raise unknown(keyword, given[keyword], options[:2])
+        if "header" in given:
+            given["header"] = given["header"] in ("yes", True)
+        return Table(self._grid(given), given)
 
 
 def open_any(file: File) -> Book:
@@ -99,4 +83,4 @@ def open_any(file: File) -> Book:
             raise InputError("wrong_encoding") from None
     else:
         raise InputError("not_a_file", given=type(file).__name__)
-    return open_text(content) if isinstance(content, str) else open_file(content)
+    return Book(content)

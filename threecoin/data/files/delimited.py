@@ -7,15 +7,13 @@ from collections import Counter
 from itertools import islice
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from threecoin.data.files.grid import HEAD_ROWS, Grid, check_extent
 from threecoin.data.files.vocabulary import kind_of
-from threecoin.data.symbols import ALPHABETS, FRACTION
+from threecoin.data.symbols import FRACTION, SIDES, tosses_in, without_r_marks
 from threecoin.model.errors import InputError
 
-MAX_CELLS = 50_000_000
 ONE_COLUMN = "\x1f"  # a separator that no text holds
 
 _SEPARATORS = "\t;；|,， "  # the first wins a tie: a comma beside a semicolon is a decimal comma
@@ -65,31 +63,69 @@ def _extent(raw: bytes, separator: str) -> tuple[int, int]:
     rows = marks.count(b"\n")
     if rows == len(marks):
         return rows, 1
-    check_extent(rows, 1, MAX_CELLS)
+    check_extent(rows, 1)
     ends = np.flatnonzero(np.frombuffer(marks + b"\n", np.uint8) == ord("\n"))
     return rows, int(np.diff(ends, prepend=-1).max())
 
 
-def _lone_row(text: str, separator: str) -> list[str] | None:
+def _lone_row(text: str, separator: str) -> list[str]:
     """The cells of a file that is one line of data, which is a list and not a table."""
     line = text.strip()
     if "\n" in line or line.count(separator) == 1:
-        return None
-    check_extent(line.count(separator), 1, MAX_CELLS)
-    if any(not line.lower().strip(alphabet) for alphabet in ALPHABETS):
-        check_extent(len(line), 1, MAX_CELLS)
-        return list(line)
-    cells = [cell.strip('" ') for cell in line.split(separator)]
+        return []
+    if separator not in line and line.lower() not in SIDES and tosses_in(line[:HEAD_ROWS].lower()):
+        check_extent(len(line), 1)
+        return tosses_in(line.lower())
+    check_extent(line.count(separator), 1)
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     kinds = {kind_of(cell) for cell in cells[:HEAD_ROWS]} - {"missing"}
-    return cells if len(cells) > 2 and kinds in ({"number"}, {"word"}) else None
+    return cells if len(cells) > 2 and kinds in ({"number"}, {"word"}) else []
+
+
+def _with_stray_quotes_as_text(text: str, separator: str) -> str:
+    """A quote left open on a full row, above another full row, does not begin a cell of many lines."""
+    mark, lines, within = re.escape(separator), text.split("\n"), False
+    cell = re.compile(rf' *+"(?:[^"]|"")*+" *+(?={mark}|$)|( *+"[^{mark}]*+)|[^{mark}]++')
+    width = Counter(line.count(separator) for line in lines[:HEAD_ROWS] if line).most_common(1)[0][0]
+    for index, line in enumerate(lines):
+        if within:
+            within = line.count('"') % 2 == 0
+        elif '"' in line and any(cell.findall(line)):
+            pair = [cell.sub("", row) for row in lines[index : index + 2] if row]
+            within = any(len(separators) < width for separators in pair) or len(pair[0]) > width
+            if not within:
+                lines[index] = cell.sub(lambda m: '"' + m[1].replace('"', '""') + '"' if m[1] else m[0], line)
+    return "\n".join(lines)
+
+
+def _parse(text: str, separator: str, mended: bool = False) -> Grid:
+    import pandas as pd
+
+    head, raw = _head(text, separator), text.encode()
+    rows, width = _extent(raw, separator)
+    width = max([width, *map(len, head)])
+    check_extent(rows, width)
+    # A header of our own sets the width, so that pandas pads short rows and takes no column for an index.
+    source = io.BytesIO(separator.join(map(str, range(width))).encode() + b"\n" + raw)
+    try:
+        frame = pd.read_csv(
+            source, sep=separator, dtype=str, na_filter=False, skip_blank_lines=False, skipinitialspace=True
+        )
+        if mended or '"' not in text or len(frame) >= rows + (not text.endswith("\n")):
+            columns = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1).columns
+            return Grid([column.combine_chunks() for column in columns], head, separator)
+    except pd.errors.ParserError as error:
+        if mended:
+            row = re.search(r"(?:row|line) (\d+)", str(error))
+            raise InputError("broken_quotes", row=int(row[1]) if row else 1) from None
+    return _parse(_with_stray_quotes_as_text(text, separator), separator, mended=True)
 
 
 def read_grid(text: str, decimal_comma: bool = False) -> Grid:
     if "\0" in text:
         raise InputError("not_a_table")
     text = text.lstrip("\ufeff").removesuffix("\x1a")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = without_r_marks(text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
     if declared := _DECLARED.match(text):  # Excel hides this line, so it takes no row number
         separator, text = declared[1], text[declared.end() :]
     else:
@@ -101,24 +137,4 @@ def read_grid(text: str, decimal_comma: bool = False) -> Grid:
         text = _MARKDOWN_RULE.sub("", text, count=1)
     if cells := _lone_row(text, separator):
         return Grid([pa.array(cells)], [[cell] for cell in cells[:HEAD_ROWS]], separator)
-
-    head, raw = _head(text, separator), text.encode()
-    rows, width = _extent(raw, separator)
-    width = max([width, *map(len, head)])
-    check_extent(rows, width, MAX_CELLS)
-    # A header of our own sets the width, so that pandas pads short rows and takes no column for an index.
-    names = separator.join(map(str, range(width))).encode()
-    try:
-        frame = pd.read_csv(
-            io.BytesIO(names + b"\n" + raw),
-            sep=separator,
-            dtype=str,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        )
-    except pd.errors.ParserError as error:
-        row = re.search(r"(?:row|line) (\d+)", str(error))
-        raise InputError("broken_quotes", row=int(row[1]) if row else 1) from None
-    columns = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1).columns
-    return Grid([column.combine_chunks() for column in columns], head, separator)
+    return _parse(text, separator)

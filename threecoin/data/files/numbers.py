@@ -1,23 +1,25 @@
 """A column's cells as numbers, with either decimal mark."""
 
+from contextlib import suppress
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from threecoin.data.files.grid import Column, Mask, as_numpy
+from threecoin.data.files.column import Column
+from threecoin.data.files.grid import Mask, as_numpy, matching
 from threecoin.data.files.results import Question
 from threecoin.data.files.table import Table
 from threecoin.data.files.vocabulary import MISSING, plain
-from threecoin.data.symbols import shortened
-from threecoin.model.observations import MAX_MAGNITUDE, Floats
+from threecoin.model.errors import InputError
+from threecoin.model.observations import MAX_MAGNITUDE, MAX_TOSSES, Floats
 
 _OTHER_MARK = {".": ",", ",": "."}
 
 
 def _written_with(texts: pa.Array, mark: str) -> Mask:
     whole = rf"(\d+|[1-9]\d{{0,2}}([{_OTHER_MARK[mark]} ']\d{{3}})+)"
-    pattern = rf"^[-+]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?$"
-    return as_numpy(pc.match_substring_regex(texts, pattern))
+    return matching(texts, rf"^[-+]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?$")
 
 
 def _cast(texts: pa.Array, readable: Mask, mark: str) -> Floats:
@@ -32,9 +34,8 @@ def _cast(texts: pa.Array, readable: Mask, mark: str) -> Floats:
 
 
 def _plain_texts(texts: pa.Array) -> pa.Array:
-    odd = pc.or_(
-        pc.invert(pc.string_is_ascii(texts)), pc.or_(pc.starts_with(texts, "'"), pc.starts_with(texts, "="))
-    )
+    marked = pc.or_(pc.starts_with(texts, "'"), pc.starts_with(texts, "="))
+    odd = pc.or_(pc.invert(pc.string_is_ascii(texts)), marked)
     spelt = pa.array(map(plain, texts.filter(odd).to_pylist()), texts.type)
     return pc.replace_with_mask(texts, odd, spelt) if len(spelt) else texts
 
@@ -44,59 +45,61 @@ def _decimal_mark(table: Table, column: Column, texts: pa.Array, fits: dict[str,
     needs = {mark: np.count_nonzero(fits[mark] & ~fits[other]) for mark, other in _OTHER_MARK.items()}
     if any(needs.values()):
         return max(needs, key=needs.__getitem__)
-    # A point is taken for a decimal point, except where semicolons hint at a decimal comma.
-    either = fits["."] & as_numpy(
-        pc.match_substring_regex(texts, "[.,]" if table.grid.separator == ";" else ",")
-    )
-    rows = column.where(either) & table.used
-    if not rows.any() or (whole and table.grid.separator != ";"):
-        return "."
-    row = int(rows.argmax())
-    place = {
-        "row": row + table.first_row,
-        "column": shortened(column.name),
-        "cell": shortened(column.cell(row)),
-    }
-    raise Question("which_decimal", keyword="decimal", options=[".", ","], **place)
+    # 1.000 may be a thousand among counts, between semicolons, or beside a bare 500. A count of 1,000 is.
+    european, hundreds = table.grid.separator == ";", matching(texts, r"^[1-9]\d\d$").any()
+    point = table.grid.separator is not None and bool(whole or european or hundreds)
+    marks = "." * point + "," * (european or not whole) or "\n"
+    if place := table.place(column, column.spread(fits["."] & matching(texts, f"[{marks}]"))):
+        raise Question("which_decimal", "decimal", [".", ","], **place)
+    return "."
 
 
 def _per_text(table: Table, column: Column, whole: bool) -> tuple[Floats, Mask]:
     """Each text's number, or NaN, and whether the text stands for a missing cell."""
-    if table.decimal != "," and table.grid.separator != ";":
-        try:  # a failing cast is slow, so a few cells go first
-            column.texts[:1000].cast(pa.float64())
-            numbers = as_numpy(column.texts.cast(pa.float64()))
+    texts, mark = column.texts, table.choices.get("decimal")
+    first = texts[:1000]
+    with suppress(pa.ArrowInvalid):
+        first.cast(pa.float64())  # a failing cast is slow, so a few cells go first
+        settled = mark == "." or not _written_with(first, ",").all()
+        if mark != "," and (settled or not pc.any(pc.match_substring(texts, ".")).as_py()):
+            numbers = as_numpy(texts.cast(pa.float64()))
             return numbers, np.isnan(numbers)
-        except pa.ArrowInvalid:
-            pass
-    texts = _plain_texts(column.texts)
+    texts = _plain_texts(texts)
     fits = {mark: _written_with(texts, mark) for mark in _OTHER_MARK}
-    mark = table.decimal or _decimal_mark(table, column, texts, fits, whole)
+    mark = mark or _decimal_mark(table, column, texts, fits, whole)
     numbers = _cast(texts, fits[mark], mark)
     if mark == ",":
-        table.decimal = mark
+        table.choices["decimal"] = mark
         if table.grid.separator is None:  # a workbook's true numbers come with a point, whatever its text has
-            native = fits["."] & ~as_numpy(pc.match_substring(texts, ","))
+            native = fits["."] & ~matching(texts, ",")
             numbers[native] = _cast(texts, native, ".")[native]
     missing = np.isnan(numbers)
     missing[missing] = as_numpy(pc.is_in(pc.utf8_lower(texts.filter(missing)), pa.array(MISSING, texts.type)))
     return numbers, missing
 
 
-def read_numbers(table: Table, name: str) -> Floats:
-    """A number per row, and NaN where it is missing."""
-    column = table.column(name)
-    numbers, missing = _per_text(table, column, whole=False)
-    table.refuse("cell_not_number", column, column.where(np.isnan(numbers) & ~missing))
-    too_large = np.abs(numbers) > MAX_MAGNITUDE
-    table.refuse("cell_too_large", column, column.where(too_large), limit=MAX_MAGNITUDE)
-    return column.spread(np.where(too_large, np.nan, numbers))
+def read_numbers(table: Table, column: Column) -> Floats:
+    """A number per row. Rows where it is missing are left out."""
+    spread, (numbers, missing) = column.spread, _per_text(table, column, whole=False)
+    table.refuse("cell_not_number", column, spread(np.isnan(numbers) & ~missing))
+    table.refuse("cell_too_large", column, spread(np.abs(numbers) > MAX_MAGNITUDE), limit=MAX_MAGNITUDE)
+    table.leave_out("missing", spread(missing))
+    return spread(numbers)
 
 
-def read_counts(table: Table, name: str, least: int, most: int) -> Floats:
-    """A whole number per row, and NaN where it is missing."""
-    column = table.column(name)
-    numbers, missing = _per_text(table, column, whole=True)
+def read_counts(table: Table, column: Column, least: int, most: int) -> Floats:
+    """A whole number per row. Rows where it is missing are left out."""
+    spread, (numbers, missing) = column.spread, _per_text(table, column, whole=True)
     good = (numbers >= least) & (numbers <= most) & (numbers == np.floor(numbers))
-    table.refuse("cell_not_whole", column, column.where(~good & ~missing), least=least, most=most)
-    return column.spread(np.where(good, numbers, np.nan))
+    table.refuse("cell_not_whole", column, spread(~good & ~missing), least=least, most=most)
+    table.leave_out("missing", spread(missing))
+    return spread(np.where(good, numbers, np.nan))
+
+
+def read_total(table: Table) -> Floats | None:
+    """The tosses in each row, if a column or one number gives them."""
+    if not isinstance(tosses := table.choices.get("tosses", ""), int):
+        return read_counts(table, table.columns[tosses], 1, MAX_TOSSES) if tosses else None
+    if not 1 <= tosses <= MAX_TOSSES:
+        raise InputError("not_whole", name="tosses", row=1, value=tosses, least=1, most=MAX_TOSSES)
+    return np.full(len(table.used), float(tosses))

@@ -1,56 +1,62 @@
-"""What a reader hands back: data with notes on what was left out, or a question."""
+"""What a reader hands back: data with the table that they came from, or a question."""
 
-import warnings
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from threecoin.data.files.grid import Array
 from threecoin.data.symbols import shortened
 from threecoin.model.errors import InputError
-from threecoin.model.observations import Integers, Observations
+from threecoin.model.observations import Observations
 from threecoin.text import Words
 
 MOST_LISTED = 20
+LEFT_OUT = ("summary", "missing", "absent", "skipped", "above_header")  # the other notes are on rows kept
 
+Choices = dict[str, Any]  # the readers' keywords. "" says that no column has a role
 Data = TypeVar("Data", bound=Observations, covariant=True)
 
 
-def listing(items: list[str] | Integers) -> list[str]:
-    return [str(item) for item in items[:MOST_LISTED]] + ["…"] * (len(items) > MOST_LISTED)
+def _listing(items: Any, form: str = "“{}”") -> list[str]:
+    listed = [form.format(shortened(str(item))) for item in items[:MOST_LISTED] if item]
+    return listed + ["…"] * (len(items) > MOST_LISTED)
 
 
 class Question(InputError):
     """The file can be read in several ways. Setting `keyword` to one of `options` settles it.
 
-    The keyword "columns" stands for all those that name a column.
+    The keyword "columns" stands for all those that name a column. The option "" stands for none.
     """
 
-    def __init__(self, code: str, /, *, keyword: str, options: list[str], **details: object) -> None:
-        self.keyword = keyword
-        self.options = options
-        details["listed"] = listing([f"“{shortened(option)}”" for option in options])
-        super().__init__(code, keyword=keyword, options=options, **details)
+    def __init__(self, code: str, /, keyword: str, options: list[str], **details: object) -> None:
+        self.keyword, self.options = keyword, options
+        super().__init__(code, keyword=keyword, options=options, **details | {"listed": _listing(options)})
+
+
+def unknown(keyword: str, given: object, options: Any, code: str = "unknown_choice") -> Question:
+    return Question(code, keyword, list(options), given=shortened(str(given)))
 
 
 @dataclass(frozen=True, eq=False)
 class Note:
-    """Something the user must be told about `rows`. `code` names a sentence under `reading.`."""
+    """Something the user must be told. `code` names a sentence under `reading.`."""
 
     code: str
-    rows: Integers
+    rows: Array  # as a spreadsheet numbers them
+    names: tuple[str, ...] = ()  # of those rows, if they are few; or of the columns meant, if there are none
 
     def message(self, words: Words) -> str:
-        listed = listing(self.rows)
-        rows = words("reading.rows" if len(self.rows) > 1 else "reading.row", rows=listed, n=len(self.rows))
-        return words(f"reading.{self.code}", rows=rows)
+        form = "row" if len(self.rows) == 1 else "rows" if len(self.rows) <= MOST_LISTED else "many_rows"
+        rows = words(f"reading.{form}", rows=_listing(self.rows, "{}"), n=len(self.rows))
+        rows = words("reading.named", rows=rows, names=_listing(self.names)) if self.names else rows
+        return words(f"reading.{self.code}", rows=rows, names=_listing(self.names))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reading(Generic[Data]):
     data: Data
-    choices: dict[str, Any]  # the keywords that give the same data with nothing left to ask
+    choices: Choices  # they name the columns used, and give the same data with nothing left to ask
     notes: list[Note]
+    columns: dict[str, Any]  # the user's whole table: an Arrow array of text for each name
+    first_row: int  # the number that a spreadsheet gives to the first cell of each column
+    observation: Array  # for each row of the table, its index in `data`, or -1
     heads_name: str = ""  # the column or the outcome that was counted as heads
-
-    def warn(self) -> None:
-        for note in self.notes:
-            warnings.warn(note.message(Words()), stacklevel=3)

@@ -1,21 +1,24 @@
-"""A sheet as named columns, with its empty rows and totals set aside."""
+"""A sheet as named columns, and the state of one reading of it."""
 
-from collections.abc import Iterable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from threecoin.data.files import vocabulary
-from threecoin.data.files.grid import HEAD_ROWS, Column, Grid, Mask, as_numpy
-from threecoin.data.files.header import Start, find_start
-from threecoin.data.files.results import Note, Question
+from threecoin.data.files.column import Column
+from threecoin.data.files.grid import Grid, Mask
+from threecoin.data.files.header import find_header
+from threecoin.data.files.results import Choices, Note, Question, unknown
+from threecoin.data.files.summaries import summary_rows
+from threecoin.data.files.vocabulary import DATE, hint_of, plain
 from threecoin.data.symbols import shortened
 from threecoin.model.errors import InputError
 
-_SUMMARY_ROWS = 8
+MAIN_ROLES = ("heads", "outcome", "sequence", "columns", "column")
+ROLES = (*MAIN_ROLES, "tosses", "tails", "group", "count")
+
+
+def as_list(choice: Any) -> list[Any]:
+    return [] if choice is None else [choice] * (choice != "") if np.isscalar(choice) else list(choice)
 
 
 def _letters(index: int) -> str:
@@ -23,140 +26,127 @@ def _letters(index: int) -> str:
     return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
-def _unique_names(written: list[str]) -> list[str]:
-    names: dict[str, None] = {}
-    for index, name in enumerate(written):
-        name = name or _letters(index)
-        while name in names:
-            name = f"{name} ({_letters(index)})"
-        names[name] = None
-    return list(names)
-
-
 class Table:
-    """One reading's view of a grid. `used` narrows, and `notes` grow, as rows are left out."""
+    """As it is read, `choices` fill up, `used` narrows and `notes` grow. After an error they show how far."""
 
-    def __init__(self, grid: Grid, sheet: str, header: bool | None, decimal: str | None) -> None:
-        start = find_start(grid.head)
-        if start is None:
-            raise InputError("empty_file")
-        self.start = start if header is None else Start(start.row, header, skipped=start.skipped)
-        self.grid, self.sheet, self.decimal = grid, sheet, decimal
-        self.heads_name = ""  # how the file spells heads, once its outcomes have been read
-        self.first_row = self.start.row + self.start.is_header + 1  # as a spreadsheet numbers it
-        self.notes = [Note("above_header", np.array(start.skipped) + 1)] if start.skipped else []
-
-        top = grid.head[self.start.row] if self.start.is_header else []
-        written = [" ".join(cell.split()) for cell in top] + [""] * (len(grid.columns) - len(top))
-        names = _unique_names(written)
-        columns = [
-            Column(name, cells[self.first_row - 1 :]) for name, cells in zip(names, grid.columns, strict=True)
-        ]
-        self.unnamed = {name for name, text in zip(names, written, strict=True) if not text}
-        self.columns = [c for c in columns if c.name not in self.unnamed or not c.blank.all()]
-        self.names = [column.name for column in self.columns]
-        self._beyond_header = [c for c in columns[len(top) :] if top and c.name in self.names]
-
-        self.used: Mask = ~np.logical_and.reduce([column.blank for column in columns])
-        if not self.used.any():
+    def __init__(self, grid: Grid, given: Choices) -> None:
+        self.grid, self.given, self.header = grid, given, find_header(grid, given.get("header"))
+        self.first_row = self.header.first + 1  # as a spreadsheet numbers it
+        written = dict(enumerate(" ".join(name.split()) for name in self.header.names))
+        self.columns, self._beyond_header = dict[str, Column](), []
+        for index, cells in enumerate(grid.columns):
+            name = written.get(index) or _letters(index)
+            while name in self.columns or (not written.get(index) and name in written.values()):
+                name = f"{name} ({_letters(index)})"
+            hint = "index" if index == 0 and written.get(0) == "" else hint_of(written.get(index, ""))
+            column = Column(name, hint, cells[self.header.first :])
+            if written.get(index) or not column.blank.all():
+                self.columns[name] = column
+                self._beyond_header += [column] * (index >= len(written) > 0)
+        self.filled: Mask = ~np.logical_and.reduce([column.blank for column in self.columns.values()])
+        if not self.filled.any():
             raise InputError("empty_file")
         if len(self.columns) == 1:  # here an empty row is a missing cell
-            self.used[self.used.argmax() : len(self.used) - self.used[::-1].argmax()] = True
-        self.leave_out("totals", self._totals())
+            self.filled[self.filled.argmax() : len(self.filled) - self.filled[::-1].argmax()] = True
+        self._summaries, self._suspects = summary_rows(list(self.columns.values()), self.filled)
+        self.kept, self._skipped = self._rows("keep"), self._rows("skip")
+        self.restart()
+        for index, column in enumerate(self.columns.values()):
+            column.examine(self.used, leading=index == 0 and len(self.columns) > 1)
 
-    def _totals(self) -> Mask:
-        """Rows that begin with a word such as "Total", and the run of means and the like at the foot."""
-        totals, leading = np.zeros_like(self.used), self.used.copy()
-        for column in self.columns:
-            totals |= leading & column.where(
-                as_numpy(pc.match_substring_regex(column.texts, vocabulary.TOTAL))
-            )
-            leading &= column.blank
-            if not leading.any():
-                break
-        first = self.columns[0]
-        body = set(first.cells(np.arange(np.clip(len(totals) - _SUMMARY_ROWS, 0, HEAD_ROWS))).to_pylist())
-        foot = range(max(len(totals) - _SUMMARY_ROWS, 1), len(totals))
-        cells = [first.cell(row) for row in foot]
-        summary = False
-        for row, cell in zip(foot, cells, strict=True):
-            text = vocabulary.plain(cell)
-            named = bool(vocabulary.SUMMARY.fullmatch(text)) and cell not in body and cells.count(cell) == 1
-            summary = named or (summary and text in ("min", "max", "n", "count", "最小值", "最大值"))
-            totals[row] |= summary and len(self.columns) > 1
-        return totals
+    def _rows(self, keyword: str) -> Mask:
+        rows, given = np.zeros_like(self.filled), self.given.get(keyword)
+        for row in given.replace(",", " ").split() if isinstance(given, str) else as_list(given):
+            if not str(row).isdecimal() or not 0 <= int(row) - self.first_row < len(rows):
+                raise InputError("unknown_row", given=shortened(str(row)), keyword=keyword)
+            rows[int(row) - self.first_row] = True
+        return rows
 
-    def check_shape(self) -> None:
+    def restart(self) -> None:
+        self.choices: Choices = self.given | {"header": bool(self.header.names)}
+        self.used = self.filled.copy()
+        self.heads_name = ""  # how the file spells heads, once its outcomes have been read
+        self.notes = [Note("above_header", np.array(self.header.skipped) + 1)] if self.header.skipped else []
+        self.leave_out("skipped", self._skipped)
+        self.leave_out("summary", self._summaries & ~self.kept)
+
+    def check(self) -> None:
         """Raise what would make any reading unsafe. A preview goes without, so as to show the trouble."""
-        if self.start.doubtful:
-            cells = [shortened(cell) for cell in self.grid.head[self.start.row][:5] if cell]
-            raise Question(
-                "which_header", keyword="header", options=["yes", "no"], row=self.start.row + 1, cells=cells
-            )
+        if self.header.doubtful:
+            cells = [shortened(cell) for cell in self.header.names[:5] if cell]
+            raise Question("which_header", "header", ["yes", "no"], row=self.header.first, cells=cells)
+        if (
+            not isinstance(self.given.get("skip"), str)
+            and (rows := self._suspects & self.used & ~self.kept).any()
+        ):
+            column = next(c for c in self.columns.values() if not c.blank[rows.argmax()])
+            numbers = ",".join(map(str, np.flatnonzero(rows) + self.first_row))
+            raise Question("which_row", "skip", [numbers, ""], **self.place(column, rows))
+        for role in (*ROLES, "label", "ignore"):
+            given = self.given.get(role)
+            if role == "tosses" and str(given).lstrip("-").isdecimal() and given not in self.columns:
+                self.given[role] = int(str(given))
+            elif names := [self._find(str(name)) for name in as_list(given)]:
+                self.given[role] = names if role in ("columns", "ignore") else names[0]
+        self.choices |= self.given
+        taken = [column.name for column in self.given_to(*ROLES)]
+        if twice := [name for name in taken if taken.count(name) > 1]:
+            raise InputError("column_twice", column=shortened(twice[0]))
         for column in self._beyond_header:
-            numeric = as_numpy(pc.match_substring_regex(column.texts, r"^[-+]?[\d.,]+$"))
-            self.refuse("extra_cell", column, column.where(numeric))
+            if column not in self.given_to("ignore"):
+                self.refuse("extra_cell", column, column.matching(r"^[-+]?[\d.,]+$"))
 
-    def column(self, name: object) -> Column:
-        if name in self.names:
-            return self.columns[self.names.index(str(name))]
-        for column in self.columns:
-            if vocabulary.plain(column.name) == vocabulary.plain(str(name)):
-                return column
-        raise Question("unknown_column", keyword="columns", options=self.names, given=shortened(str(name)))
+    def _find(self, given: str) -> str:
+        for name in [given] if given in self.columns else self.columns:
+            if plain(name) == plain(given):
+                return name
+        raise unknown("columns", given, self.columns, "unknown_column")
 
-    def role(self, name: str) -> str | None:
-        """What the column's name suggests. A letter that stands in for a name suggests nothing."""
-        return None if name in self.unnamed else vocabulary.role_of(name)
+    def given_to(self, *roles: str) -> list[Column]:
+        names = (name for role in roles for name in as_list(self.choices.get(role)))
+        return [self.columns[name] for name in names if name in self.columns]
 
-    @cached_property
-    def samples(self) -> dict[str, list[str]]:
-        """Each column's first cells that are not missing, plainly spelt."""
-        samples = {}
-        for column in self.columns:
-            cells = column.cells(np.flatnonzero(self.used & ~column.blank)[:HEAD_ROWS]).to_pylist()
-            spelt = {cell: vocabulary.plain(cell[:1000]) for cell in set(cells)}
-            samples[column.name] = [spelt[cell] for cell in cells if spelt[cell] not in vocabulary.MISSING]
-        return samples
+    @property
+    def free(self) -> list[Column]:
+        """The columns that hold something and have no role yet."""
+        taken = set(self.given_to(*ROLES, "label", "ignore"))
+        return [column for column in self.columns.values() if column not in taken and column.kind != "empty"]
+
+    @property
+    def told(self) -> bool:
+        """Whether the caller named the columns outright. Lesser doubts are then notes, not questions."""
+        return "layout" not in self.given and any(as_list(self.given.get(role)) for role in MAIN_ROLES)
+
+    def give(self, role: str, suited: list[Column]) -> None:
+        """Give an open role to the one column that suits it, or ask."""
+        if not as_list(self.choices.get(role)):
+            free = [c for c in self.free if c.numeric or role in ("outcome", "sequence")] or self.free
+            if not suited and "layout" in self.given:
+                suited = [c for c in free if c.kind != "id" and (c.hint != "count" or role == "column")]
+            if len(suited) != 1:
+                heads = shortened(self.choices.get("heads", ""))
+                raise Question(f"which_{role}", role, [column.name for column in free], heads_name=heads)
+            self.choices[role] = suited[0].name
+
+    def place(self, column: Column, rows: Mask) -> dict[str, Any]:
+        """The first of `rows` that is in use, for a message. Empty if there is none."""
+        found = np.flatnonzero(rows & self.used)[:1]
+        if not len(found):
+            return {}
+        cell = shortened(column.cells(found)[0].as_py())
+        return {"row": int(found[0]) + self.first_row, "column": shortened(column.name), "cell": cell}
 
     def refuse(self, code: str, column: Column, rows: Mask, **details: object) -> None:
-        """Raise an error for the first of `rows` that is in use, if there is one."""
-        rows = rows & self.used
-        if rows.any():
-            row = int(rows.argmax())
-            cell = shortened(column.cell(row))
-            raise InputError(
-                code, row=row + self.first_row, column=shortened(column.name), cell=cell, **details
-            )
+        if place := self.place(column, rows):
+            dated = code.startswith("cell_not") and DATE.fullmatch(plain(place["cell"]))
+            raise InputError("cell_date" if dated else code, **place, **details)
 
     def note(self, code: str, rows: Mask) -> None:
-        if (rows := rows & self.used).any():
-            self.notes.append(Note(code, np.flatnonzero(rows) + self.first_row))
+        if len(numbers := np.flatnonzero(rows & self.used) + self.first_row):
+            earlier = [note.rows for note in self.notes if note.code == code]
+            self.notes = [note for note in self.notes if note.code != code]
+            self.notes.append(Note(code, np.sort(np.concatenate([*earlier, numbers]))))
 
     def leave_out(self, code: str, rows: Mask) -> None:
         self.note(code, rows)
         self.used &= ~rows
-        if not self.used.any():
-            raise InputError("nothing_left")
-
-    def check_last_row(self, numbers: Iterable[NDArray[Any]], label: str | None) -> None:
-        """Catch a total that does not say it is one: leave it out if it has no label, else point it out."""
-        last = len(self.used) - 1 - int(self.used[::-1].argmax())
-        above = self.used[:last]
-        if np.count_nonzero(above) < 3:
-            return
-        if all(
-            n[last] and np.isclose(n[last], n[:last].sum(where=above), rtol=1e-9, atol=0) for n in numbers
-        ):
-            row = np.arange(len(self.used)) == last
-            if label and np.array_equal(self.column(label).blank & self.used, row):
-                self.leave_out("totals", row)
-            else:
-                self.note("maybe_total", row)
-
-    def labels(self, name: str | None, rows: NDArray[np.intp]) -> NDArray[Any] | None:
-        return as_numpy(self.column(name).cells(rows)) if name else None
-
-    def choices(self, roles: dict[str, Any]) -> dict[str, Any]:
-        used = {"sheet": self.sheet or None, "header": self.start.is_header, **roles, "decimal": self.decimal}
-        return {keyword: value for keyword, value in used.items() if value is not None}

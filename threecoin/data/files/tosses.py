@@ -1,160 +1,113 @@
-"""Trials of tosses from a table."""
+"""Trials of tosses from a table: as counts, a column per toss, sequences, or a row per toss."""
 
-from collections.abc import Sequence
+import re
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from threecoin.data.files.book import Book, File, Header, open_any
-from threecoin.data.files.layouts import toss_roles
-from threecoin.data.files.numbers import read_counts
+from threecoin.data.files.book import File
+from threecoin.data.files.column import Column
+from threecoin.data.files.computed import leave_out_absent
+from threecoin.data.files.groups import cast_group
+from threecoin.data.files.numbers import read_counts, read_total
 from threecoin.data.files.outcomes import read_outcomes, read_sequences
-from threecoin.data.files.results import Reading
-from threecoin.data.files.roles import TOSS_ROLES, Roles
+from threecoin.data.files.reader import Layout, Numbers, Reader
+from threecoin.data.files.results import Question
 from threecoin.data.files.table import Table
-from threecoin.model.errors import InputError
-from threecoin.model.observations import MAX_COUNT, MAX_TOSSES, Tosses
-
-Numbers = NDArray[Any]
+from threecoin.model.observations import MAX_TOSSES, Tosses
 
 
-def _read_total(table: Table, tosses: str | int) -> Numbers:
-    if isinstance(tosses, str):
-        return read_counts(table, tosses, 1, MAX_TOSSES)
-    if not 1 <= tosses <= MAX_TOSSES:
-        raise InputError(
-            "not_whole", name="tosses", row=table.first_row, value=tosses, least=1, most=MAX_TOSSES
-        )
-    return np.full(len(table.used), float(tosses))
+def _named(table: Table, *hints: str) -> list[Column]:
+    """The columns of numbers with such a name, those that are all mistakes included."""
+    return [c for c in table.free if c.hint in hints and c.kind != "id" and (c.numeric or c.kind == "text")]
 
 
-def _read_heads(table: Table, roles: Roles) -> tuple[Numbers, Numbers]:
-    heads = read_counts(table, roles["heads"], 0, MAX_TOSSES)
-    tails = read_counts(table, roles["tails"], 0, MAX_TOSSES) if roles["tails"] else np.nan
-    tosses = _read_total(table, roles["tosses"]) if roles["tosses"] else heads + tails
-    column = table.column(roles["heads"])
+def _cast_counts(table: Table) -> None:
+    table.give("heads", _named(table, "heads"))
+    tails, tallied = _named(table, "tails"), table.given_to("heads")[0].counting
+    # Beside tails, or beside heads that run 0, 1, 2, "n" may be a frequency. 次数 is as often one anywhere.
+    sizes = [c for c in _named(table, "size") if c.name.isascii() and not (tallied and len(c.times) > 1)]
+    table.give("tosses", _named(table, "tosses") or ([] if tails or table.given_to("tails") else sizes))
+    if len(tails) == 1 and "tosses" not in table.given:
+        table.choices.setdefault("tails", tails[0].name)
+
+
+def _cast_tails(table: Table) -> None:
+    table.give("heads", _named(table, "heads"))
+    table.give("tails", _named(table, "tails"))
+
+
+def _read_counts(table: Table) -> Numbers:
+    (column,) = table.given_to("heads")
+    table.heads_name = column.name
+    leave_out_absent(table, column)
+    heads = read_counts(table, column, 0, MAX_TOSSES)
+    sums = [heads + read_counts(table, tails, 0, MAX_TOSSES) for tails in table.given_to("tails")]
+    tosses = sums[0] if (total := read_total(table)) is None else total
     table.refuse("cell_excess", column, heads > tosses)
-    if roles["tails"]:
-        table.refuse("cell_sum_differs", column, np.abs(heads + tails - tosses) > 0)
+    if sums:
+        table.refuse("cell_sum_differs", column, sums[0] != tosses)
         table.refuse("cell_trial_length", column, (tosses < 1) | (tosses > MAX_TOSSES), limit=MAX_TOSSES)
-    return heads, np.where(np.isnan(heads), np.nan, tosses)
+    return heads, tosses
 
 
-def _read_rows(table: Table, roles: Roles, heads_value: str | None) -> tuple[Numbers, Numbers]:
-    """Heads and tosses per row. A row with a missing cell has no tosses, or NaN."""
-    if roles["heads"]:
-        return _read_heads(table, roles)
-    if not roles["sequence"]:
-        return read_outcomes(table, roles["columns"] or [roles["outcome"]], heads_value)
-    heads, tosses = read_sequences(table, roles["sequence"], heads_value if not roles["tosses"] else None)
-    if not roles["tosses"]:
-        return heads, tosses
-    full = _read_total(table, roles["tosses"])  # makes up for leading zeros that a spreadsheet dropped
-    table.refuse("cell_too_long", table.column(roles["sequence"]), tosses > full)
-    if heads_value is not None:
-        flipped = read_sequences(table, roles["sequence"], heads_value)[0]
-        heads = heads if np.array_equal(flipped, heads) else full - heads
-    return heads, np.where(tosses > 0, full, 0)
+def _holders(table: Table, kind: str) -> list[Column]:
+    """The columns that hold the tosses themselves. Failing those, words of the user's own, or mistakes."""
+    counted = ("heads",) * bool(_named(table, "tosses", "tails", "size")) + ("tosses", "tails", "size")
+    rest = [c for c in table.free if c.kind != "id" and c.hint not in ("count", "weight", "trait")]
+    rest = [column for column in rest if not (column.numeric and column.hint in counted)]
+    found = [column for column in rest if column.kind in ("toss", "sequence")]
+    found = found or [column for column in rest if column.hint in ("outcome", "sequence")]
+    if not found and not _named(table, "heads"):
+        found = [c for c in rest if c.kind == "text" and (len(c.times) <= 2 or len(rest) == 1)]
+    return [column for column in found if ("sequence" in (column.kind, column.hint)) == (kind == "sequence")]
 
 
-def _pool(table: Table, roles: Roles, heads: Numbers, tosses: Numbers, count: Numbers | None) -> Tosses:
-    """A trial per group, in order of first appearance. A frequency multiplies its row's tosses."""
-    if count is not None:
-        heads, tosses = heads * count, tosses * count
-    rows = np.flatnonzero(table.used)
-    groups = table.column(roles["group"]).groups(rows)
-    heads, tosses = np.bincount(groups, heads[rows]), np.bincount(groups, tosses[rows])
-    first = np.zeros(len(heads), np.intp)
-    np.maximum.at(first, groups, len(table.used) - rows)
-    first = len(table.used) - first
-    order = np.flatnonzero(tosses)
-    order = order[np.argsort(first[order], kind="stable")]
-    labels = table.labels(roles["label"] or roles["group"], first[order])
-    return Tosses(heads[order], tosses[order], labels=labels, rows=first[order] + table.first_row)
+def _cast_outcome(table: Table) -> None:
+    holders = [c for c in _holders(table, "toss") if c.hint != "tails"]  # is "yes" under "failed" heads?
+    table.give("outcome", [column for column in holders if column.hint == "outcome"] or holders)
+    cast_group(table)
 
 
-def tosses_from(
-    book: Book,
-    *,
-    sheet: str | None = None,
-    header: Header = None,
-    heads_value: object = None,
-    decimal: str | None = None,
-    **chosen: Any,
-) -> Reading[Tosses]:
-    """`read_tosses` for a file that is already open, with how it was read and what was left out."""
-    if unknown := chosen.keys() - set(TOSS_ROLES):
-        raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
-    table = book.table(sheet, header, decimal)
-    table.check_shape()
-    roles = toss_roles(table, dict.fromkeys(TOSS_ROLES) | chosen)
-    heads_value = None if heads_value in (None, "") or roles["heads"] else str(heads_value)
-    heads, tosses = _read_rows(table, roles, heads_value)
-    count = read_counts(table, roles["count"], 0, MAX_COUNT) if roles["count"] else None
-
-    missing = ~(tosses > 0)
-    if count is not None:
-        missing |= np.isnan(count)
-    if roles["group"]:
-        group = table.column(roles["group"])
-        nameless = group.blank & table.used & ~missing
-        if 3 * np.count_nonzero(nameless) > np.count_nonzero(table.used):
-            table.refuse("group_blank", group, nameless)
-        missing |= group.blank
-    table.leave_out("missing", missing)
-    if roles["heads"]:
-        table.check_last_row([heads, tosses], roles["label"] or roles["group"])
-
-    if roles["group"]:
-        data = _pool(table, roles, heads, tosses, count)
-    else:
-        rows = np.flatnonzero(table.used)
-        labels = table.labels(roles["label"], rows)
-        count = None if count is None else count[rows]
-        data = Tosses(heads[rows], tosses[rows], count, labels=labels, rows=rows + table.first_row)
-    heads_name = roles["heads"] or heads_value or table.heads_name
-    return Reading(data, table.choices(roles | {"heads_value": heads_value}), table.notes, heads_name)
+def _cast_sequence(table: Table) -> None:
+    table.give("sequence", _holders(table, "sequence"))
 
 
-def read_tosses(
-    file: File,
-    *,
-    sheet: str | None = None,
-    heads: str | None = None,
-    tosses: str | int | None = None,
-    tails: str | None = None,
-    outcome: str | None = None,
-    sequence: str | None = None,
-    columns: Sequence[str] | None = None,
-    group: str | None = None,
-    count: str | None = None,
-    label: str | None = None,
-    heads_value: str | int | None = None,
-    decimal: str | None = None,
-    header: Header = None,
-) -> Tosses:
-    """Tosses from a CSV, text or Excel file, given as a path, bytes or an open file.
+def _cast_columns(table: Table) -> None:
+    """All the columns named alike, such as q1, q2 and q3, or else all that hold a toss."""
+    if table.given_to("columns"):
+        return
+    holders = _holders(table, "toss")
+    stems = {c: re.sub(r"\d+|[一二三四五六七八九十]+", "#", c.name.lower()) for c in table.free}
+    families = {stems[column] for column in holders if "#" in stems[column]}
+    found = [column for column in stems if {stems[column]} == families and column.kind != "id"] or holders
+    names = [column.name for column in stems if column in found or column in holders]
+    if len(found) > 1:  # after a question, the preview shows these as proposed
+        table.choices["columns"] = names
+    if len(found) < max(2, len(names)) or any(column.hint for column in found):
+        raise Question("which_columns", "columns", [column.name for column in stems])
+
+
+def _derived(heads: Any, tosses: Any) -> Numbers:
+    return heads, tosses, np.max(tosses, initial=0), tosses - heads, 100.0 * heads / tosses
+
+
+_ANY = ("group", "heads_value")
+_LAYOUTS = (
+    Layout("counts", ("heads", "tosses", "tails", *_ANY), _cast_counts, _read_counts),
+    Layout("tails", ("heads", "tails", *_ANY), _cast_tails, _read_counts),
+    Layout("columns", ("columns", *_ANY), _cast_columns, read_outcomes),
+    Layout("sequence", ("sequence", "tosses", *_ANY), _cast_sequence, read_sequences),
+    Layout("outcome", ("outcome", *_ANY), _cast_outcome, read_outcomes),
+)
+tosses_from = Reader(Tosses, _LAYOUTS, is_frequency=any, derived=_derived)
+
+
+def read_tosses(file: File, **choices: Any) -> Tosses:
+    """Tosses from a CSV, text or workbook file, given as a path, bytes or an open file.
 
     A clear layout needs no keywords. Otherwise name the columns: `heads` with `tosses` (or one number) or
     `tails`; or `outcome`, with a toss per row; or `sequence`, such as HHT; or `columns`, with a toss each.
-    Rows that share a `group` form one trial, and `count` is a row's frequency. Rows left out give a warning.
+    Rows that share a `group` form one trial. Rows left out give a warning. docs/data.md lists the keywords.
     """
-    reading = tosses_from(
-        open_any(file),
-        sheet=sheet,
-        heads=heads,
-        tosses=tosses,
-        tails=tails,
-        outcome=outcome,
-        sequence=sequence,
-        columns=columns,
-        group=group,
-        count=count,
-        label=label,
-        heads_value=heads_value,
-        decimal=decimal,
-        header=header,
-    )
-    reading.warn()
-    return reading.data
+    return tosses_from.load(file, choices)

@@ -1,73 +1,56 @@
 """Measured values from a table."""
 
-import numpy as np
+from typing import Any
 
-from threecoin.data.files.book import Book, File, Header, open_any
+from threecoin.data.files.book import File
+from threecoin.data.files.computed import leave_out_absent
 from threecoin.data.files.delimited import commas_within_numbers
-from threecoin.data.files.numbers import read_counts, read_numbers
-from threecoin.data.files.results import Question, Reading
-from threecoin.data.files.roles import value_roles
+from threecoin.data.files.numbers import read_numbers
+from threecoin.data.files.reader import Layout, Numbers, Reader
+from threecoin.data.files.results import Question
 from threecoin.data.files.table import Table
 from threecoin.data.symbols import shortened
-from threecoin.model.observations import MAX_COUNT, Values
+from threecoin.model.observations import Values
+
+_LONGEST_TALLY = 50  # more rows than this that count 1, 2, 3 are numbered, not tallied
 
 
-def _check_commas(table: Table) -> None:
-    """With no header, 170,2 may be one value or two columns."""
-    head = table.grid.head
-    if table.grid.separator == "," and not table.start.is_header and commas_within_numbers(head):
+def _cast_values(table: Table) -> None:
+    head, choices = table.grid.head, table.choices
+    unsaid = not (table.header.names or choices.keys() & {"decimal", "column"})
+    if unsaid and table.grid.separator == "," and commas_within_numbers(head):  # 170,2: one value or two?
         row = next(index for index, cells in enumerate(head) if len(cells) > 1)
-        cell = shortened(",".join(head[row]))
-        raise Question("which_comma", keyword="decimal", options=[".", ","], row=row + 1, cell=cell)
+        raise Question("which_comma", "decimal", [".", ","], row=row + 1, cell=shortened(",".join(head[row])))
+    if "layout" in table.given:
+        choices.setdefault("count", "")
+    free = [c for c in table.free if c.hint not in ("count", "size") or "layout" in table.given]
+    free = free or table.free[:1]
+    rest = [column for column in free if column.kind != "id"]
+    measured = [column for column in rest if column.numeric]
+    # 1, 2, 3 beside whole numbers may be the values of a tally.
+    if all(column.whole for column in measured) and (not measured or table.used.sum() <= _LONGEST_TALLY):
+        measured += [column for column in free if column.kind == "id" and not column.hint]
+    table.give("column", measured or rest * (free == table.free))
 
 
-def values_from(
-    book: Book,
-    *,
-    sheet: str | None = None,
-    column: str | None = None,
-    count: str | None = None,
-    label: str | None = None,
-    decimal: str | None = None,
-    header: Header = None,
-) -> Reading[Values]:
-    """`read_values` for a file that is already open, with how it was read and what was left out."""
-    table = book.table(sheet, header, decimal)
-    table.check_shape()
-    if decimal is None and not column:
-        _check_commas(table)
-    roles = value_roles(table, {"column": column, "count": count, "label": label})
-    x = read_numbers(table, roles["column"])
-    counts = read_counts(table, roles["count"], 0, MAX_COUNT) if roles["count"] else None
-    table.leave_out("missing", np.isnan(x if counts is None else x + counts))
-    table.check_last_row([x], roles["label"])
-
-    rows = np.flatnonzero(table.used)
-    labels = table.labels(roles["label"], rows)
-    data = Values(
-        x[rows], None if counts is None else counts[rows], labels=labels, rows=rows + table.first_row
-    )
-    return Reading(data, table.choices(roles), table.notes)
+def _cast_frequencies(table: Table) -> None:
+    table.give("count", [c for c in table.free if c.whole and c.hint in ("count", "size", "weight")])
+    _cast_values(table)
 
 
-def read_values(
-    file: File,
-    *,
-    sheet: str | None = None,
-    column: str | None = None,
-    count: str | None = None,
-    label: str | None = None,
-    decimal: str | None = None,
-    header: Header = None,
-) -> Values:
-    """Values from a CSV, text or Excel file, given as a path, bytes or an open file.
+def _read(table: Table) -> Numbers:
+    (column,) = table.given_to("column")
+    leave_out_absent(table, column)
+    return (read_numbers(table, column),)
 
-    Name the `column` if several hold numbers. `count` is a row's frequency, and `decimal` is "." or ",".
-    Rows left out give a warning.
+
+_PLAIN = Layout("values", ("column",), _cast_values, _read)
+values_from = Reader(Values, (_PLAIN, Layout("frequencies", ("column",), _cast_frequencies, _read, False)))
+
+
+def read_values(file: File, **choices: Any) -> Values:
+    """Values from a CSV, text or workbook file, given as a path, bytes or an open file.
+
+    Name the `column` if several hold numbers. Rows left out give a warning. docs/data.md lists the keywords.
     """
-    book = open_any(file)
-    reading = values_from(
-        book, sheet=sheet, column=column, count=count, label=label, decimal=decimal, header=header
-    )
-    reading.warn()
-    return reading.data
+    return values_from.load(file, choices)

@@ -2,18 +2,14 @@
 
 import re
 from functools import lru_cache
-from typing import Literal
 
 from threecoin.data import symbols
 
-Kind = Literal["missing", "number", "word", "text"]
-
-_MISSING = "na n/a n.a. #n/a <na> nan null none missing absent - -- — / ? . 缺失 缺考 缺 空 未测"
-MISSING = frozenset(["", *_MISSING.split()])
-TOTAL = (
-    r"(?i)^(grand |sub-?)?totals?\b|\btotal:?$|^(sum|summe|gesamt|overall):?$|合 *计|总 *计|小计|汇总|^总和"
-)
-SUMMARY = re.compile(r"(mean|average|avg|median|sd|std|stdev|all|平均[值数分]?|均值|中位数|标准差):?")
+ABSENT = ["absent", "abs", "缺考", "缺席", "请假"]
+_MISSING = "na n/a n.a. #n/a <na> nan null none missing - -- — / ? . 缺失 缺 空 未测"
+MISSING = frozenset(["", *ABSENT, *_MISSING.split()])
+DITTO = ['"', "〃", "″", "”", "同上", "ditto"]
+DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d+(?:[t ].*)?|\d\d?-[a-z]{3}|[a-z]{3}-\d\d|.*\d月\d+日")
 
 # "size" is a number of tosses or a frequency; "trait" describes a person and is no toss.
 _NAMES = {
@@ -22,29 +18,31 @@ _NAMES = {
     "tails": """tail t failure fail failed incorrect wrong miss misse white whiteball loss losse lost negative
         反 反面 反面朝上 反面向上 白 白球 失败 不合格 不及格 不通过 未通过 错误 答错 阴性""",
     "tosses": """tosses flips throws draws trials attempts tries questions items shots m total outof tested
-        inspected samplesize atbats totaltosses totalflips totaltrials totalquestions
-        抛掷 投掷 抛硬币 抛 掷 摸球 总 总抛掷 总题 题 试验次数 实验次数
-        抽检 检验数 样本量 样本数 合计 总计""",
-    "count": "count counts frequency frequencies freq occurrences 频数 频次 频率 人数 计数 出现次数",
-    "size": "n size times 次数 数量 个数",
+        inspected samplesize atbats totaltosses totalflips totaltrials totalquestions 抛掷 投掷 抛硬币 抛 掷
+        摸球 总 总抛掷 总题 题 试验次数 实验次数 抽检 检验数 样本量 样本数 合计 总计""",
+    "count": "count frequency frequencies freq occurrences 频数 频次 频率 人数 计数 出现次数",
+    "size": "n f size times 次数 数量 个数",
+    "weight": "weight wt 权重 权数",
     "outcome": """outcome result toss flip draw response status passfail
         结果 观测 观测结果 抛掷结果 检验结果 考试结果 是否合格 是否通过 正反 正反面""",
     "sequence": "sequence seq pattern 序列 抛掷序列 结果序列 观测序列",
     "value": "x value measurement 值 数值 观测值 测量值",
     "index": "# no nr num number index idx row rowname rownumber line obs unnamed0 序号 行号 序",
-    "label": """id code label name trial round student person subject participant patient player user
-        respondent batch lot group class team set sample experiment run machine operator
-        编号 学号 姓名 名称 名字
-        标签 学生 试验 实验 轮次 批次 组 组别 小组 分组 班级 样本 被试 患者 选手""",
+    "label": """id code label name trial round student pupil person subject participant patient player user
+        respondent batch lot group class team set sample specimen experiment run machine operator
+        编号 学号 姓名 名称 名字 标签 学生 试验 实验 轮次 批次 组 组别 小组 分组 班级 样本 被试 患者 选手""",
     "trait": "sex gender male female age date time year 性别 年龄 日期 时间 年份",
 }
-_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+_HINTS = {name: hint for hint, names in _NAMES.items() for name in names.split()}
 _UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _AMOUNT = re.compile(r"^(?:(?:number|num|no|count|total)(?:of)?|n|#(?:of)?)|(?:count|的?[次个人]?数量?)$")
 _IDENTIFIER = re.compile(
     r"(?:[\W_](?i:id|no|nr|number|name|code|#)\.?|[a-z](?:ID|Id)|号|号码|名称|姓名)$|^(?i:id)[\W_]"
 )
-_NUMERIC = re.compile(r"[-+(]?[$€£¥]?[.,]?\d[\d.,:/' -]*+(?:e[-+]?\d+)?[%)]?|[-+]?inf")
+# A reading below a limit stands for a number, so it is refused as one and never taken for a column's name.
+_NUMERIC = re.compile(
+    r"[-+(<>≤≥~≈= ]*[$€£¥]?[.,]?\d[\d.,:/' -]*+(?:e[-+]?\d+)?[%)]?|[-+]?inf|n\.?d\.?|bdl|<lo[dq]|未检出"
+)
 
 
 def plain(cell: str) -> str:
@@ -55,33 +53,27 @@ def plain(cell: str) -> str:
 
 def single_toss(text: str) -> str:
     """1 or 0 for a cell that has been formatted as a number, such as 1,0 or 1.00e+00."""
-    return text[0] if re.fullmatch(r"[01](?:[.,]0+)?(?:e\+?00?)?", text) else text
+    return text[0] if symbols.AS_FLOAT.fullmatch(text.replace(",", ".")) else text
 
 
-def spell_cell(text: str, words: symbols.Spellings) -> str | None:
-    """A plain cell's tosses in ones and zeros, or None if it holds something else."""
-    parts = [symbols.spell_tosses(part, words) for part in re.findall(r"""[^\s,;、|\[\]()'"]+""", text)]
-    return None if not parts or None in parts else "".join(filter(None, parts))
-
-
-def kind_of(cell: str) -> Kind:
+def kind_of(cell: str) -> str:
     text = plain(cell[:100])
     if text in MISSING:
         return "missing"
-    if _NUMERIC.fullmatch(text) or symbols.FRACTION.fullmatch(text):
+    if _NUMERIC.fullmatch(text) or symbols.read_count(text):
         return "number"
-    return "word" if spell_cell(text, symbols.outcome_words(())) else "text"
+    return "word" if symbols.tosses_in(text) else "text"
 
 
 @lru_cache(maxsize=4096)
-def role_of(name: str) -> str | None:
+def hint_of(name: str) -> str | None:
     """What a column of this name usually holds."""
     bare = _UNIT.sub("", name[:100].translate(symbols.PLAIN)).strip()
     key = re.sub(r"[^\w#]|_", "", bare.lower())
-    if role := _ROLES.get(key) or _ROLES.get(key.removesuffix("s")):
-        return role
+    if hint := _HINTS.get(key) or _HINTS.get(key.removesuffix("s")):
+        return "index" if hint == "label" and key not in _HINTS else hint  # "students" may count them
     counted = _AMOUNT.sub("", key)
-    role = _ROLES.get(counted) or _ROLES.get(counted.removesuffix("s"))
-    if role in ("heads", "tails", "tosses") and len(counted.encode()) > 2:
-        return role
-    return "label" if _IDENTIFIER.search(bare) else None
+    hint = _HINTS.get(counted) or _HINTS.get(counted.removesuffix("s"))
+    if hint in ("heads", "tails", "tosses") and len(counted.encode()) > 2:
+        return hint
+    return "label" if _IDENTIFIER.search(bare) else "index" if hint == "label" else None

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from threecoin.scenes.sources import Simulated, Typed
-
-if TYPE_CHECKING:
-    from threecoin.ui.sidebar.upload import Upload
+from threecoin.ui.state.tried_file import TriedFile
 
 T = TypeVar("T")
 
@@ -17,10 +15,9 @@ class Drafts:
     # Each model keeps its own, under its name.
     typed: dict[str, Typed] = field(default_factory=dict)
     simulations: dict[str, Simulated] = field(default_factory=dict)
-    uploads: dict[str, "Upload"] = field(default_factory=dict)
 
     pasted: str = ""
-    asking: bool = False  # whether a question about a file stands in place of the view
+    file: TriedFile | None = None
     guesses: dict[tuple[str, int], int] = field(default_factory=dict)  # by lesson and step
     ridge: dict[str, float] = field(default_factory=lambda: {"pi": 0.5, "p": 0.4, "q": 0.7})
     picks: dict[str, object] = field(default_factory=dict)  # the views' small choices, by widget
@@ -36,6 +33,5 @@ class Drafts:
 
     def forget_data(self) -> None:
         """Drop what was about the data that have just been replaced."""
-        self.asking = False
         for name in ("row", "working.row", "source"):
             self.picks.pop(name, None)

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from threecoin.model.errors import InputError
 from threecoin.report.charts.paths import run_figures
 from threecoin.report.export import spreadsheets
 from threecoin.report.markup import note, tag
@@ -13,6 +14,7 @@ from threecoin.scenes.links import fits_in_link, to_query
 from threecoin.scenes.scene_files import open_scene, save_scene
 from threecoin.ui import waiting, widgets
 from threecoin.ui.downloads import download, downloads
+from threecoin.ui.file_box import file_box
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.components import charts
 
@@ -40,10 +42,11 @@ def _scene(visit: Visit) -> None:
     # Whoever gets the link wants to see what was being looked at, not this view.
     say, scene = visit.say, replace(visit.scene, view=visit.last_view)
 
-    def take() -> None:
-        if file := st.session_state.get("scene-file"):
-            with visit.reporting("scene"):
-                visit.open(open_scene(file.getvalue(), scene.language))
+    def take(name: str, content: bytes | InputError) -> None:
+        with visit.reporting("scene"):
+            if isinstance(content, InputError):
+                raise content
+            visit.open(open_scene(content, scene.language))
 
     left, right = st.columns([11, 8], gap="medium")
     with left:
@@ -61,5 +64,5 @@ def _scene(visit: Visit) -> None:
             say("share.save_scene"), partial(save_scene, scene), "threecoin-scene.json", "application/json"
         )
     with right:
-        st.file_uploader(say("share.open_scene"), ["json"], key="scene-file", on_change=take)
+        file_box(visit, "scene-file", say("share.open_scene"), ["json"], take)
         widgets.error_at(visit, "scene")

@@ -1,0 +1,99 @@
+"""The user's attempts at reading a file: what they have answered, and how far the reader got with it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import pyarrow as pa
+
+from threecoin.data import files
+from threecoin.data.files.grid import HEAD_ROWS, Grid
+from threecoin.data.files.reader import Reader
+from threecoin.data.files.results import Choices
+from threecoin.data.files.table import ROLES, as_list
+from threecoin.model.errors import InputError
+from threecoin.scenes.registry import Model
+
+# Each of these changes what the later ones and all other answers mean.
+_IN_ORDER = ("encoding", "sheet", "header", "layout")
+_OF_ANY_LAYOUT = ("decimal", "skip", "keep")
+_LISTS = ("columns", "ignore")
+_OPTIONAL = ("label", "count", "group")
+
+
+def reader_of(model: Model) -> Reader[Any]:
+    return getattr(files, f"{model.reader}_from")
+
+
+def book_of(columns: dict[str, Any], first_row: int, header: bool) -> files.Book:
+    """A table that has been read before, with its rows where they were."""
+    above = min(first_row - 1, HEAD_ROWS)
+    tops = {name: ([""] * above + [name] * header)[header:] for name in columns}
+    cells = [
+        pa.concat_arrays([pa.array(tops[name], column.type), column]) for name, column in columns.items()
+    ]
+    head = [list(row) for row in zip(*(column[:HEAD_ROWS].to_pylist() for column in cells), strict=True)]
+    return files.Book({"": Grid(cells, head, "\t")})
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """It ends in a `reading` or a `problem`. Either way the rest is what a preview shows."""
+
+    model: Model
+    book: files.Book
+    answers: Choices = field(default_factory=dict)
+    reading: files.Reading[Any] | None = None
+    problem: InputError | None = None
+    choices: Choices = field(default_factory=dict)  # the answers, and what the reader made of them
+    columns: dict[str, Any] = field(default_factory=dict)
+    first_row: int = 1
+    notes: list[files.Note] = field(default_factory=list)
+
+    @classmethod
+    def make(cls, model: Model, book: files.Book, answers: Choices) -> "Attempt":
+        attempt, table = cls(model, book, answers, choices=answers), None
+        try:
+            table = book.table(answers)
+            attempt = replace(attempt, reading=reader_of(model).read(table))
+        except InputError as problem:
+            attempt = replace(attempt, problem=problem.with_traceback(None))
+        if table is None:
+            return attempt
+        columns = {name: column.written for name, column in table.columns.items()}
+        return replace(
+            attempt, choices=table.choices, columns=columns, first_row=table.first_row, notes=table.notes
+        )
+
+    @classmethod
+    def behind(cls, model: Model, reading: files.Reading[Any], book: files.Book | None) -> "Attempt":
+        """The attempt that gave a reading, without reading again."""
+        choices, table = reading.choices, (reading.columns, reading.first_row)
+        book = book or book_of(*table, bool(choices.get("header")))
+        return cls(model, book, choices, reading, None, choices, *table, reading.notes)
+
+    def answered(self, keyword: str, value: Any) -> Choices:
+        if keyword in _IN_ORDER:
+            kept = _IN_ORDER[: _IN_ORDER.index(keyword)] + _OF_ANY_LAYOUT * (keyword == "layout")
+            return {name: self.answers[name] for name in kept if name in self.answers} | {keyword: value}
+        return (self.answers if keyword == "decimal" else self.choices) | {keyword: value}
+
+    def for_another_model(self) -> Choices:
+        return {name: value for name, value in self.answered("layout", None).items() if value is not None}
+
+    def with_row(self, row: int, used: bool) -> Choices:
+        rows = {
+            keyword: [r for r in as_list(self.answers.get(keyword)) if r != row]
+            for keyword in ("skip", "keep")
+        }
+        rows["keep" if used else "skip"].append(row)
+        return self.answers | rows
+
+    def with_role(self, name: str, role: str) -> Choices:
+        """The column gives up its old role. One that is needed is then open, and filled or asked about."""
+        choices = dict(self.choices)
+        for old in (*ROLES, "label", "ignore"):
+            if old in _LISTS and old in choices:
+                choices[old] = [other for other in as_list(choices[old]) if other != name]
+            elif choices.get(old) == name:
+                choices[old] = "" if old in _OPTIONAL else None
+        return choices | {role: [*choices.get(role, ()), name] if role in _LISTS else name}

@@ -1,0 +1,87 @@
+"""A file's preview on the page: each answer or correction is tried at once, and used if it reads."""
+
+from typing import Any
+
+import streamlit as st
+
+from threecoin.data.files import Book
+from threecoin.model.errors import InputError
+from threecoin.report.markup import asset, note
+from threecoin.report.tables.preview import preview
+from threecoin.scenes.attempts import Attempt
+from threecoin.scenes.sources import Uploaded
+from threecoin.ui.state.tried_file import TriedFile
+from threecoin.ui.state.visit import Visit
+from threecoin.ui.web.components import web
+
+
+def catch_up(visit: Visit, tried: TriedFile) -> None:
+    """A file that has not been read follows the user to another model. Any other change of data closes it."""
+    attempt, model = tried.attempt, visit.scene.model
+    if tried.beside is not visit.dataset:
+        unread = tried.answers is not None or (attempt is not None and attempt.problem is not None)
+        if tried.model is model or not unread:
+            visit.drafts.file = None
+            return
+        tried.model, tried.beside, visit.drafts.picks["source"] = model, visit.dataset, "file"
+        if attempt and tried.answers is None:
+            tried.try_with(attempt.for_another_model())
+    if tried.answers is not None:
+        with st.spinner(visit.say("busy.reading")):
+            _read(visit, tried, tried.answers)
+
+
+def _read(visit: Visit, tried: TriedFile, answers: dict[str, Any]) -> None:
+    """A file that cannot be read leaves the scene as it was."""
+    content, tried.content, tried.answers, tried.refusal = tried.content, None, None, None
+    try:
+        book = tried.attempt.book if tried.attempt else Book(content or "")
+        tried.attempt = Attempt.make(tried.model, book, answers)
+        if reading := tried.attempt.reading:
+            heads_name = reading.heads_name * (reading.heads_name.casefold() != visit.say("term.heads"))
+            visit.use(Uploaded(reading.data, tried.name, heads_name, tuple(reading.notes), reading, book))
+            tried.beside = visit.dataset
+    except InputError as error:
+        tried.refusal = error.with_traceback(None)
+
+
+def _hear(visit: Visit, tried: TriedFile, attempt: Attempt, answer: list[Any]) -> None:
+    match answer:
+        case ["close"]:
+            visit.drafts.file = None
+        case ["all_rows"]:
+            tried.all_rows = True
+        case ["layout", story, layout]:
+            tried.try_with(attempt.answered("layout", layout))
+            if story != tried.model.name:
+                visit.retell(story)
+        case ["set", keyword, value]:
+            tried.try_with(attempt.answered(keyword, value))
+        case ["role", name, role]:
+            tried.try_with(attempt.with_role(name, role))
+        case ["row", row, used]:
+            tried.try_with(attempt.with_row(row, used))
+
+
+def show(visit: Visit, tried: TriedFile) -> None:
+    say, attempt = visit.say, tried.attempt
+    if tried.refusal:
+        refused = say("upload.not_loaded", name=tried.name) + say("sentence_separator")
+        st.html(note(refused + tried.refusal.message(say), "error"))
+    if tried.refusal or attempt is None:
+        return
+
+    def heard() -> None:
+        sent = st.session_state.get("preview", {}).get("answer")
+        if sent and visit.drafts.file is tried and sent["serial"] == tried.serial:
+            _hear(visit, tried, attempt, sent["answer"])
+
+    try:
+        summary = visit.story().summary() if attempt.reading else ""
+    except InputError:  # the view says why these data do not suit this many components
+        summary = ""
+    data = {"html": str(preview(say, tried.name, attempt, summary, tried.all_rows)), "serial": tried.serial}
+    component = st.components.v2.component(
+        "preview", js=web("preview.js"), css=asset("preview.css"), isolate_styles=False
+    )
+    component(key="preview", data=data, on_answer_change=heard)
