@@ -2,14 +2,14 @@
 
 import sys
 
-from benchmarks import coverage, engine, load, page, reading
+from benchmarks import engine, finding, load, page, reading
 
 PARTS = {
     "engine": engine.main,
     "reading": reading.main,
     "page": page.main,
     "load": load.main,
-    "coverage": coverage.main,
+    "finding": finding.main,
 }
 
 for name in sys.argv[1:] or PARTS:

@@ -12,7 +12,9 @@ from threecoin.model.families.multivariate import MultivariateGaussians
 from threecoin.model.families.poissons import Poissons
 from threecoin.model.families.two_coins import Coins
 from threecoin.model.fitting import fit, fit_many
+from threecoin.model.inference.finding import Doubt
 from threecoin.model.observations import Counts, Points, Responses, Tosses, Values
+from threecoin.report.finding.public import find_groups
 
 if TYPE_CHECKING:
     from threecoin.data.files import read_tosses, read_values
@@ -21,6 +23,7 @@ __all__ = [
     "Binomials",
     "Coins",
     "Counts",
+    "Doubt",
     "Gaussians",
     "InputError",
     "LatentClasses",
@@ -31,6 +34,7 @@ __all__ = [
     "Stop",
     "Tosses",
     "Values",
+    "find_groups",
     "fit",
     "fit_many",
     "parse_tosses",

@@ -4,13 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from threecoin.model.engine.leaps import leap
 from threecoin.model.engine.runs import Run
-from threecoin.model.engine.stopping import Stop
+from threecoin.model.engine.stopping import COLLAPSED, Stop
 from threecoin.model.families.parameters import WEIGHT
+from threecoin.model.observations import Floats
+from threecoin.model.starts.labels import ordered
 from threecoin.model.starts.optima import has_twins, probe, unused
 from threecoin.model.starts.search import tolerance
+from threecoin.model.starts.seeding import random_starts
 
 FEW_OBSERVATIONS = 4.5
+_STARTS_FOR_TIES, _MOST_FOR_TIES = 16, 500  # exact ties need symmetric data, which are short
+_PLAINLY_APART = 0.02
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,19 @@ def diagnose(run: Run) -> Diagnosis:
         thin=tuple(np.flatnonzero(few).tolist()),
         bic_gain=bic(*family.single(), size) - bic(height, family.free_parameters, size),
     )
+
+
+def equally_good(run: Run) -> Floats | None:
+    """Another answer as high as the end of `run`, which no renaming makes the same. Holds can cause one."""
+    family, end, height = run.family, run.theta[..., -1:], float(run.log_likelihood[-1])
+    if not family.hold or family.components == 1 or family.underdetermined or family.cost > _MOST_FOR_TIES:
+        return None
+    ends = leap(family, random_starts(family, end[..., 0], _STARTS_FOR_TIES), 100, 1e-10)
+    level = np.abs(ends.log_likelihood - height) <= tolerance(height)
+    others = ordered(family, ends.theta)
+    apart = (np.abs(others - ordered(family, end)) / family.units(others)).max(axis=(0, 1))
+    distinct = np.flatnonzero(level & (apart > _PLAINLY_APART) & (ends.stop_code != COLLAPSED))
+    return ends.theta[..., distinct[0]] if len(distinct) else None
 
 
 def shortfall(run: Run, best: Run) -> float:

@@ -1,6 +1,7 @@
 """The groups in some data, and every reason to doubt them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -12,7 +13,7 @@ from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.engine.sweep import likeliest
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
-from threecoin.model.inference.checks.base import Check
+from threecoin.model.inference.checks.base import Check, Pile
 from threecoin.model.inference.checks.choose import check_of
 from threecoin.model.inference.fit_check import Contest, FitTest, against_rival, simulated_fit
 from threecoin.model.inference.intervals import Intervals, intervals
@@ -47,7 +48,7 @@ class Finding:
     asked: int | None  # the number of groups, if it was not left to the data
     seed: int
     strays: Integers  # indices of rows
-    piles: list[Integers]
+    piles: list[Pile]
     capped: bool  # whether piles were taken for the limits of a scale, which the group runs past
     contest: Contest | None
     test: FitTest
@@ -88,7 +89,7 @@ class Finding:
 
     @cached_property
     def aside(self) -> Integers:
-        return np.sort(np.concatenate([self.strays, *self.piles]))
+        return np.unique(np.concatenate([self.strays, *(pile.rows for pile in self.piles)]))
 
     @cached_property
     def _memberships(self) -> tuple[Integers, Floats]:
@@ -158,19 +159,16 @@ def find(
 ) -> Finding:
     """The finding, as yet without intervals, on the data of a family with one component."""
     data, least = single.data, 1 if components is None else components
-    single.like(components=least)  # refuses a number that the data cannot take
-    searching, strays, piles, capped = part_of(progress, 0, 0.7), np.zeros(0, np.int64), [], False
+    type(single)(data, least, (), single.shared_variance)  # refuses a number that the data cannot take
+    searching, strays, capped = part_of(progress, 0, 0.7), np.zeros(0, np.int64), False
+    piles, rest, unpiled = _without_piles(single) if set_aside else ([], strays, single)
     if set_aside:
-        piles = check_of(data).piles()
-        rest = np.delete(np.arange(len(data)), np.concatenate([strays, *piles]))
-        found, far = without_strays(
-            single.like(part(data, rest)) if piles else single, least, seed, searching
-        )
+        found, far = without_strays(unpiled, least, seed, searching)
         strays = rest[far]
-        if least == 1 and piles and (whole := _one_capped_group(found, [part(data, p) for p in piles], seed)):
-            found, capped = whole, True
     else:
         found = search(single, check_of(data), least, seed, searching)
+    if piles and least == 1 and (whole := _one_capped_group(found, piles, seed)):
+        found, capped = whole, True
     candidates, best = list(found.candidates), suggestion(found.candidates)
     if least > len(candidates):
         raise InputError("too_few_left", k=least, n=len(candidates))
@@ -181,7 +179,18 @@ def find(
     return Finding(data, fit, found.check, candidates, components, seed, strays, piles, capped, contest, test)
 
 
-def _one_capped_group(found: Search, piles: list[Observations], seed: int) -> Search | None:
+def _without_piles(single: Family) -> tuple[list[Pile], Integers, Family]:
+    """The piles, the other rows, and the family on those."""
+    data = single.data
+    piles, every = check_of(data).piles(), np.arange(len(data))
+    if piles:
+        rest = np.delete(every, np.concatenate([pile.rows for pile in piles]))
+        with suppress(InputError):  # too little would be left
+            return piles, rest, single.like(part(data, rest))
+    return [], every, single
+
+
+def _one_capped_group(found: Search, piles: list[Pile], seed: int) -> Search | None:
     """A group cut off by the end of a scale looks lopsided, or like two. Is it one, if it may run on?"""
     data = found.check.uncapped(piles)
     if data is None:

@@ -16,8 +16,7 @@ from threecoin.model.inference.sizes import Candidate
 from threecoin.model.observations import Floats, Observations
 
 CHECKED = 5_000  # observations. No real data are exactly any model, and enough of them would show it
-_SIMULATIONS = 199
-_AS_BAD = 2  # if fewer simulations than this fit as badly, the model is rejected: 1 in 100 by chance
+_FEWEST, _MOST = 19, 99  # simulations. Data that fit worse than all 99 are rejected: 1 in 100 by chance
 _HOPELESS, _HOPELESS_AFTER = 3, 39  # so many times the worst of so many simulations needs no more
 _LEAPS = 3
 _NO_DIFFERENCE = 2  # in BIC (Kass and Raftery 1995)
@@ -29,7 +28,7 @@ class FitTest(NamedTuple):
 
     @property
     def failed(self) -> bool:
-        return self.as_bad < _AS_BAD
+        return self.as_bad == 0
 
 
 @dataclass(frozen=True)
@@ -69,8 +68,8 @@ def simulated_fit(
     sample = check.on(thinned(family.data, CHECKED, random))
     theta = candidate.theta if sample.data is family.data else refitted(sample.data, candidate.theta)
     observed, distances, as_bad = sample.discrepancy(theta), list[float](), 0
-    while as_bad < _AS_BAD and len(distances) < _SIMULATIONS:
-        progress(len(distances) / _SIMULATIONS)
+    while len(distances) < (_FEWEST if as_bad else _MOST):
+        progress(len(distances) / _MOST)
         data = sample.simulate(theta, random)
         distances.append(check.on(data).discrepancy(refitted(data, theta)))
         as_bad += distances[-1] >= observed - 1e-6

@@ -1,5 +1,6 @@
 """How many groups? The best fit for each K, and its BIC."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,8 +19,9 @@ from threecoin.model.starts.search import Effort, summits, with_twin
 from threecoin.model.starts.seeding import random_starts, search_starts
 
 # Surplus components crawl for ever over ground that is flat to far less than BIC can tell.
-_EFFORT = Effort(10, 40, 1e-3)
-_FRESH, _GROWN = 24, 12  # starts
+_EFFORT = Effort(8, 30, 2e-3)
+_FRESH, _MOST_FRESH, _GROWN, _REGROWN = 20, 60, 10, 3  # starts
+_STARTS_WORK = 60_000  # array elements in one iteration of them all
 _PATIENCE = 2
 _POLISH_WORK = 1e8
 
@@ -53,11 +55,17 @@ def suggestion(candidates: list[Candidate]) -> Candidate:
 
 
 def compare_sizes(
-    single: Family, check: Check, least: int = 1, seed: int = 0, progress: Progress = unwatched
+    single: Family,
+    check: Check,
+    least: int = 1,
+    seed: int = 0,
+    progress: Progress = unwatched,
+    earlier: Sequence[Candidate] = (),
 ) -> list[Candidate]:
     """A candidate for K = 1, 2, … up to `least`, and on until two more have brought nothing.
 
-    It ends early where the data could not fix more groups.
+    It ends early where the data could not fix more groups. `earlier` candidates, from nearly the same rows,
+    spare most of the search.
     """
     short, candidates = shortened(single), list[Candidate]()
     for k in range(1, MAX_COMPONENTS + 1):
@@ -67,27 +75,39 @@ def compare_sizes(
             family, searched = single.like(components=k), short.like(components=k)
         except InputError:
             break
-        if family.underdetermined and k > least:
+        too_many = family.underdetermined or (family.unbounded and family.free_parameters > family.data.size)
+        if too_many and k > least:
             break
         report = part_of(progress, 1 - 0.7 ** (k - 1), 1 - 0.7**k)
-        found = _best(searched, check, candidates[-1].theta if candidates else None, seed, report)
+        fewer = candidates[-1].theta if candidates else None
+        starts = _starts(searched, fewer, earlier[k - 1].theta if k <= len(earlier) else None, seed)
+        found = _best(searched, starts, check, fewer, report)
         candidate = Candidate(family, ordered(family, found[0][..., None])[..., 0], found[1])
         candidates.append(candidate if short is single else polished(candidate, check, report, most=2))
     return candidates
 
 
+def _starts(family: Family, fewer: Floats | None, earlier: Floats | None, seed: int) -> Floats:
+    """Fresh ones or the `earlier` fit; and the fit with one component `fewer`, with a new one somewhere."""
+    if fewer is None:
+        return search_starts(family, None, 1, seed)
+    affordable = _STARTS_WORK // family.cost
+    if affordable >= _MOST_FRESH:  # short data change much with one row, and cost little
+        earlier = None
+    many = _GROWN if earlier is None else _REGROWN
+    grown = random_starts(family, None, many, seed)
+    grown[:, :-1] = fewer[..., None]
+    grown[family.shared, -1] = grown[family.shared, 0]
+    grown[WEIGHT, -1] = np.geomspace(0.02, 0.5, many)
+    grown[WEIGHT] /= grown[WEIGHT].sum(axis=0)
+    fresh = search_starts(family, None, int(np.clip(affordable, _FRESH, _MOST_FRESH)), seed)
+    return np.concatenate([fresh if earlier is None else earlier[..., None], grown], axis=-1)
+
+
 def _best(
-    family: Family, check: Check, fewer: Floats | None, seed: int, progress: Progress
+    family: Family, starts: Floats, check: Check, fewer: Floats | None, progress: Progress
 ) -> tuple[Floats, float]:
-    """From fresh starts, and from the best fit with one component `fewer` and a new one somewhere."""
-    starts = search_starts(family, None, 1 if fewer is None else _FRESH, seed)
-    if fewer is not None:
-        grown = random_starts(family, None, _GROWN, seed)
-        grown[:, :-1] = fewer[..., None]
-        grown[family.shared, -1] = grown[family.shared, 0]
-        grown[WEIGHT, -1] = np.geomspace(0.02, 0.5, _GROWN)
-        grown[WEIGHT] /= grown[WEIGHT].sum(axis=0)
-        starts = np.concatenate([starts, grown], axis=-1)
+    """The highest summit that is no spike. If there is none, a further component adds nothing."""
     best = next(summits(family, starts, _EFFORT, progress, check.restrain), None)
     if best is not None and not best.spike:
         return best.theta, best.log_likelihood

@@ -33,8 +33,10 @@ class Search:
     contest: Contest | None  # of the best of them
 
 
-def search(single: Family, check: Check, least: int, seed: int, progress: Progress) -> Search:
-    candidates = compare_sizes(single, check, least, seed, progress)
+def search(
+    single: Family, check: Check, least: int, seed: int, progress: Progress, earlier: Search | None = None
+) -> Search:
+    candidates = compare_sizes(single, check, least, seed, progress, earlier.candidates if earlier else ())
     return Search(check, candidates, against_rival(suggestion(candidates), check))
 
 
@@ -50,7 +52,8 @@ def without_strays(single: Family, least: int, seed: int, progress: Progress) ->
         if key not in searches:
             kept = part(data, ~rows) if rows.any() else data
             report = part_of(progress, 1 - 0.4 ** len(searches), 1 - 0.4 ** (len(searches) + 1))
-            searches[key] = search(single.like(kept), check_of(kept), least, seed, report)
+            earlier = next(reversed(searches.values()), None)
+            searches[key] = search(single.like(kept), check_of(kept), least, seed, report, earlier)
         return searches[key]
 
     none = np.zeros(len(data), dtype=bool)

@@ -21,6 +21,15 @@ class Rival(NamedTuple):
     tails: Callable[[Any], Floats]  # for each row of some data, the chance of a row so far out
 
 
+class Pile(NamedTuple):
+    """The rows that repeat one value."""
+
+    rows: Integers
+    size: int  # observations
+    value: float
+    column: int = 0
+
+
 class Check(ABC):
     observations: ClassVar[Any]
 
@@ -60,11 +69,11 @@ class Check(ABC):
         """Up to `most` rows that lie so far from the rest that they would bend a first fit."""
         return np.zeros(len(self.data), dtype=bool)
 
-    def piles(self) -> list[Integers]:
-        """The rows of each value that is repeated far more often than its neighbours allow."""
+    def piles(self) -> list[Pile]:
+        """The values that are repeated far more often than their neighbours allow."""
         return []
 
-    def uncapped(self, piles: list[Observations]) -> Observations | None:
+    def uncapped(self, piles: list[Pile]) -> Observations | None:
         """If piles mark the limits of a scale: the data, with the piles spread beyond as one group would."""
         return None
 

@@ -20,9 +20,10 @@ class Shape(NamedTuple):
 
 @quietly
 def best_shape(x: Floats, count: Floats, step: float) -> Shape:
-    """By BIC, among lognormal and gamma shapes that begin anywhere and lean either way, and sinh-arcsinh."""
+    """By BIC, among sinh-arcsinh, a flat shape, and lognormal and gamma shapes that lean either way."""
     coarse = step if step * _FINE > np.ptp(x) else 0.0
     shapes = [_sinh_arcsinh(x, count, coarse), *_leaning(x, count, step, 1), *_leaning(x, count, step, -1)]
+    shapes.append(_flat(x, count, step))
     if coarse:
         shapes = [s._replace(log_likelihood=float(count @ _log_cells(s.cumulative, x, step))) for s in shapes]
     charge = np.log(count.sum()) / 2
@@ -34,6 +35,14 @@ def best_shape(x: Floats, count: Floats, step: float) -> Shape:
 def _log_cells(cumulative: Callable[[Floats], Floats], x: Floats, step: float) -> Floats:
     """The log of the mean density over all that rounds to each value. A peak on a tie gains nothing by it."""
     return np.log(np.maximum(np.abs(cumulative(x + step / 2) - cumulative(x - step / 2)), 1e-17) / step)
+
+
+def _flat(x: Floats, count: Floats, step: float) -> Shape:
+    """The limit of ever lighter tails, so it is charged as much as the shapes that have them."""
+    n = count.sum()
+    margin = max(step / 2, np.ptp(x) / n)
+    low, width = x[0] - margin, np.ptp(x) + 2 * margin
+    return Shape(float(-n * np.log(width)), 4, lambda at: ((at - low) / width).clip(0, 1))
 
 
 def _leaning(x: Floats, count: Floats, step: float, side: int) -> list[Shape]:
@@ -86,7 +95,6 @@ def _sinh_arcsinh(x: Floats, count: Floats, step: float) -> Shape:
         each = np.log1p(z**2) / 2 + np.sinh(u) ** 2 / 2 - np.log(np.cosh(u))
         return float(np.nan_to_num(each @ share + point[1] - point[3], nan=1e100, posinf=1e100))
 
-    # Tails any lighter would give it two peaks' worth of shoulders.
     best = minimize(depth, np.zeros(4), method="L-BFGS-B", bounds=[(-9, 9), (-4, 4), (-4, 4), (-1.5, 1)])
     height = -n * (best.fun + np.log(scale) + _LOG_ROOT_2PI)
     return Shape(float(height), 4, cumulative(best.x))

@@ -4,11 +4,11 @@ import numpy as np
 
 from threecoin.model.families.gaussians import MEAN, VARIANCE
 from threecoin.model.families.parameters import WEIGHT
-from threecoin.model.inference.checks.base import Check, Rival, hidden_groups
+from threecoin.model.inference.checks.base import Check, Pile, Rival, hidden_groups
 from threecoin.model.inference.checks.line import PLAINLY_NEAR, distance_from_uniform, two_sided
 from threecoin.model.inference.checks.rounding import piled_values, resolution
 from threecoin.model.inference.checks.skewed import best_shape
-from threecoin.model.observations import Flags, Floats, Integers, Observations, Values
+from threecoin.model.observations import Flags, Floats, Integers, Values
 
 _LONELY = 6  # times the usual distance to a tenth of the data: about one standard deviation
 _FEWEST_FOR_A_SHAPE = 6
@@ -87,24 +87,28 @@ class ValuesCheck(Check):
         lonely = lonely[np.argsort(-apart[lonely], kind="stable")]
         return np.isin(self.data.x, x[lonely[count[lonely].cumsum() <= most]])
 
-    def piles(self) -> list[Integers]:
-        seen = self.data.count > 0
-        return [np.flatnonzero((self.data.x == value) & seen) for value in piled_values(*self.data.tally)]
+    def piles(self) -> list[Pile]:
+        data, piles = self.data, []
+        for value in piled_values(*data.tally).tolist():
+            rows = np.flatnonzero((data.x == value) & (data.count > 0))
+            piles.append(Pile(rows, int(data.count[rows].sum()), value))
+        return piles
 
-    def uncapped(self, piles: list[Observations]) -> Values | None:
+    def uncapped(self, piles: list[Pile]) -> Values | None:
         """EM for one censored normal: spread each pile over the tail beyond it, fit, and repeat."""
         from scipy.special import log_ndtr, ndtri_exp
 
         (x, count), (mean, variance) = self.data.tally, self.data.moments
         caps = []
         for pile in piles:
-            assert isinstance(pile, Values)
-            side = int(pile.low > self.data.high) - int(pile.low < self.data.low)
-            gap = min(abs(pile.low - x[0]), abs(pile.low - x[-1]))
+            side = int(pile.value > self.data.high) - int(pile.value < self.data.low)
+            gap = min(abs(pile.value - x[0]), abs(pile.value - x[-1]))
             if side and gap <= max(variance**0.5 / 2, 1.5 * self.step):
                 parts = min(pile.size, _MOST_SPREAD)
                 sizes = np.diff(np.linspace(0, pile.size, parts + 1).round())
-                caps.append((side, pile.low - side * self.step / 2, (np.arange(parts) + 0.5) / parts, sizes))
+                caps.append(
+                    (side, pile.value - side * self.step / 2, (np.arange(parts) + 0.5) / parts, sizes)
+                )
         if not caps:
             return None
         known, spread = self.data.moments, x[:0]

@@ -1,0 +1,1 @@
+"""A finding as words, a picture, tables and files, for any family."""

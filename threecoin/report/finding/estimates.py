@@ -1,0 +1,116 @@
+"""A finding's numbers in the reader's terms. They follow from the names of a family's parameters."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import floor, log10
+
+import numpy as np
+
+from threecoin.model.families.parameters import WEIGHT, Entry
+from threecoin.model.inference.finding import Finding
+from threecoin.model.observations import Floats
+from threecoin.report.style import number, percent
+from threecoin.text import Words
+
+_RARE = 1e-3
+_MOST_PLACES = 9
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """One number of every group."""
+
+    kind: str  # the sentences under `finding.heading` and `finding.clause` that tell it
+    name: str  # what it is a number of, in the user's words
+    slot: int
+    write: Callable[[float], str]
+    power: float = 1.0  # 0.5 turns a variance into a standard deviation
+
+    def of(self, theta: Floats, group: int) -> str:
+        return self.write(float(theta[self.slot, group]) ** self.power)
+
+
+def estimates(found: Finding, say: Words, names: Sequence[str]) -> list[Estimate]:
+    """`names` are the user's for the columns of the data, if there are any."""
+    entries = found.fit.family.forms[0].entries(1, found.data.width)
+    each = [
+        estimate for entry in entries for estimate in _TOLD[entry.parameter.name](found, say, names, entry)
+    ]
+    return sorted(each, key=lambda estimate: [other.name for other in each].index(estimate.name))
+
+
+def rate_writer(say: Words, rates: Floats) -> Callable[[float], str]:
+    """Percent, or so many per 100,000 where they are rare: one way for all `rates`, and fine enough to
+    tell them apart."""
+    seen = rates[rates > 1e-13]
+    per = 100
+    if len(seen) and seen.min() < _RARE and seen.max() < 10 * _RARE:
+        per = 10 ** max(5, -floor(log10(seen.min())))
+    gaps = np.diff(np.sort(rates))
+    finest = min(float(gaps[gaps > 1e-13].min(initial=1)), float(1 - rates[rates < 1 - 1e-13].max(initial=0)))
+    places = max(1, -floor(log10(finest * per)))
+
+    def write(rate: float) -> str:
+        if per == 100 and 1e-13 < rate < _RARE:
+            return rate_writer(say, np.array([rate]))(rate)
+        own = places if not 1e-13 < rate * per < 1 else max(places, 1 - floor(log10(rate * per)))
+        if 1e-13 < 1 - rate < _RARE:
+            own = max(own, -floor(log10((1 - rate) * per)))
+        text = f"{rate * per:,.{min(own, _MOST_PLACES)}f}"
+        return f"{text}%" if per == 100 else say("finding.per", rate=text, per=per)
+
+    return write
+
+
+def _to_a_hundredth_of(scale: float) -> Callable[[float], str]:
+    return partial(number, scale=scale, places=max(0, 2 - floor(log10(scale * 1.05))))
+
+
+def _name(found: Finding, say: Words, names: Sequence[str], entry: Entry, plain: str) -> str:
+    column = entry.columns[0] if entry.columns else 0
+    return names[column] if names else say(f"finding.unnamed.{plain}", n=column + 1)
+
+
+def _weights(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> Iterator[Estimate]:
+    if found.components > 1:
+        yield Estimate(
+            "share", "", WEIGHT, partial(percent, places=int(found.fit.theta[WEIGHT].min() < 0.05))
+        )
+
+
+def _chances(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> Iterator[Estimate]:
+    if entry.columns:
+        yield Estimate("yes", _name(found, say, names, entry, "question"), entry.slot, percent)
+        return
+    outcome, total = (*names, "", "")[:2]
+    name = say("finding.out_of", outcome=outcome or say("term.heads"), total=total or say("term.tosses"))
+    yield Estimate("rate", name, entry.slot, rate_writer(say, found.fit.theta[entry.slot]))
+
+
+def _rates(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> Iterator[Estimate]:
+    rates = found.fit.theta[entry.slot]
+    least = float(rates[rates > 1e-9].min(initial=1))
+    write = _to_a_hundredth_of(min(least, least**0.5))
+    yield Estimate("mean", _name(found, say, names, entry, "count"), entry.slot, write)
+
+
+def _measured(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> Iterator[Estimate]:
+    """A mean or a standard deviation, to a hundredth of the narrowest group's."""
+    if len(set(entry.columns)) > 1:  # a tilt is seen in the picture, and means little as a number
+        return
+    mean = entry.parameter.name == "means"
+    unit = found.fit.family.units(found.fit.theta[..., None])[entry.slot].min()
+    name = _name(found, say, names, entry, "column" if entry.columns else "value")
+    write = _to_a_hundredth_of(float(unit if mean else unit**0.5))
+    yield Estimate("mean" if mean else "sd", name, entry.slot, write, 1 if mean else 0.5)
+
+
+_TOLD = {
+    "weights": _weights,
+    "chances": _chances,
+    "rates": _rates,
+    "means": _measured,
+    "variances": _measured,
+    "covariances": _measured,
+}
