@@ -24,6 +24,7 @@ from threecoin.model.starts.spikes import has_spike
 RESAMPLES = 400
 _Z = 1.959964
 _Z_HIDDEN = 2.05  # a little more, as the rows' groups are estimated too
+_TAIL = 0.02  # percentiles at 0.025 cover about 93%
 _EXPLORERS = 60
 _COUNTS_IN_MEMORY = 2_000_000
 _WORK = 2e8  # array elements: about a second
@@ -55,7 +56,7 @@ def intervals(
     refits = _refits(family, fit.family.data.size, inside, restrain, seed, part_of(progress, 0.2, 1))
     if refits.shape[-1] < (1 - _MOST_COLLAPSES) * RESAMPLES:
         return None
-    lower, upper = np.quantile(matched(family, refits, centre), [0.025, 0.975], axis=-1, method="weibull")
+    lower, upper = np.quantile(matched(family, refits, centre), [_TAIL, 1 - _TAIL], axis=-1, method="weibull")
     lower, upper = np.minimum(lower, near.min(axis=-1)), np.maximum(upper, near.max(axis=-1))
     bounds = np.array(
         [np.minimum(lower + estimate - centre, low), np.maximum(upper + estimate - centre, high)]

@@ -12,7 +12,7 @@ from threecoin.model.observations import Floats
 _NARROW, _VERY_NARROW = 1 / 4, 1 / 8  # of the widest component's width
 _FEW = 3.5  # more values than columns
 _FAR = 50  # in log density: ten standard deviations
-_BEYOND_CHANCE = 2  # in log-likelihood, on top of what BIC charges for a component
+_BEYOND_CHANCE = 5  # in log-likelihood, on top of what BIC charges for a component
 _MOST_ROWS = 20_000
 
 

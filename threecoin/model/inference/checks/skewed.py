@@ -9,6 +9,7 @@ from threecoin.model.engine.logs import quietly
 from threecoin.model.observations import Floats
 
 _FINE = 100  # steps across the data, from which a density will do for the chance of a step
+_FEWEST_FOR_FLAT = 100  # with fewer values, its sharp ends let it pass for two real groups
 _LOG_ROOT_2PI = 0.5 * np.log(2 * np.pi)
 
 
@@ -23,7 +24,8 @@ def best_shape(x: Floats, count: Floats, step: float) -> Shape:
     """By BIC, among sinh-arcsinh, a flat shape, and lognormal and gamma shapes that lean either way."""
     coarse = step if step * _FINE > np.ptp(x) else 0.0
     shapes = [_sinh_arcsinh(x, count, coarse), *_leaning(x, count, step, 1), *_leaning(x, count, step, -1)]
-    shapes.append(_flat(x, count, step))
+    if count.sum() >= _FEWEST_FOR_FLAT:
+        shapes.append(_flat(x, count, step))
     if coarse:
         shapes = [s._replace(log_likelihood=float(count @ _log_cells(s.cumulative, x, step))) for s in shapes]
     charge = np.log(count.sum()) / 2
