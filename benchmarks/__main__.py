@@ -2,10 +2,11 @@
 
 import sys
 
-from benchmarks import engine, finding, load, page, reading
+from benchmarks import engine, families, finding, load, page, reading
 
 PARTS = {
     "engine": engine.main,
+    "families": families.main,
     "reading": reading.main,
     "page": page.main,
     "load": load.main,
