@@ -27,14 +27,14 @@ def test_the_iterations_in_the_words_of_the_story():
 @pytest.mark.parametrize("delimiter", [",", ";", "\t"])
 def test_no_label_becomes_a_formula(delimiter):
     labels = ["=1+1", "+1", "-2+3", "@SUM(A1)", " =1", "\t=1", "＝1", "a;=1+1", 'b;"=1', "张三"]
-    story, run = told("", tc.Tosses([1] * 5 + [0] * 5, 1, labels=labels))
+    story, run = told("example=book", tc.Tosses([1] * 5 + [0] * 5, 1, labels=labels))
     rows = cells(spreadsheets.rows_frame(story, run), delimiter)
     assert not any(cell.lstrip(' \t"').startswith(tuple("=+-@＝")) for row in rows for cell in row)
     assert "张三" in "".join(rows[-1])
 
 
 def test_nothing_in_the_frames_can_end_the_handouts_script():
-    story, run = told("", tc.Tosses([1, 0], 1, labels=["</script><img src=x>", "<!--"]))
+    story, run = told("example=book", tc.Tosses([1, 0], 1, labels=["</script><img src=x>", "<!--"]))
     page = handout(story, run, Markup()).decode()
     assert "<img src=x>" not in page
     frames = page.rpartition("const story = ")[2].partition("\n")[0]

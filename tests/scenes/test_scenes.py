@@ -53,6 +53,14 @@ def test_stored_version_1_links():
     ) == Scene("gaussians", Simulated((1, 0, 1), 9, 1, 4), (1, -2, 3e-9), (), True, (), 2, "k")
 
 
+def test_only_an_address_that_names_no_field_opens_the_puzzle():
+    assert [opened(query).source for query in ("", "embed=true")] == [Example("puzzle")] * 2
+    assert {opened(query).source for query in ("i=1", "lang=zh", "model=bags", "view=map")} == {
+        Example("book")
+    }
+    assert opened("text=HHT+TTH").start == (0.4, 0.6, 0.7)
+
+
 def test_a_link_for_three_coins():
     scene = opened("example=two-maxima&start=0.2,0.3,0.5,0.1,0.4,0.8&hold=weights&pins=0.5,0.1,0.6:p")
     family, start = Setup.of(scene).problem()

@@ -49,7 +49,7 @@ def test_an_example_of_the_other_model_is_not_opened(monkeypatch):
     labelled(app.selectbox, "Example").set_value("overlapping")
     visit.retell("coins")
     assert not app.run().exception
-    assert visit.scene.source.name == "book"
+    assert visit.scene.source.name == "puzzle"
 
 
 def test_an_entry_for_another_k_is_not_put_in_the_wrong_place(monkeypatch):

@@ -17,6 +17,10 @@ from threecoin.text import LANGUAGES
 VERSION = 2
 MAX_LINK = 8_000
 _MAX_TEXT_IN_LINK = 1_500
+_FIELDS = {
+    *("v", "model", "example", "text", "group", "truth", "size", "tosses", "seed", "start", "hold", "shared"),
+    *("pins", "i", "view", "lesson", "present", "lang"),
+}
 
 T = TypeVar("T")
 
@@ -83,7 +87,9 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
     usual = next((name for name, examples in EXAMPLES.items() if fields.get("example") in examples), "coins")
     story = read("model", _among(STORIES), usual)
     model = STORIES[story]
-    scene = example_scene(story, read("example", _among(EXAMPLES[model.name]), None))
+    scene = example_scene(
+        story, read("example", _among(EXAMPLES[model.name]), _unnamed_example(model, fields))
+    )
     numbers = _numbers_for(model)
     source = upload or scene.source
     if "text" in fields:
@@ -116,6 +122,11 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         lesson=read("lesson", _lesson, None),
         presenting=read("present", _flag, False),
     )
+
+
+def _unnamed_example(model: Model, fields: Mapping[str, str]) -> str | None:
+    """A bare address opens the puzzle. Links have always been written against the book's example."""
+    return "book" if "book" in EXAMPLES[model.name] and fields.keys() & _FIELDS else None
 
 
 def _listed(numbers: Numbers) -> str:

@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,11 @@ EXAMPLES: dict[str, dict[str, Any]] = tomllib.loads(
 )
 
 
+class Published(NamedTuple):
+    figures: list[str]  # a start's numbers, to the digits that the source prints
+    iteration: int | None = None  # None for the end of the run
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     data: Observations
@@ -28,6 +33,7 @@ class Dataset:
     truth: Floats | None = None  # the theta that a simulation drew from
     hidden: Integers | None = None  # the component that it drew for each row
     heads_name: str = ""  # what the user's file calls heads
+    published: Published | None = None
 
 
 @dataclass(frozen=True)
@@ -76,7 +82,10 @@ class Example:
         if "count" in example:
             columns = (getattr(data, name) for name in data.column_names)
             return Dataset(model.family.observations(*columns, example["count"]))
-        return Dataset(data, example["text"])
+        truth = model.theta(example["truth"]) if "truth" in example else None
+        hidden = np.array(example["hidden"]) if "hidden" in example else None
+        published = Published(**example["published"]) if "published" in example else None
+        return Dataset(data, example["text"], truth, hidden, published=published)
 
 
 @dataclass(frozen=True, eq=False)
