@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 import threecoin as tc
+from tests import textbook
 from tests.report.told import told
 from threecoin.model.inference.selection import Candidate
 from threecoin.model.starts.search import best_run
@@ -10,31 +12,59 @@ from threecoin.report.verdict import judge
 
 
 @pytest.mark.parametrize(
-    ("query", "finding", "better", "words"),
+    ("query", "finding", "offer", "words"),
     [
-        ("", "ridge", False, "One step jumps"),
-        ("start=0.5,0.5,0.5", "ridge", False, "never tell them apart"),
-        ("text=1,0,1&start=1,0.5,0.5", "ridge", False, "Coin C got no trials"),
-        ("start=1,0.3,0.5&hold=pi", "unused", False, "Coin C got no trials"),
-        ("example=saddle&start=0.5,0.5,0.5&hold=p,q", "twins", False, "this fit is no better"),
-        ("example=two-tosses", "ridge", False, "cannot fix 3 unknowns"),
-        ("example=saddle", "sound", False, "None of a hundred"),
-        ("example=saddle&start=0.3,0.7,0.7", "stuck", True, "higher by 8.0450"),
-        ("example=saddle&start=0,0.2,0.7", "unused", True, "Coin B got no trials"),
-        ("example=two-maxima", "lesser", True, "higher by 2.2440"),
-        ("example=five-rounds", "one", False, "One coin explains"),
-        ("text=5/10 5/10 4/10 6/10", "twins", False, "One coin explains"),
-        ("text=HH HT TH TT HHH TTT HHT HTH THH HTT THT TTH", "one", False, "still moving"),
-        ("example=exercise-9-3", "thin", False, "only about 2.0 values"),
-        ("example=lesser-maximum", "lesser", True, "−491.6663"),
+        ("start=0.3,0.6,0.7", "ridge", "longer-rows", "= 6/10 fit equally well"),
+        ("start=0.5,0.5,0.5", "ridge", "longer-rows", "never tell them apart"),
+        ("text=1,0,1&start=1,0.5,0.5", "ridge", "longer-rows", "Coin C got no trials"),
+        ("start=1,0.3,0.5&hold=pi", "unused", None, "Coin C got no trials"),
+        ("example=saddle&start=0.5,0.5,0.5&hold=p,q", "twins", "free", "this fit is no better"),
+        ("example=two-tosses", "ridge", "longer-rows", "cannot fix 3 unknowns"),
+        ("", "sound", None, "None of a hundred"),
+        ("start=0.5,0.6,0.4&example=puzzle", "sound", None, "its C is the true B"),
+        ("example=saddle&start=0.3,0.7,0.7", "stuck", "better-start", "higher by 8.0450"),
+        ("example=saddle&start=0,0.2,0.7", "unused", "better-start", "Coin B got no trials"),
+        ("example=two-maxima", "lesser", "better-start", "higher by 2.2440"),
+        ("example=five-rounds", "one", None, "One coin explains"),
+        ("text=5/10 5/10 4/10 6/10", "twins", None, "One coin explains"),
+        ("text=HH HT TH TT HHH TTT HHT HTH THH HTT THT TTH", "one", None, "still moving"),
+        ("example=lesser-maximum", "lesser", "better-start", "−491.6663"),
+        ("example=book", "published_ridge", "longer-rows", "p\u00a0=\u00a00.5368"),
+        ("example=exercise-9-1", "published_ridge", "longer-rows", "your start decided"),
+        ("example=exercise-9-3", "published_thin", None, "Component 1 rests on about 2 values"),
     ],
 )
-def test_the_verdict_leads_with_what_matters_most(query, finding, better, words):
-    story, run = told(query)
-    verdict = judge(story, run, best_run(run.family, run.theta[..., 0]))
-    assert (verdict.finding, verdict.better_start) == (finding, better)
+def test_the_verdict_leads_with_what_matters_most(query, finding, offer, words):
+    verdict = judged(query)
+    assert (verdict.finding, verdict.offer and verdict.offer.action) == (finding, offer)
     assert words in " ".join(verdict.sentences)
     assert ("tc-good" in verdict.html(" ")) == (finding == "sound")
+
+
+def judged(query):
+    story, run = told(query)
+    freed = best_run(run.family.like()) if run.family.hold else None
+    return judge(story, run, best_run(run.family, run.theta[..., 0]), freed)
+
+
+def test_a_hold_is_named_with_what_freeing_it_gains():
+    verdict, heads = judged("text=1/10 2/10 8/10 9/10&start=0.9,0.2,0.8&hold=pi"), np.array([1, 2, 8, 9])
+    p, q = 0.2, 0.8
+    for _ in range(200):
+        _, p, q = textbook.coin_step(heads, 10, 0.9, p, q)
+    held, free = (
+        textbook.coin_log_likelihood(heads, 10, *at) for at in ((0.9, p, q), (0.5, 0.150009, 0.849991))
+    )
+    assert (verdict.headline, verdict.offer.label) == ("EM’s answer with π held.", "Free π")
+    assert f"higher by {free - held:.4f}" in verdict.sentences[0]
+    assert "tc-good" not in verdict.html(" ")
+
+
+def test_the_primer_leads_with_its_figures_and_bic_comes_second():
+    verdict = judged("example=five-rounds-held")
+    assert "matches the published figures" in verdict.headline
+    assert ["0.52 at iteration 10" in verdict.sentences[0], "BIC" in verdict.sentences[1]] == [True, True]
+    assert judged("example=five-rounds-held&start=0.5,0.5,0.6&hold=pi").finding != "published"
 
 
 def test_nothing_is_called_sound_before_other_starts_are_checked():

@@ -57,6 +57,7 @@ class Formula(NamedTuple):
 
 
 class Story(ABC):
+    cure_for_ridge: ClassVar[str] = ""  # the label of an offer of longer rows, where those remove a ridge
     reader_keywords: ClassVar[tuple[str, ...]]  # by which the file reader is told of `data_columns`
 
     def __init__(self, say: Words, dataset: Dataset, family: Family) -> None:

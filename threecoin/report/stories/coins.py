@@ -28,6 +28,7 @@ _MOST_DRAWN = 80
 
 class CoinStory(Story):
     family: CoinFamily
+    cure_for_ridge = "verdict.more_tosses"
     reader_keywords = ("heads", "tosses")
 
     @property

@@ -68,9 +68,9 @@ def _verdict(visit: Visit, story: Story, run: Run) -> None:
     verdict = judge(story, run, best)
     with place:
         st.html(verdict.html(visit.say("sentence_separator")))
-        if best is not None and verdict.better_start:
+        if best is not None and verdict.offer and verdict.offer.action == "better-start":
             offer(visit.say("verdict.take_better"), partial(visit.start_from, best.theta[..., 0]))
-        elif verdict.ridge:
+        elif verdict.offer and verdict.offer.action == "longer-rows":
             offer(visit.say("verdict.more_tosses"), partial(_more_tosses, visit))
 
 
