@@ -1,5 +1,8 @@
 """Start the dashboard with `streamlit run app.py`."""
 
-from threecoin.ui.page import show
+import streamlit as st
 
-show()
+from threecoin.ui.page import show
+from threecoin.ui.web.routes import ROUTES
+
+app = st.App(show, routes=ROUTES)

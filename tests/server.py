@@ -22,11 +22,15 @@ class Server:
     log: Path
 
 
-@contextmanager
-def serve(command=DASHBOARD, folder=ROOT, env=None):
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(command=DASHBOARD, folder=ROOT, env=None, port=None):
+    port = port or free_port()
     url, direct = f"http://127.0.0.1:{port}", urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with tempfile.TemporaryDirectory() as scratch, open(Path(scratch) / "log", "w") as log:
         flags = ["--server.port", str(port), "--server.headless", "true"]

@@ -5,10 +5,10 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-IDLE = """() => document.querySelector('[data-test-script-state=notRunning]')
-    && document.querySelector('.st-key-unseen') && !document.querySelector('[role=progressbar]')
-    && !document.querySelector('[data-testid=stSkeleton]')
-    && [...document.querySelectorAll('.tc-chart')].every((chart) => chart.querySelector('.main-svg'))"""
+IDLE = """() => document.querySelector('[data-test-script-state=notRunning]') && window.threecoinIdle?.()
+    && !document.querySelector('[role=progressbar], [data-testid=stSkeleton], .tc-stage:empty')
+    && [...document.querySelectorAll('.tc-chart')].every(
+        (chart) => !chart.due && (!chart.offsetWidth || chart.querySelector('.main-svg')))"""
 
 
 class Dashboard:
@@ -30,8 +30,8 @@ class Dashboard:
 
     def settle(self):
         for _ in range(2):
-            self.page.wait_for_timeout(120)
-            self.page.wait_for_function(IDLE, timeout=90_000)
+            self.page.wait_for_timeout(60)
+            self.page.wait_for_function(IDLE, timeout=60_000)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -39,7 +39,8 @@ class Dashboard:
     def click(self, *names):
         """Buttons and tabs, by their labels."""
         for name in names:
-            self.button(name).or_(self.page.get_by_role("radio", name=name, exact=True)).first.click()
+            tab, choice = (self.page.get_by_role(role, name=name, exact=True) for role in ("tab", "radio"))
+            self.button(name).or_(tab).or_(choice).first.click()
             self.settle()
 
     def fill(self, label, value, key="Enter"):
@@ -49,7 +50,7 @@ class Dashboard:
         self.settle()
 
     def type_data(self, text):
-        self.page.locator("textarea").fill(text)
+        self.page.locator(".st-key-typed textarea").fill(text)
         self.click("Use these")
 
     def choose(self, label, option):
@@ -76,25 +77,40 @@ class Dashboard:
             expect(self.page.locator(within).first).to_contain_text(text)
 
     def has_values(self, *values):
-        self.shows(*values, within=".tc-readout")
+        self.shows(*values, within=".tc-stage")
 
     def has_field(self, name, value):
         expect(self.page).to_have_url(re.compile(rf"[?&]{name}={re.escape(value)}(&|$)"))
 
     @property
     def fields(self):
-        self.page.wait_for_timeout(300)
+        self.settle()
         return {name: value for name, (value,) in parse_qs(urlsplit(self.page.url).query).items()}
 
     def charts(self, script):
         return self.page.locator(".tc-chart").evaluate_all(f"charts => charts.map((chart) => {script})")
 
-    def click_map(self, x, y):
-        """On the cell that lies this share of the way across and up the 101 × 101 map."""
-        x, y = ((100 * share + 0.5) / 101 for share in (x, y))
-        box = self.page.locator(".tc-pickable .nsewdrag").bounding_box()
-        point = box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]
-        self.page.mouse.move(*point)
-        self.page.wait_for_timeout(100)
-        self.page.mouse.click(*point)
+    def box(self, label):
+        return self.page.get_by_role("spinbutton", name=label, exact=True)
+
+    def slider(self, label):
+        return self.page.get_by_role("slider", name=label, exact=True)
+
+    def slow_down(self, times=4):
+        self.page.context.new_cdp_session(self.page).send("Emulation.setCPUThrottlingRate", {"rate": times})
+
+    def point(self, within, x, y=0.5):
+        """The place that lies these shares of the way across and up an element."""
+        box = self.page.locator(within).first.bounding_box()
+        return box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]
+
+    def hold_and_move(self, grip, to):
+        """The mouse button stays down."""
+        grip.hover()
+        self.page.mouse.down()
+        self.page.mouse.move(*to, steps=4)
+
+    def drawn(self, meta, chart=0):
+        """The last y of each of a chart's traces of one kind."""
         self.settle()
+        return self.charts(f"chart.data.filter((t) => t.meta == {meta!r}).map((t) => t.y.at(-1))")[chart]

@@ -14,8 +14,7 @@ from threecoin.text import Words
 NUMBERS = ["0", "1", "0.5", "0.31", "2", "3", "-1", "7", "1e-9", ""]
 TEXTS = ["1,1,0", "HHHH", "3/10 9/10 0/4", "x", "", "1 2 3 4 50 51 53", "5 5 5", "HT TH HH TT"]
 CLICKABLE = (
-    ".stButton button, [role=radio], [data-testid=stCheckbox] label, .tc-pickable, "
-    "[data-testid=stPopoverButton]"
+    ".stButton button, [role=radio], .stCheckbox label, summary, [data-act], [data-play], [data-grips]"
 )
 
 
@@ -36,16 +35,23 @@ def act(dashboard, rng):
         page.wait_for_timeout(80)
         any_of("[role=option]").click(timeout=300)
 
+    def drag():
+        any_of("[data-grip], input[type=range]").hover(timeout=300)
+        page.mouse.down()
+        page.mouse.move(rng.randrange(1280), rng.randrange(720), steps=3)
+        page.mouse.up()
+
     moves = {
         lambda: any_of(CLICKABLE).click(timeout=300): 16,
         lambda: any_of(CLICKABLE).dblclick(timeout=300): 3,
-        lambda: page.locator(".st-key-play button").click(timeout=300): 3,
+        lambda: page.locator(".tc-play").click(timeout=300): 3,
         lambda: page.keyboard.press(rng.choice(["ArrowRight", "ArrowLeft", "End", "Home", "Escape"])): 3,
         lambda: enter("input[type=number]", NUMBERS, "Enter"): 4,
         lambda: enter("textarea", TEXTS, "Control+Enter"): 2,
-        lambda: any_of("[data-testid=stSlider], .tc-scrubber input").click(timeout=300): 2,
+        lambda: any_of("input[type=range]").click(timeout=300): 2,
         pick_option: 3,
-        lambda: (page.reload(), page.wait_for_selector(".st-key-unseen", state="attached")): 0.5,
+        drag: 2,
+        lambda: (page.reload(), page.wait_for_selector(".tc-navigation")): 0.5,
     }
     try:
         rng.choices(list(moves), list(moves.values()))[0]()
@@ -72,7 +78,7 @@ def check(dashboard):
     page.keyboard.press("Escape")
     page.evaluate("document.activeElement.blur()")
     page.wait_for_timeout(200)
-    page.get_by_role("radio", name=re.compile("Watch EM|观看 EM")).click()
+    page.get_by_role("tab").first.click()
     dashboard.settle()
     page.keyboard.press("End")
     dashboard.settle()
@@ -83,13 +89,13 @@ def check(dashboard):
     try:
         run = tc.fit(data, start, hold=scene.hold, shared_variance=scene.shared_variance)
     except tc.InputError:
-        expect(page.locator(".tc-chart, .tc-verdict, .tc-readout")).to_have_count(0)
+        expect(page.locator(".tc-chart, .tc-verdict")).to_have_count(0)
         return
     assert scene.iteration == run.iterations, page.url
     dashboard.has_values(number(run.log_likelihood[-1]))
-    dashboard.shows(f"{run.iterations:,}", within=".tc-verdict")
-    dashboard.shows(number(run.responsibilities()[0, 0]) * (len(data) <= 12), within='[data-testid="stMain"]')
-    assert dashboard.charts("chart.data[0].y.at(-1)")[-1] == run.log_likelihood[-1]
+    expect(page.locator(".tc-verdict")).to_be_visible()
+    dashboard.shows(number(run.responsibilities()[0, 0]) * (len(data) <= 9), within='[data-testid="stMain"]')
+    assert dashboard.drawn("past", 1) == [run.log_likelihood[-1]]
 
 
 def rough_up(dashboard, seed, rounds, moves=15):

@@ -16,7 +16,7 @@ def test_the_installed_command_starts_the_same_dashboard_from_any_folder(visit, 
     )
     command = next(target.glob("bin/threecoin*"))
     with serve([command], tmp_path, os.environ | {"PYTHONPATH": str(target)}) as server:
-        page = visit(url=server.url)
+        page = visit("example=book", url=server.url)
         page.click("Step")
         page.has_values("0.4064")
         assert page.page.evaluate("getComputedStyle(document.documentElement).fontSize") == "15px"

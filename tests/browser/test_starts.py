@@ -1,17 +1,6 @@
 from playwright.sync_api import expect
 
 
-def test_a_click_on_the_map_changes_the_start(visit):
-    page = visit("example=two-maxima&view=map")
-    page.shows("2 different maxima", "Stuck with equal coins", "101 × 101")
-    page.click_map(0.4, 0.9)
-    page.has_field("start", "0.5,0.4,0.9")
-    expect(page.page.get_by_label("Start q", exact=True)).to_have_value("0.9")
-    page.shows("0.3202, q = 0.9667.")
-    page.click_map(0.1, 0.6)
-    page.has_field("start", "0.5,0.1,0.6")
-
-
 def test_the_verdict_offers_the_better_start(visit):
     page = visit("example=two-maxima")
     page.click("Run")
@@ -40,7 +29,7 @@ def test_pins_and_random_starts(visit):
 
 def test_a_slow_map_shows_progress_and_gives_way(visit):
     page = visit("example=saxony")
-    page.page.get_by_role("radio", name="Starting points").click()
+    page.page.get_by_role("tab", name="Starting points").click()
     expect(page.page.get_by_role("progressbar")).to_be_visible()
     page.shows("21 × 21")
     page.click("Watch EM", "Step")
@@ -52,6 +41,3 @@ def test_gaussian_solutions_map_and_choice_of_k(visit):
     page.shows("different maxima", "−491.6663")
     page.click("Find the best fit", "Choosing K")
     page.shows("Suggested: 3 groups")
-    page.open("example=exercise-9-3&view=map")
-    page.click_map(0.5, 1)
-    page.has_field("start", "0.5,0.5,4,75,1300,1300")

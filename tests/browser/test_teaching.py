@@ -20,6 +20,7 @@ def test_the_working_moves_by_half_steps(visit):
 
 def test_the_address_restores_the_scene_in_either_language(visit):
     page = visit()
+    page.tick("More: holds, more coins")
     page.click("Type")
     page.type_data("正正正 反反反\n正正正 反反反")
     page.tick("Hold π")
@@ -39,7 +40,7 @@ def test_a_bad_link_gets_a_message_and_a_working_page(visit, query, message):
     page = visit(query)
     page.shows(message)
     page.click("Step")
-    page.has_values("0.4064")
+    page.shows("Iteration 1 of 15")
 
 
 def test_presenting_with_a_clicker(visit):
@@ -62,11 +63,11 @@ def test_a_clicker_tries_a_prediction_and_then_turns_the_page(visit):
 def test_a_lesson_takes_a_prediction_and_gives_the_data_back(visit):
     page = visit("text=HHT+TTT")
     page.click("Lessons", "Lesson 5", "Leave them equal", "Run")
-    page.shows("Stuck: both coins are the same")
+    page.shows("Stuck: two coins are the same")
     page.click("Next")
     page.shows("You predicted right")
     page.click("Leave")
-    page.shows("2 trials of 3 tosses")
+    expect(page.page.locator(".tc-face")).to_have_text(list("HHTTTT"))
 
 
 def test_every_lesson_runs_through_in_chinese(visit):

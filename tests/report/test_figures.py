@@ -11,7 +11,8 @@ from threecoin.model.starts.maps import landscape, scattered, start_map
 from threecoin.report.charts import starts
 from threecoin.report.charts.compare import compare_figures
 from threecoin.report.charts.landscape import landscape_figure
-from threecoin.report.charts.paths import run_figures
+from threecoin.report.charts.paths import still_figures
+from threecoin.report.stage.watch import Watch
 from threecoin.report.tables.by_hand import bound_figure
 
 
@@ -23,8 +24,7 @@ def test_figures_are_valid_plotly_and_finite(query):
     family, start = run.family, run.theta[..., 0]
     cells = start_map(family, start, size=5)
     figures = [
-        *run_figures(story, run, 0),
-        *run_figures(story, run, run.iterations),
+        *still_figures(story, run),
         *(starts.map_figure(story, cells, (0, 1), by, run) for by in starts.COLOURINGS),
         landscape_figure(story, run, landscape(run, 0, (0, 1), np.arange(2)), 0, (0, 1)),
         *compare_figures(story, {"run": (None, run.sketch())}, [run.sketch()], (0, 1)),
@@ -39,7 +39,7 @@ def test_figures_are_valid_plotly_and_finite(query):
 @pytest.mark.parametrize("query", ["example=saxony", "model=gaussians&truth=0.5,0.5,0,9,1,1&size=1000000"])
 def test_long_runs_and_long_data_send_summaries(query):
     story, run = told(query)
-    assert len(json.dumps(run_figures(story, run, run.iterations))) < 60_000
+    assert len(json.dumps(Watch(story, run).reel())) < 400_000
 
 
 def test_the_truth_keeps_its_names_and_a_swap_is_told():

@@ -25,7 +25,7 @@ def test_work_stops_when_it_is_replaced_or_no_longer_asked_for():
     replaced, closed = jobs.ask("map", 1, endless, 0), jobs.ask("map", 2, endless, 0)
     assert replaced.finished.wait(30)
     assert not closed.finished.is_set()
-    jobs.drop_unasked_since(time.monotonic() + 1)
+    jobs.drop_unasked_since(time.monotonic() + 2)
     assert closed.finished.wait(30)
     assert closed.result == "rough"
 

@@ -1,23 +1,9 @@
 """A control used just before the model changed may be heard just after. It must then do no harm."""
 
-from urllib.parse import parse_qsl
-
 import pytest
-from streamlit.testing.v1 import AppTest
 
-from tests.server import ROOT
-from threecoin.ui import waiting
-from threecoin.ui.state.visit import Visit
-from threecoin.ui.web import components
-
-
-def opened(query, monkeypatch, **drafts):
-    monkeypatch.setattr(waiting, "_PATIENCE", 120)
-    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-    app.query_params.update(parse_qsl(query))
-    visit = app.run().session_state["visit"]
-    visit.drafts.picks.update(drafts)
-    return app.run(), visit
+from tests.ui.headless import opened
+from threecoin.ui.web import wire
 
 
 def labelled(elements, label):
@@ -28,9 +14,8 @@ def labelled(elements, label):
     ("query", "source", "button"),
     [
         ("model=gaussians", "simulate", "Simulate these data"),
-        ("model=gaussians", "example", "Quantiles"),
+        ("model=gaussians", "example", "Start by k-means++"),
         ("model=gaussians&view=compare", "example", "Pin this start"),
-        ("example=two-maxima", "example", "Random"),
         ("example=two-maxima", "type", "Use these"),
         ("example=two-maxima&view=many", "example", "Go there"),
     ],
@@ -52,12 +37,31 @@ def test_an_example_of_the_other_model_is_not_opened(monkeypatch):
     assert visit.scene.source.name == "puzzle"
 
 
+def said(visit, *messages):
+    stamped = (
+        {"basis": visit.basis, "cue": visit.cue, "i": 0, "value": None, **message} for message in messages
+    )
+    return {
+        "visit": visit.token,
+        "memory": None,
+        "messages": [{"n": n, **m} for n, m in enumerate(stamped, 1)],
+    }
+
+
 def test_an_entry_for_another_k_is_not_put_in_the_wrong_place(monkeypatch):
-    app, visit = opened("model=gaussians", monkeypatch)
-    labelled(app.number_input, "Mean").set_value(7.0)
+    _, visit = opened("model=gaussians", monkeypatch)
+    entry = said(visit, {"act": "start", "value": {"place": 2, "value": 7, "slid": False}})
     visit.restart(start=(1.0, 0.0, 1.0))
-    assert not app.run().exception
+    wire.hear(visit, entry)
     assert visit.scene.start == (1, 0, 1)
+
+
+def test_a_message_is_acted_on_once_however_often_it_is_repeated(monkeypatch):
+    _, visit = opened("text=HHT TTH", monkeypatch)
+    flip = said(visit, {"act": "flip", "value": [0, 2]})
+    for _ in range(2):
+        wire.hear(visit, flip)
+    assert visit.dataset.data.heads.tolist() == [3, 1]
 
 
 def test_typed_tosses_wait_for_their_own_model(monkeypatch):
@@ -69,13 +73,3 @@ def test_typed_tosses_wait_for_their_own_model(monkeypatch):
     visit.retell("coins")
     visit.drafts.picks["source"] = "type"
     assert app.run().text_area[0].value == "1 0 0 1"
-
-
-def test_a_tick_from_a_player_that_has_left_the_page_is_ignored(monkeypatch):
-    ticks, state = [], {"player": {"tick": 0}}
-    monkeypatch.setattr(components.st, "session_state", state)
-    tick = components._callbacks(Visit("en"), "player", tick=ticks.append)["on_tick_change"]
-    tick()
-    state.clear()
-    tick()
-    assert ticks == [0]

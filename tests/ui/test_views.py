@@ -2,14 +2,11 @@
 
 import json
 import re
-from urllib.parse import parse_qsl
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
-from tests.server import ROOT
+from tests.ui.headless import asked, opened
 from threecoin.scenes.scene import TABS
-from threecoin.ui import waiting
 
 GAUSSIANS = "model=gaussians&text="
 SCENES = {
@@ -41,15 +38,18 @@ SCENES = {
 
 @pytest.mark.parametrize("query", SCENES.values(), ids=SCENES)
 def test_every_view(query, monkeypatch):
-    monkeypatch.setattr(waiting, "_PATIENCE", 120)
-    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-    app.query_params.update(parse_qsl(query))
-    visit = app.run().session_state["visit"]
-    visit.drafts.picks.update({"crowd": True, "iterations": True, "reveal": True, "k.most": 3})
+    app, visit = opened(query, monkeypatch, crowd=True, iterations=True)
     for view in (view for tab in TABS for view in visit.scene.views(tab)):
         visit.look(view=view)
         assert not app.run().exception, view
         shown = [element.proto.body for kind in ("html", "latex") for element in app.main.get(kind)]
+        if visit.staged:
+            replies = [asked(visit, "reel", iteration=0), asked(visit, "more")]
+            replies.append(asked(visit, "glimpse", edit={"place": 1, "value": 0.3, "slid": True}))
+            shown += [
+                re.sub(r"data:image[^\"]*|-?\d\.\d+(e-\d+)?", "", json.dumps(reply)) for reply in replies
+            ]
+            assert replies[0].keys() & {"frames", "notice"}
         assert shown
         assert not re.search(r"\b(nan|inf)\b|\d{25}", " ".join(shown)), view
         for component in app.get("bidi_component"):

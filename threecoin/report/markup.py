@@ -29,6 +29,16 @@ def asset(name: str) -> str:
     return (Path(__file__).parent / "web" / name).read_text("utf-8")
 
 
+def player_script() -> str:
+    return "".join(asset(f"{name}.js") for name in ("slots", "charts", "player"))
+
+
+def styles() -> str:
+    """Of everything that is rendered here, on the page and in the offline report."""
+    names = sorted(file.name for file in (Path(__file__).parent / "web").glob("*.css"))
+    return "".join(asset(name) for name in names if name != "handout.css")
+
+
 def joined(parts: Iterable[str]) -> Markup:
     return Markup().join(parts)
 

@@ -3,6 +3,10 @@
 from math import floor, log10
 from typing import NamedTuple
 
+import numpy as np
+
+from threecoin.model.observations import Floats
+
 
 class Mark(NamedTuple):
     """Colour is never the only cue: each comes with its own shape and dash."""
@@ -65,3 +69,15 @@ def percent(share: float, places: int = 0) -> str:
 def shortest(value: float, scale: float) -> str:
     """A datum as typed, unless that takes more digits than `number` would."""
     return min(repr(value).removesuffix(".0").replace("-", "−"), number(value, scale), key=len)
+
+
+def blended(shares: Floats) -> list[str]:
+    """For each row of (rows, K), the components' colours mixed in those shares."""
+    colours = np.array([list(bytes.fromhex(mark.colour[1:])) for mark in MARKS[: shares.shape[1]]])
+    digits = (shares @ colours).round().astype(np.uint8).tobytes().hex()
+    return ["#" + digits[first : first + 6] for first in range(0, len(digits), 6)]
+
+
+def amount(size: float) -> str:
+    """A share of rows or tosses, which is no whole number."""
+    return f"{size:,.1f}" if size < 1000 else f"{size:,.0f}"

@@ -69,8 +69,8 @@ def judge(story: Story, run: Run, best: Run | None, freed: Run | None = None) ->
     offer = None
     if gap or (best is not None and facts.collapsed is not None):
         offer = Offer("better-start", say("verdict.take_better"))
-    elif facts.ridge and story.cure_for_ridge:
-        offer = Offer("longer-rows", say(story.cure_for_ridge))
+    elif facts.ridge and story.enough_tosses:
+        offer = Offer("longer-rows", say("verdict.more_tosses", m=story.enough_tosses))
     elif freed is not None and shortfall(run, freed):
         offer = Offer("free", say("verdict.free", names=_held_names(story)))
     headline = say(f"headline.{finding}", names=_held_names(story))

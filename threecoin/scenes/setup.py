@@ -7,7 +7,7 @@ import numpy as np
 
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
-from threecoin.model.families.parameters import Numbers
+from threecoin.model.families.parameters import WEIGHT, Numbers
 from threecoin.model.fitting import prepare
 from threecoin.model.observations import Floats
 from threecoin.model.starts.seeding import start_by, usual_start
@@ -79,6 +79,17 @@ class Setup:
         start = tuple(old if entry.parameter.name in scene.hold else new for entry, old, new in drawn)
         return self.changed(start=start, iteration=0)
 
+    def with_number(self, place: int, value: float) -> "Setup":
+        """One of the start's numbers changed, with any that must follow it."""
+        family, start = self.family(), np.array(self.scene.start)
+        slots = np.array([entry.slot for entry in family.entries])
+        start[slots == slots[place] if family.shared[slots[place]] else place] = value
+        if slots[place] == WEIGHT and 0 <= value <= 1:
+            start[slots == WEIGHT] = (
+                _rebalanced(start[slots == WEIGHT], place) if family.form is family.forms[0] else value
+            )
+        return self.changed(start=tuple(start.tolist()), iteration=0)
+
     def with_hold(self, name: str, held: bool) -> "Setup":
         wanted = set(self.scene.hold) | {name} if held else set(self.scene.hold) - {name}
         return self.changed(
@@ -92,3 +103,15 @@ class Setup:
         for slot in np.flatnonzero(changed.family().shared):
             start[slots == slot] = start[slots == slot].mean()
         return changed.changed(start=tuple(start.tolist()))
+
+
+def _rebalanced(weights: Floats, fixed: int) -> Floats:
+    """The later weights make up the difference if they can, so that typing them in order gives just those."""
+    weights, places = weights.clip(0, 1), np.arange(len(weights))
+    fits = fixed < len(weights) - 1 and weights[: fixed + 1].sum() < 1
+    giving = places > fixed if fits else places != fixed
+    if not giving.any():
+        return np.ones(1)
+    shares = weights[giving] if weights[giving].any() else np.ones(giving.sum())
+    weights[giving] = (shares / shares.sum() * (1 - weights[~giving].sum())).round(6)
+    return weights

@@ -34,6 +34,7 @@ class Dataset:
     hidden: Integers | None = None  # the component that it drew for each row
     heads_name: str = ""  # what the user's file calls heads
     published: Published | None = None
+    editable: bool = False  # whether a click may turn them into typed text, which goes into the address
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,8 @@ class Typed:
 
     def load(self, model: Model) -> Dataset:
         if self.group and model.regroup:
-            return Dataset(model.regroup(self.text, self.group), self.text)
-        return Dataset(model.parse(self.text), self.text)
+            return Dataset(model.regroup(self.text, self.group), self.text, editable=True)
+        return Dataset(model.parse(self.text), self.text, editable=True)
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,9 @@ class Simulated:
         # Links keep only the seed, and RandomState is the one stream that NumPy promises never to change.
         random = np.random.RandomState(self.seed)
         hidden = np.searchsorted(theta[WEIGHT, :-1].cumsum(), random.random_sample(self.size), side="right")
-        return Dataset(model.family.draw(theta, hidden, self.tosses, random), truth=theta, hidden=hidden)
+        return Dataset(
+            model.family.draw(theta, hidden, self.tosses, random), truth=theta, hidden=hidden, editable=True
+        )
 
 
 def usual_simulation(model: Model) -> Simulated:
@@ -85,7 +88,7 @@ class Example:
         truth = model.theta(example["truth"]) if "truth" in example else None
         hidden = np.array(example["hidden"]) if "hidden" in example else None
         published = Published(**example["published"]) if "published" in example else None
-        return Dataset(data, example["text"], truth, hidden, published=published)
+        return Dataset(data, example["text"], truth, hidden, published=published, editable=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,21 +1,21 @@
-"""Buttons by which a view offers other data or another start."""
+"""Data that a view offers in place of those on show."""
 
-from functools import partial
+from dataclasses import replace
 
-import streamlit as st
-
-from threecoin.scenes.sources import usual_simulation
+from threecoin.scenes.sources import Simulated, usual_simulation
 from threecoin.ui.state.visit import Visit
 
 
-def offer(label: str, action: partial[None]) -> None:
-    """A button that changes more than the fragment it stands in."""
-    if st.button(label, width=150, wrap=True):
-        action()
-        st.rerun()
-
-
-def simulate_afresh(visit: Visit) -> None:
-    model = visit.scene.model
-    visit.drafts.simulations.pop(model.name, None)
-    visit.use(usual_simulation(visit.scene.model), 2)
+def simulation_for(visit: Visit) -> Simulated:
+    """The user's own simulation, as far as it suits the start's K."""
+    model, k, source = visit.scene.model, visit.setup.components, visit.scene.source
+    plan = (
+        source
+        if isinstance(source, Simulated)
+        else visit.drafts.simulations.get(model.name, usual_simulation(model))
+    )
+    return (
+        plan
+        if model.components(plan.truth) == k
+        else replace(plan, truth=model.numbers(model.family.spaced(k)))
+    )

@@ -1,31 +1,23 @@
-"""Asking for a result: it is there at once, or a progress bar stands in until it is."""
+"""Asking for a result in the page's script: it is there at once, or a progress bar stands in until it is."""
 
 import time
-from collections.abc import Callable, Hashable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from threecoin.model.engine.progress import Progress
-from threecoin.model.engine.runs import Run, affordable_iterations, run_from
+from threecoin.model.engine.runs import Run
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
-from threecoin.model.starts.search import best_run
 from threecoin.report.markup import note
 from threecoin.ui.state.jobs import Job
+from threecoin.ui.state.results import ask, best_job, run_job
 from threecoin.ui.state.visit import Visit
+from threecoin.ui.web.wire import action
 
 T = TypeVar("T")
-_PATIENCE = 0.35
-
-
-def ask(visit: Visit, name: str, key: Hashable, work: Callable[[Progress], Iterator[object]]) -> Job:
-    """`key` holds everything the result depends on, besides the data."""
-    job = visit.jobs.ask(name, key, work, _PATIENCE)
-    if job.error and not isinstance(job.error, InputError):
-        raise job.error
-    return job
 
 
 def report(visit: Visit, name: str, job: Job, seen: int) -> None:
@@ -38,15 +30,18 @@ def report(visit: Visit, name: str, job: Job, seen: int) -> None:
         _progress(visit, name, job, seen)
 
 
+def awaited(visit: Visit, job: Job, quiet: bool = False) -> Any:
+    """A job's result, or None until there is one. If `quiet`, its refusal is not shown."""
+    seen, value = job.news, job.result
+    if value is None and not (quiet and job.error):
+        report(visit, job.name, job, seen)
+    return value
+
+
 def result(
     visit: Visit, name: str, key: Hashable, work: Callable[[Progress], T], quiet: bool = False
 ) -> T | None:
-    """None until the work is done. If `quiet`, its refusal is not shown."""
-    job = ask(visit, name, key, lambda progress: iter([work(progress)]))
-    seen, value = job.news, job.result
-    if value is None and not (quiet and job.error):
-        report(visit, name, job, seen)
-    return value
+    return awaited(visit, ask(visit, name, key, lambda progress: iter([work(progress)])), quiet)
 
 
 @st.fragment(run_every=0.25)
@@ -59,6 +54,17 @@ def _progress(visit: Visit, name: str, job: Job, seen: int) -> None:
         st.rerun()
 
 
+@action("cancel")
+def _cancel(visit: Visit, name: str) -> None:
+    visit.jobs.cancel(name)
+
+
+@action("resume")
+def _resume(visit: Visit, name: str) -> None:
+    visit.jobs.forget(name)
+    visit.drafts.picks["attempt"] = visit.drafts.whole("attempt", 0) + 1
+
+
 def prepared(visit: Visit) -> tuple[Family, Floats] | None:
     """The scene's family and start, or None with the reason shown."""
     try:
@@ -69,27 +75,11 @@ def prepared(visit: Visit) -> tuple[Family, Floats] | None:
 
 
 def current_run(visit: Visit) -> Run | None:
-    """The run from the scene's start. It is computed once; stepping only moves the scene's iteration."""
-    problem = prepared(visit)
-    if problem is None:
-        return None
-    family, start = problem
-    key = visit.scene.start, visit.scene.hold, visit.scene.shared_variance
-    run = result(visit, "run", key, lambda p: run_from(family, start, affordable_iterations(family), p))
+    run: Run | None = awaited(visit, run_job(visit))
     if run is not None and visit.scene.iteration > run.iterations:
         visit.look(iteration=run.iterations)
     return run
 
 
-def problem_key(family: Family, base: Floats | None) -> Hashable:
-    """What the best fit depends on: the model, and the values of whatever is held."""
-    held = () if base is None else tuple(base[family.held].tolist())
-    return family.components, family.shared_variance, family.hold, held
-
-
 def best_of_many(visit: Visit, family: Family, base: Floats | None = None, quiet: bool = False) -> Run | None:
-    def search(progress: Progress) -> Run:
-        limit = affordable_iterations(family.condensed(), 5)
-        return best_run(family, base, limit, progress, polish=affordable_iterations(family))
-
-    return result(visit, "best", problem_key(family, base), search, quiet)
+    return awaited(visit, best_job(visit, family, base), quiet)

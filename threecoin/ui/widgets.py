@@ -4,6 +4,7 @@ When a value changes for any other reason, its widget gets a new key. A message 
 from the browser then carries the old key, and cannot undo the change.
 """
 
+import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
@@ -11,7 +12,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from threecoin.report.markup import note, tag
-from threecoin.ui.state.visit import Visit
+from threecoin.ui.state.visit import Bound, Visit
 
 T = TypeVar("T")
 Apply = Callable[[Any], object]
@@ -19,19 +20,24 @@ Apply = Callable[[Any], object]
 
 def _bound(visit: Visit, name: str, value: Any, apply: Apply | None, guard: bool = True) -> dict[str, Any]:
     apply = apply or partial(visit.drafts.picks.__setitem__, name.partition("@")[0])
-    act = visit.guarded(apply) if guard else apply
-    generation, known = visit.widgets.get(name, (0, value))
-    generation += known != value
-    visit.widgets[name] = generation, value
-    key = f"{name}-{generation}"
+    known = visit.widgets.get(name)
+    key = known.key if known and known.value == value else f"{name}-{secrets.token_hex(3)}"
+    visit.widgets[name] = Bound(key, value, visit.guarded(apply) if guard else apply)
+    return {"key": key}
 
-    def changed() -> None:
-        entered = st.session_state.get(key)
-        visit.widgets[name] = generation, entered
-        if entered is not None:
-            act(entered)
 
-    return {"key": key, "on_change": changed}
+def hear(visit: Visit) -> None:
+    """Act on what has been entered, and then on what has been pressed.
+
+    Streamlit's callbacks would not do: a quick second click aborts them, and the first change is lost.
+    """
+    for bound in list(visit.widgets.values()):
+        entered = st.session_state.get(bound.key, bound.value)
+        if entered is not None and entered != bound.value:
+            bound.value = entered
+            bound.apply(entered)
+    while visit.pressed:
+        visit.pressed.pop(0)()
 
 
 def _worded(visit: Visit, name: str, labels: Sequence[str]) -> str:
@@ -115,11 +121,6 @@ def within(visit: Visit, name: str, label: str, least: int, most: int, usual: in
     return whole(visit, name, label, min(max(visit.drafts.whole(name, usual), least), most), **style)
 
 
-def chance_slider(visit: Visit, name: str, label: str, value: float, apply: Apply) -> None:
-    value = min(max(float(value), 0.0), 1.0)
-    st.slider(label, 0.0, 1.0, value, 0.01, label_visibility="collapsed", **_bound(visit, name, value, apply))
-
-
 def check(visit: Visit, name: str, label: str, value: bool | None = None, apply: Apply | None = None) -> bool:
     value = bool(visit.drafts.picks.get(name)) if value is None else value
     st.checkbox(label, value, **_bound(visit, name, value, apply))
@@ -132,7 +133,7 @@ def text(visit: Visit, name: str, label: str, value: str, apply: Apply, **style:
 
 
 def button(visit: Visit, label: str, action: Callable[[], object], **style: Any) -> None:
-    st.button(label, on_click=visit.guarded(action), **style)
+    st.button(label, on_click=partial(visit.pressed.append, visit.guarded(action)), **style)
 
 
 def hint(sentence: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats, Integers
 
 _SKETCH_POINTS = 90
+_WORK_PER_GLIMPSE = 4e6
+_WORK_PER_ITERATION = 15_000  # what NumPy's calls cost, however short the data
 _WORK_PER_RUN = 6e9  # array elements: about twenty seconds
 
 
@@ -106,6 +109,12 @@ def run_each(
 
 def run_from(family: Family, start: Floats, max_iter: int = MAX_ITER, progress: Progress = unwatched) -> Run:
     return run_each(family, start[..., None], max_iter, progress)[0]
+
+
+def glimpse_of(family: Family, start: Floats, work: float = _WORK_PER_GLIMPSE) -> Run:
+    """As much of a run as takes a few hundredths of a second, on a short stand-in for long data."""
+    short = family.condensed()
+    return run_from(short, start, ceil(work / (short.cost + _WORK_PER_ITERATION)))
 
 
 def sketch_each(

@@ -112,3 +112,9 @@ def likeliest(family: Family, theta: Floats) -> tuple[Integers, Floats]:
         mu = np.nan_to_num(posterior(family, theta, rows)[0])
         best[rows], share[rows] = mu.argmax(axis=1), mu.max(axis=1)
     return best, share
+
+
+@quietly
+def responsibilities(family: Family, theta: Floats, columns: Floats) -> Floats:
+    """(rows, K) for any rows, given as (columns, rows). One that no component can give is shared evenly."""
+    return np.nan_to_num(e_step(family, theta[..., None], Block(columns)).mu[:, 0].T, nan=1 / theta.shape[1])

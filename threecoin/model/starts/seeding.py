@@ -80,6 +80,14 @@ def start_by(method: str, family: Family, random: np.random.Generator) -> Floats
     return theta[..., 0]
 
 
+def tidied(family: Family, theta: Floats) -> Floats:
+    """One theta from the middle of a run, to about four decimals, so that it can serve as a start."""
+    scales = family.units(theta[..., None])[..., 0].min(axis=1) / 100
+    tidy = np.array([rounded(values, scale) for values, scale in zip(theta, scales.tolist(), strict=True)])
+    tidy[WEIGHT, -1] = round(1 - tidy[WEIGHT, :-1].sum(), 4)
+    return np.where(family.held, theta, tidy) if (family.edges(tidy[..., None]) > 0).all() else theta
+
+
 def usual_start(family: Family) -> Floats:
     """The start to offer on new data."""
     return start_by("quantiles", family, np.random.default_rng(0))

@@ -88,11 +88,12 @@ class IterationAxis:
     def layout(self, title: str, most_ticks: int = 7, **settings: Any) -> dict[str, Any]:
         if self.logarithmic:
             ticks = [0, *(t for t in (1, 10, 100, 1000, 10_000) if t <= self.last)]
+            ticks = ticks if len(ticks) <= most_ticks else ticks[::2]
         else:
             step = next(step for step in (1, 2, 5, 10, 20, 50) if self.last / step < most_ticks)
             ticks = list(range(0, self.last + 1, step))
         end = float(self.at(self.last))
         ticktext = [f"{tick:,}" for tick in ticks]
         return axis(
-            title, [-0.04 * end, 1.13 * end], tickvals=listed(self.at(ticks)), ticktext=ticktext, **settings
+            title, [-0.04 * end, 1.08 * end], tickvals=listed(self.at(ticks)), ticktext=ticktext, **settings
         )

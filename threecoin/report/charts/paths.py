@@ -1,11 +1,12 @@
-"""A run's paths and log-likelihood, up to one iteration, on axes that fit the whole run."""
+"""A run's paths and log-likelihood, on axes that fit the whole run and so never move."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from threecoin.model.engine.runs import Run, landmarks
-from threecoin.model.observations import Floats, Integers
+from threecoin.model.observations import Floats
 from threecoin.report.charts.figures import (
     Figure,
     IterationAxis,
@@ -17,90 +18,159 @@ from threecoin.report.charts.figures import (
     scatter,
 )
 from threecoin.report.stories.base import Panel, Story
-from threecoin.report.style import decimals
+from threecoin.report.style import GREY, decimals, number
 
 MOST_POINTS = 120
-_MOST_MARKERS = 25
-_MOST_LABELS = 4  # more would overprint, and their shapes still tell the lines apart
+_GAP = 0.1  # between panels, for their tick labels
 
 
-def run_figures(story: Story, run: Run, iteration: int, brief: bool = False) -> list[Figure]:
-    """If `brief`, a picture of the fit takes the place of the paths."""
-    kept = landmarks(run.iterations, MOST_POINTS)
-    shown = np.append(kept[kept < iteration], iteration)
-    pictures = story.pictures(run, iteration)
-    if brief and pictures:
-        picture = {**pictures[0], "layout": {**pictures[0]["layout"], "height": 255}}
-        picture["layout"]["meta"]["wide"] = False
-        return [picture, _log_likelihood(story, run, shown, 255)]
-    height = 165 if pictures else 255
-    paths = [_paths(story, run, panel, kept, shown, height) for panel in story.panels]
-    return [*pictures, *paths, _log_likelihood(story, run, shown, height)]
+class Paths:
+    """The traces' `meta` tells the player what they are: "past", "head" or "truth"."""
 
+    def __init__(self, story: Story, run: Run, ahead: bool = True) -> None:
+        """If `ahead`, the rest of the run shows faintly."""
+        self.story, self.run, self.ahead = story, run, ahead
+        self.panels, self.along = story.panels, IterationAxis(run.iterations)
+        self.kept = landmarks(run.iterations, MOST_POINTS)
 
-def _line(story: Story, run: Run, shown: Integers, y: Floats, name: str, places: int, **style: Any) -> Trace:
-    when = story.say("column.iteration")
-    hover = f"{when} %{{customdata:,}}<br>{name} = %{{y:.{min(places, 15)}f}}<extra></extra>"
-    x = IterationAxis(run.iterations).at(shown)
-    style["marker"] = {**style.get("marker", {}), "size": 7, "opacity": 1, "line": {"width": 0}}
-    mode = "lines+markers" if run.iterations <= _MOST_MARKERS else "lines"
-    return scatter(x, y, mode, customdata=listed(shown), hovertemplate=hover, **style)
+    @property
+    def title(self) -> str:
+        return self.panels[0].title if len(self.panels) == 1 else self.story.say("chart.estimates")
 
+    @cached_property
+    def _spans(self) -> list[list[float]]:
+        thetas = [self.run.theta[..., self.kept], *([] if self.story.truth is None else [self.story.truth])]
+        return [
+            list(
+                panel.span
+                or padded(
+                    np.hstack([q.of(theta) for q in panel.quantities for theta in thetas]),
+                    panel.least_span,
+                    0.12,
+                )
+            )
+            for panel in self.panels
+        ]
 
-def _iteration_axis(story: Story, run: Run, compact: bool) -> dict[str, Any]:
-    along = IterationAxis(run.iterations)
-    title = story.say("chart.iteration_log" if along.logarithmic else "column.iteration")
-    return along.layout(title, 4 if compact else 8)
+    def _lines(self, y: Floats, name: str, places: int, line: dict[str, Any]) -> list[Trace]:
+        x, when = self.along.at(self.kept), self.story.say("column.iteration")
+        template = f"{when} %{{customdata:,}}<br>{name} = %{{y:.{min(places, 15)}f}}<extra></extra>"
+        hover: dict[str, Any] = {"customdata": listed(self.kept), "hovertemplate": template}
+        past = scatter(x, y, meta="past", line=line | {"width": 2.4}, **hover)
+        faint = {"color": line.get("color", GREY), "dash": "2px,3px", "width": 1.3}
+        return [past, *[scatter(x, y, line=faint, opacity=0.6, **hover)] * self.ahead]
 
+    def _traces(self, panel: Panel) -> list[Trace]:
+        story, theta, traces = self.story, self.run.theta[..., self.kept], []
+        for quantity in panel.quantities:
+            colour, places = quantity.mark.colour, decimals(story.scale(quantity, theta[..., 0]))
+            traces += self._lines(quantity.of(theta), quantity.symbol, places, {"color": colour})
+            if story.truth is not None:
+                hover = story.say("chart.true", name=quantity.symbol) + " = %{y}<extra></extra>"
+                level, dashed = (
+                    [float(quantity.of(story.truth))] * 2,
+                    {"color": colour, "dash": "longdash", "width": 1},
+                )
+                traces.append(
+                    scatter(
+                        self.along.at([0, self.along.last]),
+                        level,
+                        meta="truth",
+                        line=dashed,
+                        hovertemplate=hover,
+                    )
+                )
+        marks = [quantity.mark for quantity in panel.quantities]
+        marker = {
+            "color": [m.colour for m in marks],
+            "symbol": [m.symbol for m in marks],
+            "size": 10,
+            "opacity": 1,
+        }
+        traces.append(scatter([], [], "markers", meta="head", marker=marker, cliponaxis=False))
+        if len(self.panels) == 1:
+            labels = [f"  {quantity.tag}" for quantity in panel.quantities]
+            traces.append(
+                scatter(
+                    [], [], "text", meta="head", text=labels, textposition="middle right", cliponaxis=False
+                )
+            )
+        return traces
 
-def _paths(story: Story, run: Run, panel: Panel, kept: Integers, shown: Integers, height: int) -> Figure:
-    truth, theta = story.truth, run.theta[..., shown]
-    xaxis = _iteration_axis(story, run, compact=len(story.panels) > 1)
-    extent = [quantity.of(run.theta[..., kept]) for quantity in panel.quantities]
-    traces = []
-    for quantity in panel.quantities:
-        mark, places = quantity.mark, decimals(story.scale(quantity, run.theta[..., 0]))
-        line = {"color": mark.colour, "dash": mark.dash, "width": 2.2}
-        marker = {"color": mark.colour, "symbol": mark.symbol}
-        traces.append(
-            _line(story, run, shown, quantity.of(theta), quantity.symbol, places, line=line, marker=marker)
+    def figures(self) -> list[Figure]:
+        say, count, traces, axes = self.story.say, len(self.panels), [], dict[str, Any]()
+        width, titles = (1 + _GAP) / count, []
+        for place, (panel, span) in enumerate(zip(self.panels, self._spans, strict=True)):
+            n, left = str(place + 1) if place else "", place * width
+            traces += [trace | {"xaxis": f"x{n}", "yaxis": f"y{n}"} for trace in self._traces(panel)]
+            domain = [left, min(left + width - _GAP, 1)]
+            axes[f"xaxis{n}"] = self._iterations("", 8 // count + 1) | {"domain": domain, "anchor": f"y{n}"}
+            axes[f"yaxis{n}"] = axis(span=span, nticks=4, anchor=f"x{n}")
+            where = {
+                "xref": "paper",
+                "yref": "paper",
+                "x": left,
+                "y": 1,
+                "xanchor": "left",
+                "yanchor": "bottom",
+            }
+            titles += [{"text": panel.title, "showarrow": False, **where}] * (count > 1)
+        heights = self.run.log_likelihood
+        climb = [
+            *self._lines(heights[self.kept], "L", 4, {}),
+            scatter([], [], "markers", meta="head", marker={"size": 10}, cliponaxis=False),
+        ]
+        xaxis = self._iterations(
+            say("chart.iteration_log" if self.along.logarithmic else "column.iteration"), 9
         )
-        if truth is not None:
-            level = float(quantity.of(truth))
-            extent.append(np.array([level]))
-            hover = story.say("chart.true", name=quantity.symbol) + " = %{y}<extra></extra>"
-            dotted = {"color": mark.colour, "dash": "dot", "width": 1.2}
-            traces.append(scatter(xaxis["range"], [level] * 2, line=dotted, hovertemplate=hover))
-    span = padded(np.concatenate(extent), panel.least_span, 0.12)
-    heads = np.array([quantity.of(theta)[-1] for quantity in panel.quantities])
-    x = np.full(len(heads), IterationAxis(run.iterations).at(shown[-1]))
-    marks = [quantity.mark for quantity in panel.quantities]
-    head = {"color": [m.colour for m in marks], "symbol": [m.symbol for m in marks], "size": 11}
-    labels = [f" {quantity.tag}" * (len(marks) <= _MOST_LABELS) for quantity in panel.quantities]
-    traces.append(
-        scatter(x, heads, "markers+text", marker=head, text=labels, textposition=_apart(heads, span))
-    )
-    title = (
-        panel.title
-        if truth is None or len(story.panels) > 1
-        else story.say("chart.with_truth", title=panel.title)
-    )
-    return figure(title, traces, height, xaxis=xaxis, yaxis=axis(span=span, nticks=height // 36))
+        ends = np.unique(heights[[0, -1]].round(4))
+        places = int(np.clip(1 - np.floor(np.log10(max(np.ptp(ends), 1e-3))), 0, 4))
+        ticktext = [number(height, places=places) for height in ends]
+        yaxis = axis(
+            span=padded(ends, 0.01), tickvals=listed(ends), ticktext=ticktext, showticklabels=self.ahead
+        )
+        return [
+            figure(self.title, traces, 255, annotations=titles, **axes),
+            figure(say("chart.log_likelihood"), climb, 255, xaxis=xaxis, yaxis=yaxis),
+        ]
+
+    def _iterations(self, title: str, most_ticks: int) -> dict[str, Any]:
+        return self.along.layout(title, most_ticks, showgrid=False, showticklabels=self.ahead)
+
+    def heads(self, iteration: int) -> list[dict[str, Any]]:
+        x, theta, heads = float(self.along.at(iteration)), self.run.theta[..., iteration], []
+        for panel, span in zip(self.panels, self._spans, strict=True):
+            y = [float(quantity.of(theta)) for quantity in panel.quantities]
+            heads.append({"x": [x] * len(y), "y": y})
+            if len(self.panels) == 1:
+                heads.append({"x": [x] * len(y), "y": _apart(y, 0.14 * (span[1] - span[0]))})
+        return [*heads, {"x": [x], "y": [float(self.run.log_likelihood[iteration])]}]
+
+    def moves(self) -> Floats:
+        return np.max(
+            [
+                np.abs(np.diff(quantity.of(self.run.theta))) / (high - low)
+                for panel, (low, high) in zip(self.panels, self._spans, strict=True)
+                for quantity in panel.quantities
+            ],
+            axis=0,
+        )
 
 
-def _apart(heads: Floats, span: list[float]) -> list[str]:
-    """Label positions that stay readable where lines meet."""
-    order, close = np.argsort(heads), 0.07 * (span[1] - span[0])
-    gaps = np.diff(heads[order], prepend=-np.inf, append=np.inf) < close
-    places = {(True, False): "top right", (False, True): "bottom right"}
-    return [places.get((gaps[rank], gaps[rank + 1]), "middle right") for rank in np.argsort(order)]
+def _apart(heights: list[float], gap: float) -> list[float]:
+    """Places for labels: as near to `heights` as they can be, and at least `gap` apart."""
+    order, steps = np.argsort(heights), gap * np.arange(len(heights))
+    closed = np.sort(heights) - steps
+    pushed = (np.maximum.accumulate(closed) + np.minimum.accumulate(closed[::-1])[::-1]) / 2
+    return listed((pushed + steps)[np.argsort(order)])
 
 
-def _log_likelihood(story: Story, run: Run, shown: Integers, height: int) -> Figure:
-    heights = run.log_likelihood
-    line = _line(story, run, shown, heights[shown], "L", 4, line={"width": 2.2})
-    head = scatter(line["x"][-1:], line["y"][-1:], "markers", marker={"size": 11})
-    compact = len(story.panels) > 1
-    yaxis = axis(span=padded(heights[[0, -1]], 0.01), nticks=height // 36)
-    title = story.say("chart.log_likelihood_short" if compact else "chart.log_likelihood")
-    return figure(title, [line, head], height, xaxis=_iteration_axis(story, run, compact), yaxis=yaxis)
+def still_figures(story: Story, run: Run) -> list[Figure]:
+    """The whole run and where it ends, to save as images."""
+    paths = Paths(story, run)
+    figures, heads = paths.figures(), iter(paths.heads(run.iterations))
+    for chart in figures:
+        chart["data"] = [
+            trace | next(heads) if trace.get("meta") == "head" else trace for trace in chart["data"]
+        ]
+    return [story.picture.figure(run.theta[..., -1]), *figures]

@@ -3,21 +3,20 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil, floor, log10
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
 from numpy.typing import NDArray
 
-from threecoin.model.engine.runs import Run
 from threecoin.model.families.base import Family
-from threecoin.model.families.parameters import Entry
+from threecoin.model.families.parameters import WEIGHT, Entry
 from threecoin.model.observations import Floats, Integers
 from threecoin.model.starts.labels import pairings
-from threecoin.report.charts.figures import Figure
-from threecoin.report.markup import tag
+from threecoin.report.stage.picture import Picture
 from threecoin.report.style import Mark, number
-from threecoin.scenes.sources import Dataset
+from threecoin.scenes.sources import Dataset, Typed
 from threecoin.text import Words
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -35,6 +34,11 @@ class Quantity:
     tag: str  # its shortest name, beside a line in a chart
     power: float = 1.0  # 0.5 turns a variance into a standard deviation
 
+    @property
+    def key(self) -> str:
+        """Its slot in the player's frames."""
+        return f"value{self.slot}_{self.component}" + "_root" * (self.power != 1)
+
     def of(self, theta: Floats) -> Any:
         value = theta[self.slot, self.component]
         return value if self.power == 1 else np.maximum(value, 0) ** self.power
@@ -46,6 +50,22 @@ class Panel(NamedTuple):
     title: str
     quantities: list[Quantity]
     least_span: float
+    span: tuple[float, float] | None = None  # where the axis is the same for every run
+
+
+class Credit(NamedTuple):
+    """One of the M-step's results, in brief."""
+
+    quantity: Quantity
+    counted: str
+    result: str
+
+
+class Slider(NamedTuple):
+    low: float
+    high: float
+    step: float
+    power: int = 1  # 2 for a variance, which slides as its root
 
 
 class Formula(NamedTuple):
@@ -57,7 +77,7 @@ class Formula(NamedTuple):
 
 
 class Story(ABC):
-    cure_for_ridge: ClassVar[str] = ""  # the label of an offer of longer rows, where those remove a ridge
+    picture_leads: ClassVar[bool] = False  # whether Watch EM gives more room to the picture than to the rows
     reader_keywords: ClassVar[tuple[str, ...]]  # by which the file reader is told of `data_columns`
 
     def __init__(self, say: Words, dataset: Dataset, family: Family) -> None:
@@ -82,12 +102,17 @@ class Story(ABC):
     def summary(self) -> str:
         """How the data were read."""
 
+    @property
     @abstractmethod
-    def introduction(self) -> Markup: ...
+    def picture(self) -> Picture: ...
 
     @abstractmethod
-    def readout(self, run: Run, iteration: int) -> Markup:
-        """The current values."""
+    def token(self, row: Floats, index: int | None = None) -> Markup:
+        """One row in little space, from the family's columns. `index` is its place in the user's data."""
+
+    @abstractmethod
+    def credits(self, sums: Floats, improved: Floats) -> list[Credit]:
+        """What the M-step makes of `credited` sums: one for each component, in order, and any others."""
 
     @abstractmethod
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
@@ -115,6 +140,11 @@ class Story(ABC):
         """Why the data cannot fix the parameters, for a family where that can happen."""
         return self.say("verdict.ridge")
 
+    @property
+    def enough_tosses(self) -> int:
+        """How long simulated rows must be to leave no ridge, or 0 if their length cannot be chosen."""
+        return 0
+
     def explain_shortage(self) -> str:
         """The same for a reader with no statistics."""
         return self.say("answer.two_outcomes")
@@ -122,9 +152,46 @@ class Story(ABC):
     def short_name(self, component: int) -> str:
         return str(component + 1)
 
-    def pictures(self, run: Run, iteration: int) -> list[Figure]:
-        """Charts of the fit itself, shown before the paths."""
-        return []
+    def true_name(self, component: int) -> str:
+        """The short name of a simulated component, of which there may be more than in the fit."""
+        return str(component + 1) if self.truth is None else self.short_name(component)
+
+    @property
+    def question(self) -> str:
+        return self.say("watch.question")
+
+    def cast(self) -> Markup:
+        """Above the rows, the components with their values in slots. If empty, these head the columns."""
+        return Markup()
+
+    def row_places(self, columns: Floats) -> Floats:
+        """Where each row lies, for listing them from low to high."""
+        return columns[0]
+
+    def flipped(self, row: int, part: int) -> Typed | None:
+        """The data with one part of a token changed by a click, where that can be done."""
+        return None
+
+    @property
+    def shown(self) -> list[Quantity]:
+        """Every number of a theta that Watch EM prints, a component's in the order of its row."""
+        return self.quantities
+
+    @property
+    def headings(self) -> list[str]:
+        """Of the columns in which one component's `shown` numbers stand."""
+        return [quantity.meaning for quantity in self.shown if quantity.component == 0]
+
+    def slider(self, quantity: Quantity) -> Slider | None:
+        if quantity.slot == WEIGHT:
+            return Slider(0, 1, 0.01)
+        low, high = self.family.locations()[[0, -1]].tolist()
+        step = 10.0 ** floor(log10((high - low) / 90))
+        return (
+            Slider(floor(low / step) * step, ceil(high / step) * step, step)
+            if quantity.slot == self.family.place
+            else None
+        )
 
     def extras(self, theta: Floats) -> Markup:
         """Anything to show beside the responsibilities."""
@@ -152,13 +219,20 @@ class Story(ABC):
         return [self.equation(theta, [q for q in self.quantities if q.component == k]) for k in each]
 
     @property
-    def formulas_per_component(self) -> bool:
-        """Whether the reader picks the component that the formulas are for."""
+    def grouped(self) -> bool:
+        """Whether parameters and formulas are taken a component at a time, and not all together."""
         return True
 
-    def data_strip(self) -> Markup:
-        """The data at a glance."""
-        return tag("div", tag("b", self.summary()), css="data")
+    def is_offered(self, quantity: Quantity) -> bool:
+        """Whether the sidebar has a control for it. A shared parameter has one, and a lone weight none."""
+        if self.family.shared[quantity.slot]:
+            return quantity.component == self.family.components - 1
+        return quantity.slot != WEIGHT or self.family.components > 1
+
+    def credit(self, quantity: Quantity, counted: str, value: str) -> Credit:
+        roomy = self.picture_leads or self.family.components <= 2
+        key = "credit.held" if self.is_held(quantity) else "credit.next" if roomy else "credit.next_brief"
+        return Credit(quantity, counted, self.say(key, name=quantity.symbol, value=value))
 
     def is_held(self, quantity: Quantity) -> bool:
         return bool(self.family.held[quantity.slot, quantity.component])

@@ -26,7 +26,7 @@ def e_step(story: Story, theta: Floats, row: int, k: int) -> list[Formula]:
     joints = list(map(latex_from_log, log_joints(story.family, theta, rows)[0]))
     mu = posterior(story.family, theta, rows)[0][0, k]
     result = rf"\frac{{{joints[k]}}}{{{' + '.join(joints)}}} = \mathbf{{{mu:.4f}}}"
-    if story.formulas_per_component:
+    if story.grouped:
         term = rf"{pi}_k\,p_k^{{{h}}}(1-p_k)^{{{t}}}"
         return [
             Formula(story.say("formula.term"), term, f"= {terms[k]} = {joints[k]}"),
@@ -48,7 +48,7 @@ def e_step(story: Story, theta: Floats, row: int, k: int) -> list[Formula]:
 
 def m_step(story: Story, sums: Floats, improved: Floats, k: int) -> list[Formula]:
     (pi, h, _, m), (trials, heads, tails), say = _notation(story), sums, story.say
-    if story.formulas_per_component:
+    if story.grouped:
         quantities = [quantity for quantity in story.quantities if quantity.component == k]
         parts = [("pick", f"{pi}_k", r"\mu_{jk}"), ("chance", "p_k", r"\mu_{jk}")]
     else:

@@ -1,5 +1,6 @@
 """The coin model, told with three coins or with two bags."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,6 @@ from markupsafe import Markup
 from numpy.typing import NDArray
 
 from threecoin.data.typed import toss_sequences
-from threecoin.model.engine.runs import Run
 from threecoin.model.engine.sweep import posterior
 from threecoin.model.explain.counting import log_joints
 from threecoin.model.families.base import Family
@@ -15,20 +15,21 @@ from threecoin.model.families.coins import CHANCE, CoinFamily
 from threecoin.model.families.parameters import WEIGHT, Entry
 from threecoin.model.families.two_coins import TWO_COINS
 from threecoin.model.observations import Floats, Tosses
-from threecoin.report.markup import joined, marked, table, tag
+from threecoin.report.markup import marked, render, table, tag
+from threecoin.report.stage.picture import Picture
 from threecoin.report.stories import coin_formulas
-from threecoin.report.stories.base import Formula, Panel, Quantity, Story, subscripted
-from threecoin.report.style import CHOOSER, MARKS, Mark, number, percent
-from threecoin.report.tables.panels import climb_card, value_card
-from threecoin.scenes.sources import Dataset
+from threecoin.report.stories.base import Credit, Formula, Panel, Quantity, Story, subscripted
+from threecoin.report.stories.coin_picture import CoinPicture
+from threecoin.report.style import CHOOSER, MARKS, amount, number, percent
+from threecoin.scenes.sources import Dataset, Typed
 from threecoin.text import Words
 
-_MOST_DRAWN = 80
+_MOST_IN_A_ROW = 14
+_MOST_FLIPPABLE = 1_000
 
 
 class CoinStory(Story):
     family: CoinFamily
-    cure_for_ridge = "verdict.more_tosses"
     reader_keywords = ("heads", "tosses")
 
     @property
@@ -37,7 +38,7 @@ class CoinStory(Story):
         return self.family.form is TWO_COINS
 
     @property
-    def formulas_per_component(self) -> bool:
+    def grouped(self) -> bool:
         return not self.two
 
     def describe(self, entry: Entry) -> Quantity:
@@ -52,7 +53,7 @@ class CoinStory(Story):
     def panels(self) -> list[Panel]:
         span = 0.3 * self.family.reach
         if self.two and self.family.reach == 1:
-            return [Panel(self.say("chart.paths"), self.quantities, span)]
+            return [Panel(self.say("chart.paths"), self.quantities, span, (-0.04, 1.04))]
         return [
             Panel(self.say(f"heading.{key}"), [q for q in self.quantities if q.slot == slot], least)
             for key, slot, least in (("chance", CHANCE, span), ("pick", WEIGHT, 0.3))
@@ -77,51 +78,92 @@ class CoinStory(Story):
         key = "summary.even" if data.shortest == data.longest else "summary.uneven"
         return self.say(key, n=data.size, least=data.shortest, m=data.longest, h=data.totals[0])
 
-    def introduction(self) -> Markup:
-        words = tag("div", tag("p", self.say("story" if self.two else "story_k")), self.data_strip())
-        return tag("div", self._diagram() * self.two, words, css=f"intro {self.say.story}")
-
-    def data_strip(self) -> Markup:
-        name = self.dataset.heads_name
-        meaning = tag("span", self.say("data.heads_means", name=name)) if name else Markup()
-        return tag("div", tag("b", self.summary()), meaning, self._drawn(), css=f"data {self.say.story}")
-
     @property
     def _outcome(self) -> str:
         name = self.dataset.heads_name
         return self.say("answer.quoted", name=name) if name else self.say("term.heads")
 
-    def _diagram(self) -> Markup:
-        def token(key: str, mark: Mark, css: str = "") -> Markup:
-            return tag("span", self.say(f"diagram.{key}"), css=f"token {css}", style=f"--mark:{mark.colour}")
+    @cached_property
+    def picture(self) -> Picture:
+        return CoinPicture(self)
 
-        def branch(weight: str, key: str, mark: Mark, chance: str) -> Markup:
-            outcome = tag("span", self.say("diagram.outcome"), " ", tag("i", chance))
-            return tag("div", tag("i", weight, css="arrow"), token(key, mark), outcome, css="branch")
+    @property
+    def question(self) -> str:
+        made_by_two = self.two and self.truth is not None
+        return self.say("watch.puzzle" if made_by_two else "watch.question")
 
-        pi = self.say("term.pi")
-        branches = branch(pi, "first", MARKS[0], "p"), branch(f"1 − {pi}", "second", MARKS[1], "q")
-        chooser = token("chooser", CHOOSER, "hidden")
-        return tag(
-            "div", chooser, tag("div", *branches), css="diagram", role="img", aria_label=self.say("story")
-        )
+    def cast(self) -> Markup:
+        return render("three_coins", say=self.say, story=self) if self.two else Markup()
 
-    def _drawn(self) -> Markup:
+    @cached_property
+    def _tosses(self) -> list[list[int]] | None:
+        """Each trial's tosses, in the typed order where there is one. None unless there are few."""
         data = self.family.data
-        if data.counted or data.totals[1] > _MOST_DRAWN:
-            return Markup()
-        typed = toss_sequences(self.dataset.text, _MOST_DRAWN) if self.dataset.text else None
-        if typed:
-            tosses = [toss for trial in typed for toss in trial]
-        else:
-            tosses = [int(i < h) for h, m in zip(data.heads, data.tosses, strict=True) for i in range(m)]
-        faces = [tag("span", self.say(f"face.{side}"), css=f"face {side}") for side in ("tails", "heads")]
-        trials = np.split(np.array(tosses), data.tosses.cumsum()[:-1])
-        return joined(tag("span", *(faces[toss] for toss in trial), css="trial") for trial in trials)
+        if data.counted or data.longest > _MOST_IN_A_ROW or data.totals[1] > _MOST_FLIPPABLE:
+            return None
+        typed = toss_sequences(self.dataset.text, _MOST_FLIPPABLE) if self.dataset.text else None
+        if typed is None:
+            return [
+                _heads_first(h, m - h) for h, m in zip(data.heads.tolist(), data.tosses.tolist(), strict=True)
+            ]
+        in_order = np.array([toss for trial in typed for toss in trial])
+        return [trial.tolist() for trial in np.split(in_order, data.tosses.cumsum()[:-1])]
 
-    def readout(self, run: Run, iteration: int) -> Markup:
-        cards = (value_card(self, quantity, run, iteration) for quantity in self.quantities)
-        return tag("div", *cards, climb_card(self, run, iteration), css="readout")
+    def token(self, row: Floats, index: int | None = None) -> Markup:
+        heads, tails = map(int, row)
+        share = min(heads / (heads + tails) / self.family.reach, 1)
+        tally = tag(
+            "span",
+            self.say("rows.heads_of", h=heads, m=heads + tails),
+            css="tally",
+            style=f"--share:{share:.3f}",
+        )
+        if self.family.data.longest > _MOST_IN_A_ROW:
+            return tally
+        tosses = _heads_first(heads, tails) if index is None or self._tosses is None else self._tosses[index]
+        flippable = index is not None and self._tosses is not None and self.dataset.editable
+        return render("tosses", say=self.say, tosses=tosses, row=index, flippable=flippable) + tally
+
+    @property
+    def headings(self) -> list[str]:
+        return [self.say("heading.pick_symbol"), self.say("heading.chance_symbol")]
+
+    def row_places(self, columns: Floats) -> Floats:
+        return columns[0] / columns.sum(axis=0)
+
+    def flipped(self, row: int, part: int) -> Typed | None:
+        if (
+            self._tosses is None
+            or not self.dataset.editable
+            or part >= sum(map(len, self._tosses[row : row + 1]))
+        ):
+            return None
+        trials, faces = (
+            [list(trial) for trial in self._tosses],
+            [self.say("face.tails"), self.say("face.heads")],
+        )
+        trials[row][part] ^= 1
+        text = "\n".join("".join(faces[toss] for toss in trial) for trial in trials)
+        return Typed(text, len(trials[0]) if len(trials) == 1 else 0)  # a lone run would be a trial per toss
+
+    def credits(self, sums: Floats, improved: Floats) -> list[Credit]:
+        (trials, heads, tails), credits = sums, []
+        roomy = self.family.data.totals[1] < 100_000
+        for quantity in sorted(self.quantities, key=lambda quantity: -quantity.slot):
+            k, value = quantity.component, self.written(quantity, improved)
+            if quantity.slot == CHANCE:
+                key = "credit.heads_in" if self.two and roomy else "credit.heads_over"
+                counted = self.say(key, h=amount(heads[k]), m=amount(heads[k] + tails[k]))
+            elif self.two:
+                counted = self.say(
+                    "credit.rows_of" if roomy else "credit.rows_over",
+                    size=amount(trials[k]),
+                    n=self.family.data.size,
+                )
+            else:
+                continue
+            credits.append(self.credit(quantity, counted, value))
+        return credits
 
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
         data: Tosses = self.family.data
@@ -151,6 +193,10 @@ class CoinStory(Story):
         return self.say(
             "verdict.ridge_held" if self.family.hold else "verdict.ridge_one_toss", k=heads, n=tosses
         )
+
+    @property
+    def enough_tosses(self) -> int:
+        return max(10, 2 * self.family.components)
 
     def explain_shortage(self) -> str:
         return self.say("answer.one_outcome") if self.family.data.longest == 1 else super().explain_shortage()
@@ -188,6 +234,10 @@ class BagStory(CoinStory):
             table(say("joint.posteriors"), colours, posteriors),
         )
         return tag("div", *tables, css="pair")
+
+
+def _heads_first(heads: int, tails: int) -> list[int]:
+    return [1] * heads + [0] * tails
 
 
 def tell(say: Words, dataset: Dataset, family: Family) -> Story:

@@ -1,24 +1,33 @@
 """The Gaussian mixture, told with a histogram and bell curves."""
 
 from functools import cached_property
+from math import ceil, floor, log10
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 from numpy.typing import NDArray
 
-from threecoin.model.engine.runs import Run
 from threecoin.model.engine.sweep import posterior
 from threecoin.model.explain.counting import log_joints
 from threecoin.model.families.gaussians import MEAN, VARIANCE, GaussianFamily
 from threecoin.model.families.parameters import WEIGHT, Entry
 from threecoin.model.observations import Floats
-from threecoin.report.charts.figures import Figure
-from threecoin.report.charts.histogram import mixture_figure
-from threecoin.report.markup import marked, table, tag
-from threecoin.report.stories.base import Formula, Panel, Quantity, Story, latex, latex_from_log, subscripted
-from threecoin.report.style import MARKS, brief, number, percent, shortest
-from threecoin.report.tables.panels import climb_card
+from threecoin.report.markup import tag
+from threecoin.report.stage.picture import Picture
+from threecoin.report.stories.base import (
+    Credit,
+    Formula,
+    Panel,
+    Quantity,
+    Slider,
+    Story,
+    latex,
+    latex_from_log,
+    subscripted,
+)
+from threecoin.report.stories.gaussian_picture import GaussianPicture
+from threecoin.report.style import MARKS, amount, brief, number, percent, shortest
 
 _KINDS = {
     "weight": ("α{}", WEIGHT, 1.0),
@@ -30,6 +39,7 @@ _KINDS = {
 
 class GaussianStory(Story):
     family: GaussianFamily
+    picture_leads = True
     reader_keywords = ("column",)
 
     @cached_property
@@ -47,7 +57,7 @@ class GaussianStory(Story):
     @property
     def panels(self) -> list[Panel]:
         spans = {"weight": 0.2, "mean": self.family.span / 10, "sd": self.family.span / 50}
-        return [Panel(self.say(f"heading.{kind}"), self._each[kind], span) for kind, span in spans.items()]
+        return [Panel(self.say(f"panel.{kind}"), self._each[kind], span) for kind, span in spans.items()]
 
     def scale(self, quantity: Quantity, theta: Floats) -> float:
         variance = float(theta[VARIANCE, quantity.component])
@@ -67,24 +77,32 @@ class GaussianStory(Story):
         low, high = (shortest(value, self.family.span) for value in (data.low, data.high))
         return self.say("summary.values", n=data.size, low=low, high=high)
 
-    def introduction(self) -> Markup:
-        return tag("div", tag("p", self.say("story"), " ", tag("b", self.summary())), css="intro gaussians")
+    @cached_property
+    def picture(self) -> Picture:
+        return GaussianPicture(self)
 
-    def readout(self, run: Run, iteration: int) -> Markup:
-        theta = run.theta[..., iteration]
-        headings = [self.say("column.component")]
-        for kind, quantities in self._each.items():
-            heading = self.say(f"heading.{kind}")
-            headings.append(self.say("value.held", name=heading) if self.is_held(quantities[0]) else heading)
-        rows = (
-            [marked(MARKS[k], self.name(k)), *(self.written(each[k], theta) for each in self._each.values())]
-            for k in range(self.family.components)
-        )
-        values = table(self.say("value.caption", i=iteration), headings, rows)
-        return tag("div", values, climb_card(self, run, iteration), css="readout tabular")
+    @property
+    def shown(self) -> list[Quantity]:
+        return [quantity for each in self._each.values() for quantity in each]
 
-    def pictures(self, run: Run, iteration: int) -> list[Figure]:
-        return [mixture_figure(self.say, self.family.data, run, iteration, self.dataset.truth)]
+    @property
+    def headings(self) -> list[str]:
+        return [self.say(f"heading.{kind}") for kind in _KINDS]
+
+    def token(self, row: Floats, index: int | None = None) -> Markup:
+        return tag("span", shortest(float(row[0]), self.family.span / 100), css="figure")
+
+    def credits(self, sums: Floats, improved: Floats) -> list[Credit]:
+        return [
+            self.credit(mean, self.say("credit.values", size=amount(size)), self.written(mean, improved))
+            for mean, size in zip(self._each["mean"], sums[0], strict=True)
+        ]
+
+    def slider(self, quantity: Quantity) -> Slider | None:
+        if quantity.slot != VARIANCE:
+            return super().slider(quantity)
+        step = 10.0 ** floor(log10(self.family.span / 150))
+        return Slider(step, ceil(self.family.span / 2 / step) * step, step, power=2)
 
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
         return {self.say("column.value"): self.family.data.x[rows]}

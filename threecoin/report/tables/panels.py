@@ -1,32 +1,12 @@
-"""The current values and the responsibility table, as HTML."""
+"""The user's rows with their responsibilities, as a plain table."""
 
 from markupsafe import Markup
 
 from threecoin.model.engine.runs import Run
 from threecoin.model.engine.sweep import posterior
 from threecoin.report.markup import bar, marked, table, tag
-from threecoin.report.stories.base import Quantity, Story
-from threecoin.report.style import GREY, MARKS, brief, number
-
-
-def _card(name: str, value: str, meaning: str, colour: str) -> Markup:
-    line = tag("div", tag("span", name), " ", tag("b", value))
-    return tag("div", line, tag("small", meaning), css="card", style=f"--mark:{colour}")
-
-
-def value_card(story: Story, quantity: Quantity, run: Run, iteration: int) -> Markup:
-    meaning = story.say("value.held", name=quantity.meaning) if story.is_held(quantity) else quantity.meaning
-    value = story.written(quantity, run.theta[..., iteration])
-    return _card(marked(quantity.mark, quantity.symbol), value, meaning, quantity.mark.colour)
-
-
-def climb_card(story: Story, run: Run, iteration: int) -> Markup:
-    height = run.log_likelihood[iteration]
-    meaning = story.say("value.log_likelihood")
-    if iteration:
-        gain = max(height - run.log_likelihood[iteration - 1], 0)
-        meaning += f" (+{number(gain)})"
-    return _card("L", number(height), meaning, GREY)
+from threecoin.report.stories.base import Story
+from threecoin.report.style import MARKS, brief
 
 
 def row_cells(story: Story, rows: slice) -> tuple[list[str], list[list[str]]]:

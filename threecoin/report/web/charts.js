@@ -1,8 +1,9 @@
-// Draws figures into a grid and updates them in place, so that a chart is never blank between steps.
-// The page and the offline handout both use this file.
+// Draws Plotly figures in the page's own colours, and updates them in place so that none is ever blank.
+/* global Plotly */
+/* exported plot, drawCharts */
 
-function chartTemplate(grid) {
-  const style = getComputedStyle(grid);
+function chartTemplate(chart) {
+  const style = getComputedStyle(chart);
   const ink = style.color;
   const paper = style.getPropertyValue("--st-background-color").trim();
   const size = Math.round(parseFloat(style.fontSize) * 0.84);
@@ -33,16 +34,55 @@ function chartTemplate(grid) {
 }
 
 function saveChart(chart, format) {
-  const filename = "threecoin-" + ([...chart.closest(".tc-charts").querySelectorAll(".tc-chart")].indexOf(chart) + 1);
+  const filename = "threecoin-" + ([...document.querySelectorAll(".tc-chart")].indexOf(chart) + 1);
   return Plotly.downloadImage(chart, { format, filename, width: 900, height: 500, scale: format === "png" ? 2 : 1 });
 }
 
-function newChart(options) {
+// Fills the element. Charts are drawn after the numbers beside them are painted, and only their latest figure.
+// Without `saveLabel` the figure is bare: its title stands in the page, and it has no buttons.
+function plot(chart, figure, saveLabel) {
+  chart.wanted = { figure, saveLabel };
+  if (!chart.watched) {
+    chart.watched = () => plot(chart, chart.wanted.figure, chart.wanted.saveLabel);
+    new ResizeObserver(() => (chart.isConnected ? chart.watched() : chart.data && Plotly.purge(chart))).observe(chart);
+    if (!window.Plotly) addEventListener("plotlyloaded", chart.watched, { once: true });
+  }
+  if (chart.due) return;
+  chart.due = true;
+  requestAnimationFrame(() =>
+    setTimeout(() => {
+      chart.due = false;
+      if (window.Plotly && chart.offsetWidth && chart.offsetHeight) drawNow(chart, chart.wanted);
+    }),
+  );
+}
+
+function drawNow(chart, { figure: { data, layout }, saveLabel }) {
+  const template = chartTemplate(chart);
+  const size = template.layout.font.size;
+  const left = Math.round(size * (0.8 + 0.55 * Math.max(layout.meta.room, saveLabel ? 5 : 4)));
+  const bare = { t: layout.annotations?.length ? size * 1.5 : 6, b: size * (layout.xaxis?.title?.text ? 2.9 : 1.6), r: 14 };
+  const sized = {
+    ...structuredClone(layout),
+    template,
+    title: saveLabel ? layout.title : undefined,
+    margin: { l: left, ...(saveLabel ? {} : bare), ...layout.margin },
+    width: chart.offsetWidth,
+    height: chart.offsetHeight,
+  };
+  if (!chart.config || chart.saveLabel !== saveLabel) {
+    const save = { name: "save", title: saveLabel, icon: Plotly.Icons.camera, click: () => saveChart(chart, "png") };
+    const buttons = saveLabel ? { modeBarButtons: [[save]] } : { displayModeBar: false };
+    chart.config = { displaylogo: false, showSendToCloud: false, showTips: false, doubleClick: false, ...buttons };
+    chart.saveLabel = saveLabel;
+  }
+  Plotly.react(chart, data, sized, chart.config);
+}
+
+function newCell(saveButtons) {
   const cell = document.createElement("div");
-  const chart = cell.appendChild(document.createElement("div"));
-  chart.className = options.onPick ? "tc-chart tc-pickable" : "tc-chart";
-  chart.setAttribute("role", "figure");
-  for (const format of options.saveButtons ? ["png", "svg"] : []) {
+  const chart = cell.appendChild(Object.assign(document.createElement("div"), { className: "tc-chart", role: "figure" }));
+  for (const format of saveButtons ? ["png", "svg"] : []) {
     const button = cell.appendChild(document.createElement("button"));
     button.textContent = format.toUpperCase();
     button.onclick = () => saveChart(chart, format);
@@ -50,69 +90,17 @@ function newChart(options) {
   return cell;
 }
 
-// One drawing at a time, and then only the latest that was asked for.
-async function update(chart, figure, options) {
-  chart.wanted = { figure, options };
-  if (chart.busy) return;
-  chart.busy = true;
-  try {
-    while (chart.wanted && chart.isConnected) {
-      const { figure, options } = chart.wanted;
-      chart.wanted = null;
-      await draw(chart, figure, options);
-    }
-  } finally {
-    chart.busy = false;
-  }
-}
-
-function draw(chart, { data, layout }, options) {
-  const frame = JSON.stringify([layout, options.saveLabel, data.map((trace) => [trace.type, Object.keys(trace)])]);
-  if (frame === chart.frame && !layout.showlegend && data.every((trace) => trace.type === "scatter")) {
-    // A step changes only the lines. Leaving the axes alone takes half the time.
-    return Plotly.animate(chart, { data }, { transition: { duration: 0 }, frame: { duration: 0, redraw: false } });
-  }
-  chart.frame = frame;
-  const save = { name: "save", title: options.saveLabel, icon: Plotly.Icons.camera, click: () => saveChart(chart, "png") };
-  if (chart.config?.modeBarButtons[0][0].title !== save.title) {
-    chart.config = { displaylogo: false, showSendToCloud: false, showTips: false, doubleClick: false, modeBarButtons: [[save]] };
-  }
-  const drawn = Plotly.react(chart, data, structuredClone(layout), chart.config);
-  chart.removeAllListeners("plotly_click");
-  if (options.onPick) chart.on("plotly_click", ({ points }) => options.onPick(...points[0].pointNumber));
-  return drawn;
-}
-
-// options: saveLabel; saveButtons, to show buttons under each chart; onPick(row, column) for a heatmap.
-function drawCharts(grid, figures, options) {
-  if (!grid.redraw) new ResizeObserver(() => grid.offsetWidth !== grid.drawnWidth && grid.redraw()).observe(grid);
-  grid.redraw = () => grid.isConnected && drawCharts(grid, figures, options);
+// Figures that stand still, each with its title. `saveButtons` puts buttons under each.
+function drawCharts(grid, figures, { saveLabel, saveButtons }) {
   grid.className = "tc-charts";
   grid.dataset.count = figures.length;
-  while (grid.children.length > figures.length) {
-    window.Plotly?.purge(grid.lastChild.firstChild);
-    grid.lastChild.remove();
-  }
-  while (grid.children.length < figures.length) grid.append(newChart(options));
-
-  // Heights are designed for a 720-pixel window, and grow with a taller one.
-  const squeeze = parseFloat(getComputedStyle(grid).getPropertyValue("--tc-chart-scale")) || 1;
-  const stretch = innerWidth > 900 ? Math.min(Math.max(innerHeight / 720, 1), 1.5) * squeeze : 1;
-  const cells = [...grid.children];
-  const heights = figures.map(({ layout }) => Math.round(layout.height * stretch));
-  figures.forEach(({ layout }, place) => {
-    cells[place].classList.toggle("tc-wide", layout.meta.wide);
-    cells[place].firstChild.style.height = heights[place] + "px";
-    cells[place].firstChild.setAttribute("aria-label", layout.title.text);
-  });
-  grid.drawnWidth = grid.offsetWidth;
-  if (!window.Plotly || !grid.drawnWidth) return;
-
-  const template = chartTemplate(grid);
-  const widths = cells.map((cell) => cell.offsetWidth);
-  figures.forEach(({ data, layout }, place) => {
-    const left = Math.round(template.layout.font.size * (1 + 0.55 * Math.max(layout.meta.room, 5)));
-    const sized = { ...layout, template, margin: { l: left, ...layout.margin }, width: widths[place], height: heights[place] };
-    update(cells[place].firstChild, { data, layout: sized }, options);
+  while (grid.children.length > figures.length) grid.lastChild.remove();
+  while (grid.children.length < figures.length) grid.append(newCell(saveButtons));
+  figures.forEach((figure, place) => {
+    const cell = grid.children[place];
+    cell.classList.toggle("tc-wide", figure.layout.meta.wide);
+    cell.firstChild.style.setProperty("--height", figure.layout.height);
+    cell.firstChild.ariaLabel = figure.layout.title.text;
+    plot(cell.firstChild, figure, saveLabel);
   });
 }

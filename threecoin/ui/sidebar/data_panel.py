@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from threecoin.model.errors import InputError
-from threecoin.report.markup import tag
+from threecoin.report.markup import note, tag
 from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Typed, Uploaded, usual_simulation
 from threecoin.ui import widgets
 from threecoin.ui.sidebar import parameters, upload
@@ -30,7 +30,7 @@ def show(visit: Visit) -> None:
     )
     with st.container():
         {"example": _examples, "type": _typed, "simulate": _simulated, "file": upload.choose}[way](visit)
-        if way == current != "example":
+        if way == current and way in ("simulate", "file"):
             _summary(visit)
 
 
@@ -52,30 +52,54 @@ def _examples(visit: Visit) -> None:
         say("data.example"),
         names,
         chosen,
-        lambda name: visit.open(visit.scene.with_example(name)),
+        partial(_open_example, visit),
         **style,
     )
     if chosen:
         widgets.hint(say(f"example.{chosen}.why"))
+    if chosen != "book" and "book" in names:
+        book = partial(_open_example, visit, "book")
+        widgets.button(visit, say("data.open_book"), book, type="tertiary", key="open-book")
+
+
+def _open_example(visit: Visit, name: str) -> None:
+    visit.open(visit.scene.with_example(name))
 
 
 def _typed(visit: Visit) -> None:
     say, source, model, typed = visit.say, visit.scene.source, visit.scene.model, visit.drafts.typed
-    name = f"typed.{model.name}"
-    entry = typed.get(model.name) or (
-        source if isinstance(source, Typed) else Typed(visit.dataset.text or "")
-    )
-    use_if_current = visit.guarded(visit.use)
+    entry = typed.get(model.name) or Typed(visit.dataset.text or "")
+    refusals = visit.drafts.refusals
 
     def use(**changes: Any) -> None:
         typed[model.name] = replace(typed.get(model.name, entry), **changes)
-        with visit.reporting(name):
-            use_if_current(typed[model.name])
+        refusals.pop(model.name, None)
+        try:
+            if visit.scene.model is model and typed[model.name] != visit.scene.source:
+                visit.use(typed[model.name])
+        except InputError as error:
+            refusals[model.name] = error.with_traceback(None)
 
-    style = {"height": 96, "placeholder": say("data.placeholder")}
-    widgets.text(visit, name, say("data.type_label"), entry.text, lambda text: use(text=text), **style)
-    widgets.error_at(visit, name)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+    with st.container(key="typed"):
+        style = {"height": 110, "placeholder": say("data.placeholder")}
+        widgets.text(
+            visit,
+            f"typed.{model.name}",
+            say("data.type_label"),
+            entry.text,
+            lambda text: use(text=text),
+            **style,
+        )
+    if model.name in refusals:
+        st.html(
+            note(
+                refusals[model.name].message(say) + say("sentence_separator") + say("data.still_earlier"),
+                "error",
+            )
+        )
+    elif entry == source:
+        _summary(visit)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
         if model.regroup:
             label, about = say("data.group"), say("data.group_help")
             widgets.whole(visit, "group", label, entry.group, lambda m: use(group=max(m, 0)), help=about)
@@ -99,13 +123,12 @@ def _simulated(visit: Visit) -> None:
         with visit.reporting(name):
             visit.use(plan(), model.components(plan().truth))
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container():
         k = model.components(plan().truth)
         parameters.component_count(
             visit, "true-k", k, lambda k: edit("truth", model.numbers(model.family.spaced(k)))
         )
-        widgets.hint(say("simulate.truth"))
-    parameters.grid(visit, "true", "chart.true", lambda: plan().truth, partial(edit, "truth"))
+    parameters.grid(visit, lambda: plan().truth, partial(edit, "truth"))
     with st.container(horizontal=True, gap="xsmall", wrap=False, vertical_alignment="bottom"):
         for field in (field for field in model.simulation if field != "truth"):
             widgets.whole(

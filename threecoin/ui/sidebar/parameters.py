@@ -1,8 +1,7 @@
-"""Boxes for a model's parameters, laid out from its description."""
+"""Boxes for a simulation's true parameters, laid out from its description."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -18,21 +17,19 @@ Write = Callable[[Numbers], None]
 
 
 def component_count(visit: Visit, name: str, value: int, apply: Callable[[int], None]) -> None:
-    sizes = {k: f"K = {k}" for k in range(1, MAX_COMPONENTS + 1)}
-    widgets.menu(
-        visit, name, visit.say("k.axis"), sizes, value, apply, label_visibility="collapsed", width=95
-    )
+    sizes = {k: visit.say("start.components", k=k) for k in range(1, MAX_COMPONENTS + 1)}
+    widgets.menu(visit, name, visit.say("k.axis"), sizes, value, apply, label_visibility="collapsed")
 
 
-def grid(visit: Visit, name: str, wording: str, read: Read, write: Write, tied: bool = False) -> None:
-    """A row per component, or one row for a few numbers. If `tied`, one box sets a shared parameter."""
+def grid(visit: Visit, read: Read, write: Write) -> None:
+    """A row per component, or one row for a few numbers."""
     say, model, values = visit.say, visit.scene.model, read()
     entries = model.form(values).entries(model.components(values))
     one_row = len(entries) <= 3
 
-    def put(places: list[int], value: float) -> None:
+    def put(place: int, value: float) -> None:
         if len(read()) == len(values):  # K has not changed since the box was drawn
-            write(tuple(float(value) if i in places else old for i, old in enumerate(read())))
+            write(tuple(float(value) if i == place else old for i, old in enumerate(read())))
 
     for k in range(1 if one_row else model.components(values)):
         with st.container(horizontal=True, gap="xxsmall", vertical_alignment="bottom", wrap=False):
@@ -40,21 +37,19 @@ def grid(visit: Visit, name: str, wording: str, read: Read, write: Write, tied: 
                 st.html(tag("span", marked(MARKS[k], str(k + 1)), css="symbol upright"), width=30)
             for place, entry in enumerate(entries):
                 if one_row or entry.component == k:
-                    shared = tied and entry.parameter.shareable
-                    places = [i for i, e in enumerate(entries) if e.slot == entry.slot] if shared else [place]
                     label = say(f"field.{entry.parameter.name}")
-                    label = say(wording, name=label) if one_row else label + f" {k + 1}" * bool(k)
-                    style: dict[str, Any] = {
-                        "label_visibility": "collapsed" if k else "visible",
-                        "disabled": shared and k > 0,
-                    }
+                    label = say("chart.true", name=label) if one_row else label + f" {k + 1}" * bool(k)
+                    shown = "collapsed" if k else "visible"
                     widgets.decimal(
-                        visit, f"{name}-{place}", label, values[place], partial(put, places), **style
+                        visit,
+                        f"true-{place}",
+                        label,
+                        values[place],
+                        partial(put, place),
+                        label_visibility=shown,
                     )
     weights = {place: values[place] for place, entry in enumerate(entries) if entry.slot == WEIGHT}
     total = sum(weights.values())
     if not one_row and abs(total - 1) > 1e-5 and min(weights.values()) >= 0 and total > 0:
         rescaled = tuple(value / total if place in weights else value for place, value in enumerate(values))
-        widgets.button(
-            visit, say("start.rescale"), partial(write, rescaled), key=f"{name}-rescale", width="stretch"
-        )
+        widgets.button(visit, say("start.rescale"), partial(write, rescaled), key="rescale", width="stretch")

@@ -46,14 +46,16 @@ def choose(visit: Visit) -> None:
 
     file_box(visit, "file", say("upload.label"), _TYPES, partial(_take, visit))
     widgets.text(visit, "pasted", say("upload.paste"), drafts.pasted, take_text, height=68)
-    st.button(say("upload.read_pasted"), on_click=take_text, width="stretch")
+    widgets.button(visit, say("upload.read_pasted"), take_text, width="stretch")
     if not isinstance(source, Uploaded):
         return
     widgets.hint(say("upload.on_show", name=source.name))
     if source.reading and source.reading.columns:
-        st.button(say("upload.check"), on_click=_check, args=(visit,), width="stretch")
+        widgets.button(visit, say("upload.check"), partial(_check, visit), width="stretch")
     if visit.scene.view != "fit":
-        st.button(say("tab.answer"), type="primary", on_click=_find_groups, args=(visit,), width="stretch")
+        widgets.button(
+            visit, say("tab.answer"), partial(_find_groups, visit), type="primary", width="stretch"
+        )
 
 
 def _find_groups(visit: Visit) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from threecoin.model.errors import InputError
+from threecoin.scenes.scene import Scene
 from threecoin.scenes.sources import Simulated, Typed
 from threecoin.ui.state.tried_file import TriedFile
 
@@ -14,6 +16,7 @@ T = TypeVar("T")
 class Drafts:
     # Each model keeps its own, under its name.
     typed: dict[str, Typed] = field(default_factory=dict)
+    refusals: dict[str, InputError] = field(default_factory=dict)  # of the typed text, until it changes
     simulations: dict[str, Simulated] = field(default_factory=dict)
 
     pasted: str = ""
@@ -31,7 +34,12 @@ class Drafts:
         value = self.picks.get(name)
         return value if isinstance(value, int) else usual
 
-    def forget_data(self) -> None:
-        """Drop what was about the data that have just been replaced."""
+    def follow(self, scene: Scene) -> None:
+        """Drop what was about the data that the scene's have just replaced. Refused text is never dropped."""
+        model = scene.model.name
+        if isinstance(scene.source, Typed) and model not in self.refusals:
+            self.typed[model] = scene.source
+        if isinstance(scene.source, Simulated):
+            self.simulations[model] = scene.source
         for name in ("row", "working.row", "source"):
             self.picks.pop(name, None)

@@ -13,6 +13,7 @@ Work = Callable[[Progress], Iterator[Any]]
 
 _ABANDONED_SECONDS = 15
 _SLICE_SECONDS = 0.03
+_POLLED_SECONDS = 1  # the player asks again for its jobs within this
 
 # Long jobs take turns, so that however many there are, clicks compete with only one of them.
 _turn = threading.Lock()
@@ -25,8 +26,8 @@ class _Dropped(Exception):
 
 
 class Job:
-    def __init__(self, key: Hashable, work: Work) -> None:
-        self.key = key
+    def __init__(self, name: str, key: Hashable, work: Work) -> None:
+        self.name, self.key = name, key
         self.result: Any = None
         self.error: Exception | None = None
         self.share = 0.0
@@ -34,10 +35,14 @@ class Job:
         self.cancelled = False  # by the user, so it stays cancelled until they ask again
         self.dropped = False  # because nobody was waiting for it
         self.finished = threading.Event()
-        self.asked_at = time.monotonic()
+        self.begun_at = self.asked_at = time.monotonic()
         self._slice_end = self.asked_at + 2 * _SLICE_SECONDS
         self._has_turn = False
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
+
+    @property
+    def busy(self) -> bool:
+        return not (self.cancelled or self.finished.is_set())
 
     def _run(self, work: Work) -> None:
         try:
@@ -73,20 +78,26 @@ class Jobs:
 
     def __init__(self) -> None:
         self._by_name: dict[str, Job] = {}
+        self._lock = threading.RLock()  # the page's script and the player both ask
 
     def ask(self, name: str, key: Hashable, work: Work, patience: float) -> Job:
-        """The job for `key`. If it has to be started, wait up to `patience` seconds for it."""
-        job = self._by_name.get(name)
-        if job is None or job.key != key or job.dropped:
-            self.forget(name)
-            job = self._by_name[name] = Job(key, work)
-            job.finished.wait(patience)
+        """The job for `key`, waited for until it is `patience` seconds old."""
+        with self._lock:
+            job = self._by_name.get(name)
+            if job is None or job.key != key or job.dropped:
+                self.forget(name)
+                job = self._by_name[name] = Job(name, key, work)
+        job.finished.wait(job.begun_at + patience - time.monotonic())
         job.asked_at = time.monotonic()
         return job
 
+    def cancel(self, name: str) -> None:
+        if job := self._by_name.get(name):
+            job.cancelled |= job.busy
+
     def forget(self, name: str) -> None:
-        if name in self._by_name:
-            self._by_name.pop(name).dropped = True
+        if job := self._by_name.pop(name, None):
+            job.dropped = True
 
     def forget_all(self) -> None:
         for name in list(self._by_name):
@@ -94,5 +105,5 @@ class Jobs:
 
     def drop_unasked_since(self, moment: float) -> None:
         for name, job in list(self._by_name.items()):
-            if job.asked_at < moment and not job.finished.is_set():
+            if job.asked_at < moment - _POLLED_SECONDS and not job.finished.is_set():
                 self.forget(name)

@@ -1,9 +1,11 @@
 """One visitor's state. The scene says what is shown; everything else here is a draft or a cache."""
 
+import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
@@ -18,19 +20,49 @@ from threecoin.scenes.setup import Setup
 from threecoin.scenes.sources import Dataset, Source
 from threecoin.text import LANGUAGES, Words
 from threecoin.ui.state.drafts import Drafts
+from threecoin.ui.state.history import History
 from threecoin.ui.state.jobs import Jobs
+
+if TYPE_CHECKING:
+    from threecoin.ui.web.staging import Staged
+
+
+@dataclass
+class Bound:
+    """One of Streamlit's inputs: the value that the visit knows it to show, and what a change does."""
+
+    key: str
+    value: Any
+    apply: Callable[[Any], object]
+
+
+# By token, for the player's questions. A visit leaves when its session does.
+VISITS: WeakValueDictionary[str, "Visit"] = WeakValueDictionary()
 
 
 class Visit:
     def __init__(self, language: str) -> None:
         self.setup = Setup.of(replace(example_scene(), language=language))
-        self.playing = False
+        self.edition = 0  # goes up with each new data set
+        self.history = History()
+        self.parked: dict[str, Scene] = {}  # scenes to come back to
         self.last_view = "watch"  # the latest that showed the run
         self.jobs = Jobs()
         self.errors: dict[str, InputError] = {}  # by the place on the page that shows them
         self.drafts = Drafts()
-        self.widgets: dict[str, tuple[int, Any]] = {}  # see widgets.py
-        self.parked: dict[str, Scene] = {}  # scenes to come back to
+        self.widgets: dict[str, Bound] = {}  # see widgets.py
+        self.pressed: list[Callable[[], object]] = []
+
+        # The line to the browser: see web/wire.py and memory.py.
+        self.token = secrets.token_urlsafe()
+        self.cue = secrets.token_hex(4)  # changes when the player is to go to the scene's iteration
+        self.heard = 0
+        self.staged: Staged | None = None
+        self.next_staged: Staged | None = None
+        self.resumed_from = ""
+        self.awaits_memory = False  # whether the address says that only the tab knows the data
+        self.own_names: dict[Source, str] = {}
+        VISITS[self.token] = self
 
     @property
     def scene(self) -> Scene:
@@ -47,13 +79,20 @@ class Visit:
     def story(self, family: Family | None = None) -> Story:
         return tell(self.say, self.dataset, family or self.setup.family())
 
-    def show(self, setup: Setup) -> None:
+    @property
+    def basis(self) -> str:
+        """What a control on the run assumes. If this has changed since it was drawn, it means nothing."""
+        return f"{self.scene.model.name} {self.setup.components} {len(self.dataset.data)}"
+
+    def show(self, setup: Setup, gesture: object = None) -> None:
         """Every change of the data or of what is run comes through here."""
+        self.history.note(self.scene, setup.scene, gesture)
         if setup.dataset is not self.dataset:
+            self.edition += 1
             self.jobs.forget_all()
             self.last_view = "watch"
-            self.drafts.forget_data()
-        self.setup, self.playing = setup, False
+            self.drafts.follow(setup.scene)
+        self.setup, self.cue = setup, secrets.token_hex(4)
         self.errors.clear()
 
     def open(self, scene: Scene) -> None:
@@ -61,12 +100,29 @@ class Visit:
         same = (scene.source, scene.model) == (self.scene.source, self.scene.model)
         self.show(Setup.of(scene, self.dataset if same else None))
 
+    def undo(self) -> None:
+        if (earlier := self.history.pop()) is not None:
+            now, remaining = self.scene, list(self.history.scenes)
+            view = now.view if earlier.has_view(now.view) and now.view != "lessons" else "watch"
+            story = now.story if earlier.model is now.model else earlier.story
+            self.open(
+                replace(earlier, story=story, view=view, language=now.language, presenting=now.presenting)
+            )
+            self.history.scenes = remaining
+
     def look(self, **changes: Any) -> None:
-        """Change how the run is shown: the view, iteration or language."""
+        """Change how the run is shown: the view, iteration, pins or language."""
         if self.scene.view not in ("share", "lessons"):
             self.last_view = self.scene.view
-        self.setup = self.setup.changed(**changes)
-        self.playing &= "view" not in changes
+        before, self.setup = self.scene, self.setup.changed(**changes)
+        self.history.note(before, self.scene)
+        if "iteration" in changes:
+            self.cue = secrets.token_hex(4)
+
+    def rest_at(self, cue: str, iteration: int) -> None:
+        """Where the player stands, unless it has been sent elsewhere since."""
+        if cue == self.cue:
+            self.setup = self.setup.changed(iteration=max(int(iteration), 0))
 
     def restart(self, **changes: Any) -> None:
         """Change what is run, which returns to iteration 0."""
@@ -110,6 +166,13 @@ class Visit:
         return callback
 
     @contextmanager
+    def staging(self) -> Iterator[None]:
+        """Around a view. The player asks meanwhile, so the last stage stands until this one is known."""
+        self.next_staged = None
+        yield
+        self.staged = self.next_staged
+
+    @contextmanager
     def reporting(self, place: str) -> Iterator[None]:
         """Keep an InputError raised inside, for `widgets.error_at(place)` to show."""
         self.errors.pop(place, None)
@@ -130,7 +193,6 @@ def _arrive(fields: dict[str, str]) -> Visit:
     visit = Visit(next(language for language in wishes if language in LANGUAGES))
     with visit.reporting("page"):
         visit.open(from_query(fields, visit.scene.language))
-        if "own" in fields:
-            visit.look(view="watch")
-            raise InputError("data_not_in_link")
+        visit.awaits_memory = "own" in fields
+    visit.history.scenes.clear()
     return visit

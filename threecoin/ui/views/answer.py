@@ -72,8 +72,7 @@ def show(visit: Visit) -> None:
         widgets.hint(say("answer.holds_ignored"))
     grouped = best_fit_words.shows_groups(best)
     if grouped:
-        if pictures := story.pictures(best, best.iterations):
-            charts(visit, "best-fit", pictures)
+        charts(visit, "best-fit", [story.picture.figure(best.theta[..., -1])])
         found = waiting.result(
             visit, "intervals", best, lambda progress: [intervals(best, progress=progress)]
         )

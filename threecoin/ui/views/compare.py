@@ -13,6 +13,7 @@ from threecoin.report.style import Mark
 from threecoin.scenes.scene import MAX_PINS, Pin
 from threecoin.ui import waiting, widgets
 from threecoin.ui.pair_menu import choose_pair
+from threecoin.ui.state import results
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.components import charts
 
@@ -42,7 +43,7 @@ def show(visit: Visit) -> None:
     )
     crowd = None
     if crowded:
-        key = waiting.problem_key(run.family, run.theta[..., 0])
+        key = results.problem_key(run.family, run.theta[..., 0])
         crowd = waiting.result(visit, "crowd", key, partial(_sketch_crowd, run))
     runs: dict[str, tuple[Mark | None, Sketch]] = {
         say("compare.pinned", n=i + 1): (pin_mark(i), sketch) for i, sketch in enumerate(pinned or [])

@@ -10,10 +10,11 @@ from threecoin.report.charts.landscape import landscape_figure
 from threecoin.report.charts.location_axes import plane_quantities
 from threecoin.report.charts.paths import MOST_POINTS
 from threecoin.report.style import number
-from threecoin.ui import player, waiting, widgets
+from threecoin.ui import waiting, widgets
 from threecoin.ui.pair_menu import choose_pair
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.components import charts
+from threecoin.ui.web.staging import Remote, stage
 
 
 def show(visit: Visit) -> None:
@@ -23,9 +24,9 @@ def show(visit: Visit) -> None:
         _stepper(visit, run, pair)
 
 
-@st.fragment
 def _stepper(visit: Visit, run: Run, pair: Pair) -> None:
-    say, story, iteration = visit.say, visit.story(run.family), player.controls(visit, run)
+    say, story, iteration = visit.say, visit.story(run.family), visit.scene.iteration
+    stage(visit, Remote())
     work = partial(landscape, run, iteration, pair, landmarks(run.iterations, MOST_POINTS))
     ground = waiting.result(visit, "landscape", (run, iteration, pair), work)
     if ground is None:
@@ -35,6 +36,5 @@ def _stepper(visit: Visit, run: Run, pair: Pair) -> None:
         charts(visit, "landscape", [landscape_figure(story, run, ground, iteration, pair)])
     with right:
         theta, weight = run.theta[..., iteration], plane_quantities(story, pair)["weight"]
-        st.html(story.readout(run, iteration))
         widgets.hint(say("landscape.slice", i=iteration, weight=number(weight.of(theta))))
         widgets.hint(say("landscape.uphill"))

@@ -18,13 +18,8 @@ def show(visit: Visit) -> None:
     widgets.hint(say("lessons.about"))
     for place, name in enumerate(LESSONS, 1):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.button(
-                say("lessons.begin", n=place),
-                key=f"lesson-{name}",
-                on_click=_go,
-                args=(visit, name, 1),
-                width=130,
-            )
+            begin = partial(_go, visit, name, 1)
+            widgets.button(visit, say("lessons.begin", n=place), begin, key=f"lesson-{name}", width=130)
             st.html(
                 tag(
                     "div",
@@ -67,16 +62,13 @@ def guide(visit: Visit) -> None:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.html(tag("div", tag("b", heading), css="lesson"))
             back, on = partial(_go, visit, name, place - 1), partial(_go, visit, name, place + 1)
-            button = partial(st.button, size="small")
-            button(say("lessons.previous"), "lesson-previous", on_click=back, disabled=place == 1)
+            button = partial(widgets.button, visit, size="small")
+            button(say("lessons.previous"), back, key="lesson-previous", disabled=place == 1)
             label = say("lessons.finish" if last else "lessons.next")
             button(
-                label,
-                "lesson-next",
-                on_click=partial(_leave, visit, "lessons") if last else on,
-                type="primary",
+                label, partial(_leave, visit, "lessons") if last else on, key="lesson-next", type="primary"
             )
-            button(say("lessons.leave"), on_click=_leave, args=(visit,), type="tertiary")
+            button(say("lessons.leave"), partial(_leave, visit), type="tertiary")
         st.html(tag("div", tag("p", text), css="lesson", role="status"))
         if step.choices:
             with st.container(horizontal=True, vertical_alignment="center", gap="small"):

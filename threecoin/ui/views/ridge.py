@@ -15,6 +15,7 @@ from threecoin.report.style import number
 from threecoin.scenes.sources import Simulated, usual_simulation
 from threecoin.scenes.spread import STARTS, spreads
 from threecoin.ui import waiting, widgets
+from threecoin.ui.state import results
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.components import charts
 
@@ -40,7 +41,7 @@ def show(visit: Visit) -> None:
     ends = waiting.result(
         visit,
         "ridge",
-        waiting.problem_key(family, run.theta[..., 0]),
+        results.problem_key(family, run.theta[..., 0]),
         lambda p: climb(family, starts, progress=p),
     )
     if ends is None:

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from threecoin.model.errors import InputError
-from threecoin.report.charts.paths import run_figures
+from threecoin.report.charts.paths import still_figures
 from threecoin.report.export import spreadsheets
 from threecoin.report.markup import note, tag
 from threecoin.report.verdict import judge
@@ -15,6 +15,7 @@ from threecoin.scenes.scene_files import open_scene, save_scene
 from threecoin.ui import waiting, widgets
 from threecoin.ui.downloads import download, downloads
 from threecoin.ui.file_box import file_box
+from threecoin.ui.state import results
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.components import charts
 
@@ -28,12 +29,12 @@ def show(visit: Visit) -> None:
         return
     story = visit.story(run.family)
     widgets.hint(say("share.which_run", start=story.equation(run.theta[..., 0]), n=run.iterations))
-    best = waiting.best_of_many(visit, run.family, run.theta[..., 0], quiet=True)
-    verdict = judge(story, run, best).html(say("sentence_separator"))
+    rivals = (waiting.awaited(visit, job, quiet=True) for job in results.rivals(visit, run))
+    verdict = judge(story, run, *rivals).html(say("sentence_separator"))
     with st.container(horizontal=True):
         downloads(visit, story, run, verdict)
     st.html(tag("h2", say("share.images"), css="heading"))
-    charts(visit, "images", run_figures(story, run, run.iterations), save_buttons=True)
+    charts(visit, "images", still_figures(story, run), save_buttons=True)
     st.html(tag("h2", say("share.python"), css="heading"))
     st.code(spreadsheets.as_python(story, run), language=None, wrap_lines=True)
 

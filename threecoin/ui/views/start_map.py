@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from threecoin.model.observations import Floats
-from threecoin.model.starts.maps import StartMap, scattered, sharpening_maps
+from threecoin.model.starts.maps import scattered, sharpening_maps
 from threecoin.model.starts.optima import Kind, Survey
 from threecoin.report.charts.starts import (
     COLOURINGS,
@@ -19,6 +19,7 @@ from threecoin.report.markup import tag
 from threecoin.report.stories.base import Story
 from threecoin.ui import waiting, widgets
 from threecoin.ui.pair_menu import choose_pair
+from threecoin.ui.state import results
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.components import charts
 
@@ -37,8 +38,8 @@ def show(visit: Visit) -> None:
     story, fixed = visit.story(family), base.copy()
     # The map is the same wherever on it the current start lies, so a click does not recompute it.
     family.places(fixed)[list(pair)] *= family.places(family.held)[list(pair)]
-    key = waiting.problem_key(family, base), pair, fixed.tobytes()
-    job = waiting.ask(visit, "map", key, partial(sharpening_maps, family, base, pair))
+    key = results.problem_key(family, base), pair, fixed.tobytes()
+    job = results.ask(visit, "map", key, partial(sharpening_maps, family, base, pair))
     seen, cells = job.news, job.result
     left, right = st.columns([11, 8], gap="medium")
     with left:
@@ -55,7 +56,7 @@ def show(visit: Visit) -> None:
             visit, "colouring", say("map.colour_by"), names, usual, size="small", wrap=True
         )
     with place:
-        charts(visit, "map", [map_figure(story, cells, pair, colouring, run)], partial(_pick, visit, cells))
+        charts(visit, "map", [map_figure(story, cells, pair, colouring, run)])
         if run is not None:
             start, end = (story.equation(run.theta[..., i]) for i in (0, -1))
             widgets.hint(say("map.yours", start=start, end=end))
@@ -70,7 +71,7 @@ def many_starts(visit: Visit) -> None:
     if prepared is None:
         return
     family, base = prepared
-    found = waiting.result(visit, "many", waiting.problem_key(family, base), partial(scattered, family, base))
+    found = waiting.result(visit, "many", results.problem_key(family, base), partial(scattered, family, base))
     if found is None:
         return
     story, (left, right) = visit.story(family), st.columns([11, 8], gap="medium")
@@ -79,11 +80,6 @@ def many_starts(visit: Visit) -> None:
     with right:
         widgets.hint(visit.say("many.about", n=len(found.ends.iterations)))
         solutions(visit, story, found.survey, found.starts)
-
-
-def _pick(visit: Visit, cells: StartMap, row: int, column: int) -> None:
-    if row < len(cells.y) and column < len(cells.x):
-        visit.start_from(cells.starts[..., row * len(cells.x) + column])
 
 
 def solutions(visit: Visit, story: Story, survey: Survey, starts: Floats) -> None:

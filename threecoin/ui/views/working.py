@@ -12,42 +12,43 @@ from threecoin.model.explain.bound import lower_bound
 from threecoin.model.explain.counting import credited
 from threecoin.model.explain.enumeration import MAX_SEQUENCES, enumerate_hidden
 from threecoin.model.observations import Floats
+from threecoin.report.export.spreadsheets import iterations_frame
 from threecoin.report.markup import note
 from threecoin.report.stories.base import Formula, Story
 from threecoin.report.tables import by_hand as laid_out
 from threecoin.report.tables.panels import responsibility_table
-from threecoin.scenes.scene import TABS
-from threecoin.ui import player, waiting, widgets
-from threecoin.ui.offers import offer, simulate_afresh
+from threecoin.scenes.scene import Scene
+from threecoin.ui import waiting, widgets
+from threecoin.ui.offers import simulation_for
+from threecoin.ui.state import results
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.components import charts
+from threecoin.ui.web.staging import Remote, stage
+from threecoin.ui.web.wire import action
 from threecoin.ui.widgets import PAGE_ROWS
 
 _ROWS = 10
 
 
-def show(visit: Visit) -> None:
-    run = waiting.current_run(visit)
-    if run is not None:
-        _stepper(visit, run)
+class _Working(Remote):
+    def halves(self, scene: Scene) -> bool:
+        return scene.view.endswith("step")
 
 
-@st.fragment
-def _stepper(visit: Visit, run: Run) -> None:
-    say, view, story = visit.say, visit.scene.view, visit.story(run.family)
-    if view not in TABS["working"]:
-        st.rerun()
-
-    def half_step(by: int) -> None:
-        """E, then M, then the next iteration's E."""
-        half = min(
-            max(2 * visit.scene.iteration + (visit.scene.view == "m-step") + by, 0), 2 * run.iterations + 1
-        )
+@action("half-step")
+def _half_step(visit: Visit, by: int) -> None:
+    """E, then M, then the next iteration's E."""
+    run, scene = results.run_job(visit).result, visit.scene
+    if run is not None and scene.view.endswith("step"):
+        half = min(max(2 * scene.iteration + (scene.view == "m-step") + by, 0), 2 * run.iterations + 1)
         visit.look(iteration=half // 2, view=("e-step", "m-step")[half % 2])
 
-    views = {name: say(f"view.{name}") for name in TABS["working"]}
-    widgets.tabs(visit, "working", say("tab.working"), views, view, lambda to: visit.look(view=to), wrap=True)
-    iteration = player.controls(visit, run, half_step if view.endswith("step") else None)
+
+def show(visit: Visit) -> None:
+    if (run := waiting.current_run(visit)) is None:
+        return
+    say, view, story, iteration = visit.say, visit.scene.view, visit.story(run.family), visit.scene.iteration
+    stage(visit, _Working())
     theta = run.theta[..., iteration]
     improved = run.theta[..., iteration + 1] if iteration < run.iterations else next_theta(run.family, theta)
     settled = view == "m-step" and iteration == run.iterations and run.stop == Stop.CONVERGED
@@ -89,7 +90,7 @@ def _step(visit: Visit, story: Story, run: Run, iteration: int, improved: Floats
                 )
                 - 1
             )
-            if story.formulas_per_component:
+            if story.grouped:
                 names = {k: story.name(k) for k in range(family.components)}
                 component = widgets.menu(visit, "working.component", say("column.component"), names)
     with formulas:
@@ -99,12 +100,25 @@ def _step(visit: Visit, story: Story, run: Run, iteration: int, improved: Floats
             _formulas(story.m_formulas(sums, improved, component), inline=True)
     first = row // _ROWS * _ROWS
     st.html(laid_out.split_table(story, theta, slice(first, first + _ROWS), row, sums))
+    if e_step and (extras := story.extras(theta)):
+        st.html(extras)
+    if widgets.check(visit, "iterations", say("watch.all_iterations")):
+        _all_iterations(story, run)
+
+
+def _all_iterations(story: Story, run: Run) -> None:
+    frame = iterations_frame(story, run)
+    tiny = min(story.scale(quantity, run.theta[..., 0]) for quantity in story.quantities) < 0.01
+    formats = dict.fromkeys(
+        frame.columns[1:], st.column_config.NumberColumn(format="%.10g" if tiny else "%.4f")
+    )
+    st.dataframe(frame, hide_index=True, column_config=formats, alt=story.say("watch.all_iterations"))
 
 
 def _counting(visit: Visit, story: Story, run: Run, iteration: int) -> None:
     if story.truth is None:
         st.html(note(visit.say("counting.needs_simulation")))
-        offer(visit.say("simulate.go"), partial(simulate_afresh, visit))
+        widgets.button(visit, visit.say("simulate.go"), lambda: visit.use(simulation_for(visit)))
         return
     counted = waiting.result(visit, "counting", run, lambda _: laid_out.counted_visibly(story, run))
     if counted is not None:

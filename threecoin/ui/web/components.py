@@ -1,27 +1,26 @@
-"""The two pieces that Streamlit lacks: charts that update in place, and a remote control.
+"""The places on the page that page.js draws into."""
 
-The remote is the scrubber, the timer behind Play, the keyboard, and the keeper of the address bar.
-"""
-
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-import plotly
 import streamlit as st
-import streamlit.components.v1
 
 from threecoin.report.charts.figures import Figure
-from threecoin.report.charts.plotly_js import PLOTLY_JS
-from threecoin.report.markup import asset
-from threecoin.scenes.links import to_query
 from threecoin.ui.state.visit import Visit
+from threecoin.ui.web.assets import PREFIX, script_names
 
-# A path-based component is Streamlit's public way to serve a folder from a plain script. It is declared
-# on import because the call fails when two visitors make it at once.
-_FOLDER = st.components.v1.declare_component("plotly", path=PLOTLY_JS.parent)
-_PLOTLY_ADDRESS = f"component/{_FOLDER.name}/{PLOTLY_JS.name}?v={plotly.__version__}"
+# The first component to be drawn fetches the page's script and plotly.js, both from this server.
+_LOADER = """export default function (component) {
+  const folder = location.pathname.replace(/\\/?$/, "/") + "%(prefix)s/scripts/";
+  if (!window.threecoin) {
+    window.threecoin = import(location.origin + folder + "%(page)s");
+    const onload = () => dispatchEvent(new Event("plotlyloaded"));
+    const src = folder + "%(plotly)s";
+    document.head.append(Object.assign(document.createElement("script"), { src, onload }));
+  }
+  window.threecoin.then(({ mounts }) => mounts[component.data.mount](component));
+}"""
 
 
 @cache
@@ -29,52 +28,25 @@ def web(name: str) -> str:
     return (Path(__file__).parent / name).read_text("utf-8")
 
 
-def _component(name: str, script: str) -> Any:
-    return st.components.v2.component(name, js=script, isolate_styles=False)
+@cache
+def _loader() -> str:
+    return _LOADER % {"prefix": PREFIX, **script_names()}
 
 
-def _callbacks(visit: Visit, key: str, **events: Callable[[Any], None]) -> dict[str, Callable[[], None]]:
-    def heard(event: str) -> None:
-        # A timer's tick can arrive after its component has left the page.
-        if (sent := st.session_state.get(key, {}).get(event)) is not None:
-            events[event](sent)
-
-    return {f"on_{event}_change": visit.guarded(partial(heard, event)) for event in events}
+def mount(what: str, key: str, data: dict[str, Any] | None = None, **options: Any) -> Any:
+    """`what` names one of the `mounts` in page.js."""
+    component = st.components.v2.component("threecoin", js=_loader(), isolate_styles=False)
+    return component(key=key, data={"mount": what, **(data or {})}, **options)
 
 
-def load_plotly() -> None:
-    script = web("load_plotly.js").replace("PLOTLY_ADDRESS", _PLOTLY_ADDRESS)
-    with st.container(key="loader"):
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+def charts(visit: Visit, key: str, figures: list[Figure], save_buttons: bool = False) -> None:
+    mount(
+        "charts",
+        key,
+        {"figures": figures, "saveLabel": visit.say("player.save"), "saveButtons": save_buttons},
+    )
 
 
-def charts(
-    visit: Visit,
-    key: str,
-    figures: list[Figure],
-    on_pick: Callable[[int, int], None] | None = None,
-    save_buttons: bool = False,
-) -> None:
-    """`on_pick` is told the row and column of a click on a heatmap."""
-    data = {
-        "figures": figures,
-        "saveLabel": visit.say("player.save"),
-        "saveButtons": save_buttons,
-        "pickable": on_pick is not None,
-    }
-    events = {} if on_pick is None else _callbacks(visit, key, pick=lambda cell: on_pick(*cell))
-    _component("charts", asset("charts.js") + web("charts.js"))(key=key, data=data, **events)
-
-
-def remote(
-    visit: Visit, key: str, player: dict[str, Any] | None = None, **events: Callable[[Any], None]
-) -> None:
-    """Without a `player`, it minds the keys, the address and the page's language."""
-    data = {
-        "query": to_query(visit.scene),
-        "language": visit.say("html_language"),
-        "player": player,
-        "presenting": visit.scene.presenting,
-        "predicting": visit.scene.is_predicting,
-    }
-    _component("remote", web("remote.js"))(key=key, data=data, **_callbacks(visit, key, **events))
+def panel(name: str, markup: str) -> None:
+    """HTML whose buttons and inputs speak by wire, and keep their focus when it changes."""
+    mount("panel", f"panel-{name}", {"name": name, "markup": markup})

@@ -1,0 +1,133 @@
+"""Bars for the data and a curve for each component, along one axis. However long the data, it stays small."""
+
+from abc import abstractmethod
+from functools import cached_property
+from math import floor, log10
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from threecoin.model.observations import Floats
+from threecoin.report.charts.figures import Figure, axis, figure, scatter
+from threecoin.report.markup import render
+from threecoin.report.stage.picture import Grip, Picture, grip_slots
+from threecoin.report.stage.reel import Slots, svg_path
+from threecoin.report.style import GREY, MARKS, blended, brief
+
+if TYPE_CHECKING:
+    from threecoin.report.stories.base import Story
+
+Curve = tuple[Floats, Floats]
+
+
+class Bars(NamedTuple):
+    edges: Floats
+    heights: Floats
+    title: str  # of the axis
+    whole: bool = False  # whether the axis counts in whole numbers, so that curves get a dot at each
+    dots: Floats = np.empty(0)  # single values, drawn along the axis
+
+
+class Histogram(Picture):
+    def __init__(self, story: "Story") -> None:
+        self.story = story
+
+    @property
+    @abstractmethod
+    def bars(self) -> Bars: ...
+
+    @abstractmethod
+    def curves(self, theta: Floats) -> list[Curve]:
+        """What each component expects, on the scale of the bars. The number of points never varies."""
+
+    @abstractmethod
+    def total(self, theta: Floats) -> Curve: ...
+
+    @abstractmethod
+    def grips(self, theta: Floats) -> list[Grip]: ...
+
+    def shares(self, theta: Floats, x: Floats) -> Floats | None:
+        """(len(x), K): the responsibilities along the axis, if the data are to be tinted by them."""
+        return None
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        return float(self.bars.edges[0]), float(self.bars.edges[-1])
+
+    @cached_property
+    def top(self) -> float:
+        """Fixed by the data, so that nothing but the model moves."""
+        return 1.3 * float(self.bars.heights.max())
+
+    def across(self, x: Floats) -> Floats:
+        return (x - self.span[0]) / (self.span[1] - self.span[0])
+
+    def value_at(self, share: float) -> float:
+        return self.span[0] + min(max(share, 0), 1) * (self.span[1] - self.span[0])
+
+    def _ticks(self) -> Floats:
+        low, high = self.span
+        most = 13 if self.bars.whole else max(3, min(7, 40 // len(f"{high:,.0f}" + f"{high - low:.1g}")))
+        decade = 10.0 ** floor(log10((high - low) / most))
+        step = next(decade * m for m in (1, 2, 5, 10, 20) if (high - low) / (decade * m) <= most)
+        step = max(step, 1) if self.bars.whole else step
+        return np.arange(np.ceil(low / step), np.floor(high / step + 1e-9) + 1) * step
+
+    def _path(self, curve: Curve) -> str:
+        return svg_path(self.across(curve[0]), curve[1] / self.top)
+
+    def markup(self, theta: Floats) -> Markup:
+        bars, ticks, truth = self.bars, self._ticks(), self.story.dataset.truth
+        return render(
+            "histogram",
+            say=self.story.say,
+            title=bars.title,
+            bars=zip(
+                self.across(bars.edges[:-1]),
+                np.diff(self.across(bars.edges)),
+                bars.heights / self.top,
+                strict=True,
+            ),
+            ticks=zip(self.across(ticks), map(brief, ticks), strict=True),
+            dots=self.across(bars.dots),
+            marks=MARKS[: theta.shape[1]],
+            dotted=bars.whole,
+            tinted=self.shares(theta, bars.edges) is not None,
+            truth="" if truth is None else self._path(self.total(truth)),
+            grips=self.grips(theta),
+        )
+
+    def slots(self, theta: Floats) -> Slots:
+        curves, edges = self.curves(theta), self.bars.edges
+        slots = {"curve": list(map(self._path, curves)), "total": self._path(self.total(theta))}
+        shares = self.shares(theta, np.concatenate([(edges[:-1] + edges[1:]) / 2, self.bars.dots]))
+        return {**slots, **grip_slots(self.grips(theta)), "tint": [] if shares is None else blended(shares)}
+
+    def figure(self, theta: Floats) -> Figure:
+        edges, heights, title, whole, _ = self.bars
+        outline = np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]])
+        traces = [
+            scatter(
+                *outline,
+                fill="tozeroy",
+                fillcolor="rgba(138,143,152,0.25)",
+                line={"width": 0},
+                showlegend=False,
+            )
+        ]
+        lines = [(self.total(theta), self.story.say("chart.together"), {"color": GREY, "width": 1.5})]
+        for k, curve in enumerate(self.curves(theta)):
+            lines.append(
+                (curve, self.story.name(k), {"color": MARKS[k].colour, "dash": MARKS[k].dash, "width": 2.2})
+            )
+        for (x, y), name, line in lines:
+            traces.append(
+                scatter(x, np.minimum(y, 2 * self.top), "lines" + "+markers" * whole, name=name, line=line)
+            )
+        xaxis = axis(title, self.span, showgrid=False)
+        yaxis = axis(span=[0, self.top], showticklabels=False, showgrid=False)
+        title = self.story.say("chart.fit")
+        return figure(
+            title, traces, 260, wide=True, xaxis=xaxis, yaxis=yaxis, margin={"l": 8}, showlegend=True
+        )

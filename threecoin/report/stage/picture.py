@@ -1,0 +1,48 @@
+"""The picture that sets the data against the model, and lets the user move the model by hand."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from threecoin.model.observations import Floats
+from threecoin.report.charts.figures import Figure
+from threecoin.report.stage.reel import Slots
+from threecoin.report.style import Mark
+
+
+class Grip(NamedTuple):
+    """Something to drag, at shares `x` and `y` of the picture from its lower left."""
+
+    name: str
+    label: str  # for a screen reader
+    mark: Mark
+    face: str  # what is written on it; empty for a small handle
+    x: float
+    y: float
+    value: str
+
+
+class Picture(ABC):
+    @abstractmethod
+    def markup(self, theta: Floats) -> Markup:
+        """With slots for whatever depends on the values in theta."""
+
+    @abstractmethod
+    def slots(self, theta: Floats) -> Slots: ...
+
+    @abstractmethod
+    def dragged(self, theta: Floats, grip: str, x: float, y: float) -> Floats:
+        """`theta` with a grip moved to (x, y)."""
+
+    @abstractmethod
+    def figure(self, theta: Floats) -> Figure:
+        """The same picture standing still, to show or to save as an image."""
+
+
+def grip_slots(grips: list[Grip]) -> Slots:
+    return {
+        "grip_x": [round(min(max(grip.x, 0), 1), 4) for grip in grips],
+        "grip_y": [round(min(max(grip.y, 0), 1), 4) for grip in grips],
+        "grip_value": [grip.value for grip in grips],
+    }

@@ -1,0 +1,63 @@
+"""The rows on show in the responsibility table: all of them, an overview, or one page."""
+
+from typing import NamedTuple, cast
+
+import numpy as np
+from markupsafe import Markup
+
+from threecoin.model.observations import Floats, Integers
+from threecoin.report.stories.base import Story
+
+_MOST_SORTED = 5_000
+
+
+class Row(NamedTuple):
+    token: Markup  # what the row holds
+    name: str  # its label or number, where that says something
+    times: int
+    hidden: int | None  # the component that really made it
+
+
+class Rows(NamedTuple):
+    columns: Floats
+    rows: list[Row]
+    caption: str  # which rows these are, unless they are all of them
+    page: int  # 0 for the overview
+    pages: int
+
+
+def rows_on_show(story: Story, most: int, page: int = 0) -> Rows:
+    """Only these are ever computed, so the table costs the same however long the data."""
+    family, say, n = story.family, story.say, len(story.family.data)
+    if n <= most + 1:
+        return Rows(*_listed(story, np.arange(n), numbered=False), "", 0, 0)
+    pages = -(-n // most)
+    if page := min(max(page, 0), pages):
+        first, last = (page - 1) * most, min(page * most, n)
+        caption = say("rows.page", first=first + 1, last=last, n=n)
+        return Rows(*_listed(story, np.arange(first, last), numbered=True), caption, page, pages)
+    if family.rows <= most + 1 and family.count is not None:  # the loop has already gathered equal rows
+        columns = family.columns(slice(None))
+        rows = [
+            Row(story.token(row), "", int(count), None)
+            for row, count in zip(columns.T, family.count, strict=True)
+        ]
+        return Rows(columns, rows, say("rows.gathered", n=n), 0, pages)
+    sample = np.unique(np.linspace(0, n - 1, min(n, _MOST_SORTED)).astype(int))
+    order = sample[np.argsort(story.row_places(_columns(story, sample)), kind="stable")]
+    picked = order[np.linspace(0, len(order) - 1, most).round().astype(int)]
+    return Rows(*_listed(story, picked, numbered=False), say("rows.spread", shown=most, n=n), 0, pages)
+
+
+def _columns(story: Story, indices: Integers) -> Floats:
+    return story.family.input_columns(cast(slice, indices))
+
+
+def _listed(story: Story, indices: Integers, numbered: bool) -> tuple[Floats, list[Row]]:
+    data, hidden, columns = story.family.data, story.dataset.hidden, _columns(story, indices)
+    rows = []
+    for index, column in zip(indices.tolist(), columns.T, strict=True):
+        name = f"{data.row_number(index):,}:" * numbered if data.labels is None else str(data.labels[index])
+        made_by = None if hidden is None else int(hidden[index])
+        rows.append(Row(story.token(column, index), name, int(data.count[index]), made_by))
+    return columns, rows

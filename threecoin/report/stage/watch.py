@@ -1,0 +1,93 @@
+"""Watch EM: the rows being shared out, the counts that follow, and the model against the data."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from threecoin.model.engine.runs import Run
+from threecoin.model.engine.sweep import next_theta, responsibilities
+from threecoin.model.explain.counting import credited
+from threecoin.model.observations import Floats
+from threecoin.report.charts.figures import Figure
+from threecoin.report.charts.paths import Paths
+from threecoin.report.markup import note, render
+from threecoin.report.stage.reel import Show, Slots
+from threecoin.report.stage.rows import rows_on_show
+from threecoin.report.stories.base import Story
+from threecoin.report.style import MARKS, number
+
+_ROWS, _ROWS_AT_THE_SIDE = 12, 8
+
+
+class Watch(Show):
+    def __init__(
+        self, story: Story, run: Run, page: int = 0, open_ended: bool = False, live: bool = True
+    ) -> None:
+        """If not `live`, there is no Python behind the page, and nothing offers to change the run."""
+        super().__init__(story.say, run.iterations, open_ended)
+        self.story, self.run, self.live = story, run, live
+        self.rows = rows_on_show(story, _ROWS_AT_THE_SIDE if story.picture_leads else _ROWS, page)
+        self.paths = Paths(story, run, ahead=not open_ended)
+
+    def markup(self, player: Markup) -> Markup:
+        story, start = self.story, self.run.theta[..., 0]
+        return render(
+            "watch",
+            say=self.say,
+            story=story,
+            player=player,
+            live=self.live,
+            picture=story.picture.markup(start),
+            rows=self.rows,
+            marks=MARKS,
+            components=range(story.family.components),
+            credits=story.credits(self._sums(start), start),
+            paths_title=self.paths.title,
+        )
+
+    @cached_property
+    def _short(self) -> Any:
+        return self.story.family.condensed()
+
+    def _sums(self, theta: Floats) -> Floats:
+        return credited(self._short, theta)
+
+    def slots(self, iteration: int) -> Slots:
+        story, run, theta = self.story, self.run, self.run.theta[..., iteration]
+        improved = run.theta[..., iteration + 1] if iteration < self.last else next_theta(run.family, theta)
+        shares = responsibilities(story.family, theta, self.rows.columns)
+        credits = story.credits(self._sums(theta), improved)
+        remark = self._remark(iteration, improved) if iteration < self.last else self.say("watch.checking")
+        return {
+            **story.picture.slots(theta),
+            **{quantity.key: story.written(quantity, theta) for quantity in story.shown},
+            "share": [f"{share:.4f}" for share in shares.ravel().tolist()],
+            "lean": shares[:, -1].round(4).tolist(),
+            "counted": [credit.counted for credit in credits],
+            "result": [credit.result for credit in credits],
+            "height": number(run.log_likelihood[iteration]),
+            "remark": note(remark),
+        }
+
+    def _remark(self, iteration: int, improved: Floats) -> str:
+        story, heights, theta = self.story, self.run.log_likelihood, self.run.theta[..., iteration]
+        if iteration == 0:
+            return self.say("watch.at_start")
+        if heights[iteration + 1] - heights[iteration] < 5e-4:
+            return self.say("watch.crawling")
+        moves = story.family.places(improved - theta)
+        k = int(np.abs(moves).argmax())
+        if not moves[k]:
+            return self.say("watch.climbing")
+        return self.say("watch.rises" if moves[k] > 0 else "watch.falls", name=story.name(k))
+
+    def figures(self) -> list[Figure]:
+        return self.paths.figures()
+
+    def heads(self, iteration: int) -> list[dict[str, Any]]:
+        return self.paths.heads(iteration)
+
+    def moves(self) -> Floats:
+        return self.paths.moves()

@@ -1,0 +1,104 @@
+"""How many heads the rows hold, against what each coin would give."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from threecoin.model.families.base import rounded
+from threecoin.model.families.coins import CHANCE
+from threecoin.model.observations import Floats
+from threecoin.report.stage.histogram import Bars, Curve, Histogram
+from threecoin.report.stage.picture import Grip
+from threecoin.report.style import MARKS
+
+if TYPE_CHECKING:
+    from threecoin.report.stories.coins import CoinStory
+
+_MOST_BARS = 31
+_BINS = 20
+_MOST_LENGTHS = 24
+
+
+class CoinPicture(Histogram):
+    story: "CoinStory"
+
+    @cached_property
+    def _length(self) -> int:
+        """The tosses in every row, where each number of heads can have a bar. Otherwise 1, for shares."""
+        data = self.story.family.data
+        return data.longest if data.shortest == data.longest < _MOST_BARS else 1
+
+    @cached_property
+    def bars(self) -> Bars:
+        family, say = self.story.family, self.story.say
+        (heads, tosses, count), m = family.data.tally, self._length
+        if family.data.longest == m:
+            return Bars(
+                np.arange(-0.5, m + 1, dtype=float),
+                np.bincount(heads, count, m + 1).astype(float),
+                say("chart.heads_axis", m=m),
+                True,
+            )
+        width = family.reach / _BINS
+        # No share of short rows falls on an edge, where rounding would decide its bar.
+        edges = (np.arange(_BINS + 2) - 0.5 + 1e-7) * width
+        bins = np.searchsorted(edges[1:-1], heads / tosses)
+        return Bars(edges, np.bincount(bins, count, _BINS + 1).astype(float), say("chart.share_axis"))
+
+    @cached_property
+    def _lengths(self) -> tuple[Floats, Floats]:
+        """Typical numbers of tosses, and how many rows each stands for."""
+        _, tosses, count = self.story.family.data.tally
+        lengths, position = np.unique(tosses, return_inverse=True)
+        rows = np.bincount(position, count).astype(float)
+        if len(lengths) <= _MOST_LENGTHS:
+            return lengths.astype(float), rows
+        ranks = (np.arange(_MOST_LENGTHS) + 0.5) / _MOST_LENGTHS * rows.sum()
+        return lengths[np.searchsorted(rows.cumsum(), ranks)].astype(float), np.full(
+            _MOST_LENGTHS, rows.sum() / _MOST_LENGTHS
+        )
+
+    def _expected(self, theta: Floats) -> Floats:
+        """(K, bars): the rows that each coin would put in each bar."""
+        from scipy.special import betainc
+
+        (lengths, rows), (weight, chance) = self._lengths, theta
+        most = np.floor(self.bars.edges[1:-1, None] / self._length * lengths)
+        below = (
+            betainc(lengths - most, most + 1, 1 - chance[:, None, None]) @ rows
+        )  # the binomial's lower tail
+        return weight[:, None] * np.diff(below, prepend=0, append=rows.sum())
+
+    @cached_property
+    def _centres(self) -> Floats:
+        return (self.bars.edges[:-1] + self.bars.edges[1:]) / 2
+
+    def curves(self, theta: Floats) -> list[Curve]:
+        return [(self._centres, expected) for expected in self._expected(theta)]
+
+    def total(self, theta: Floats) -> Curve:
+        return self._centres, self._expected(theta).sum(axis=0)
+
+    def grips(self, theta: Floats) -> list[Grip]:
+        story, along = self.story, self.across(theta[CHANCE] * self._length).tolist()
+        return [
+            Grip(
+                str(k),
+                story.say("grip.chance", name=story.name(k)),
+                MARKS[k],
+                story.short_name(k),
+                along[k],
+                0,
+                story.written(quantity, theta),
+            )
+            for k, quantity in enumerate(q for q in story.quantities if q.slot == CHANCE)
+        ]
+
+    def dragged(self, theta: Floats, grip: str, x: float, y: float) -> Floats:
+        moved, reach = theta.copy(), self.story.family.reach
+        chance = np.clip(
+            [self.value_at(x) / self._length], 0.01 * reach, 0.99 * reach
+        )  # EM cannot leave 0 or 1
+        moved[CHANCE, int(grip)] = rounded(chance, reach)[0]
+        return moved

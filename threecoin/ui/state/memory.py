@@ -1,0 +1,120 @@
+"""A visit as the browser's tab keeps it, so that it outlives a reload and the server itself.
+
+Scenes are kept as a link's fields. Data that may not go into a link are kept apart, under a secret
+name: by the server while it still has them, and by the tab as a scene file.
+"""
+
+import secrets
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any
+from weakref import WeakValueDictionary
+
+from threecoin.model.errors import InputError
+from threecoin.scenes.links import fits_in_link, from_fields, to_fields
+from threecoin.scenes.registry import STORIES
+from threecoin.scenes.scene import Scene
+from threecoin.scenes.scene_files import open_scene, save_scene
+from threecoin.scenes.sources import Simulated, Source, Typed, Uploaded
+from threecoin.ui.state.visit import Visit
+
+_MOST_ROWS_IN_THE_TAB = 300_000
+_LONGEST_DRAFT = 20_000
+
+_own: WeakValueDictionary[str, Source] = WeakValueDictionary()
+
+
+def _scenes(visit: Visit) -> list[Scene]:
+    """The latest first."""
+    return [visit.scene, *visit.parked.values(), *reversed(visit.history.scenes)]
+
+
+def kept(visit: Visit) -> dict[str, Any]:
+    own = dict.fromkeys(scene.source for scene in _scenes(visit) if not fits_in_link(scene.source))
+    visit.own_names = names = {
+        source: visit.own_names.get(source) or secrets.token_urlsafe() for source in own
+    }
+    _own.update({name: source for source, name in names.items()})
+
+    def fields(scene: Scene) -> dict[str, str]:
+        if scene.source not in names:
+            return to_fields(scene)
+        return {**to_fields(scene), "text": "", "own": names[scene.source]}
+
+    drafts = visit.drafts
+    return {
+        "scene": fields(visit.scene),
+        "history": list(map(fields, visit.history.scenes)),
+        "parked": {name: fields(scene) for name, scene in visit.parked.items()},
+        "typed": {
+            name: asdict(typed) for name, typed in drafts.typed.items() if len(typed.text) <= _LONGEST_DRAFT
+        },
+        "simulations": {name: asdict(plan) for name, plan in drafts.simulations.items()},
+        "picks": {name: pick for name, pick in drafts.picks.items() if isinstance(pick, str | int)},
+        "own": list(names.values()),
+    }
+
+
+def own_file(visit: Visit, name: str) -> str | None:
+    """None for data so long that only the server keeps them."""
+    scene = next((scene for scene in _scenes(visit) if visit.own_names.get(scene.source) == name), None)
+    if scene is None or (
+        isinstance(scene.source, Uploaded) and len(scene.source.data) > _MOST_ROWS_IN_THE_TAB
+    ):
+        return None
+    return save_scene(scene).decode()
+
+
+def resume(visit: Visit, memory: dict[str, Any]) -> None:
+    """Take up what the tab kept. If it has since opened another link, the old scene goes to Undo."""
+    awaited, visit.awaits_memory = visit.awaits_memory, False
+    with suppress(KeyError, TypeError, ValueError):  # it is empty, or from another release
+        _restore(visit, memory, awaited)
+    if awaited and fits_in_link(visit.scene.source):
+        visit.look(view="watch")
+        visit.errors["page"] = InputError("data_not_in_link")
+
+
+def _restore(visit: Visit, memory: dict[str, Any], awaited: bool) -> None:
+    stored, sources = memory["kept"], dict[str, Source]()
+    for name in stored["own"]:
+        file = memory["own"].get(name)
+        if source := _own.get(name) or (file and open_scene(file.encode()).source):
+            sources[name] = source
+    visit.own_names = {source: name for name, source in sources.items()}
+
+    def scene_of(fields: dict[str, str]) -> Scene | None:
+        if "own" not in fields:
+            return from_fields(fields)
+        return (
+            replace(from_fields(fields), source=sources[fields["own"]]) if fields["own"] in sources else None
+        )
+
+    scene, drafts = scene_of(stored["scene"]), visit.drafts
+    history = list(filter(None, map(scene_of, stored["history"])))
+    if scene is None and memory["here"]:
+        visit.errors["page"] = InputError("data_not_in_link")
+    elif scene is not None:
+        scene = replace(scene, iteration=int(memory["iteration"]))
+        if not memory["here"]:
+            history.append(scene)
+        elif awaited or not memory["reloaded"]:  # otherwise the address has already said it all
+            visit.open(scene)
+    visit.history.scenes = history
+    visit.parked = {name: parked for name, fields in stored["parked"].items() if (parked := scene_of(fields))}
+    if memory["here"]:
+        drafts.picks |= stored["picks"]
+        drafts.typed |= {name: Typed(**typed) for name, typed in stored["typed"].items()}
+        drafts.simulations |= {
+            name: Simulated(**plan | {"truth": tuple(plan["truth"])})
+            for name, plan in stored["simulations"].items()
+        }
+        if memory.get("unsent") is not None:
+            model = visit.scene.model.name
+            drafts.typed[model] = replace(drafts.typed.get(model, Typed("")), text=memory["unsent"])
+        for name, typed in drafts.typed.items():
+            try:
+                if typed.text and typed != visit.scene.source:
+                    typed.load(STORIES[name])
+            except InputError as error:
+                drafts.refusals[name] = error.with_traceback(None)

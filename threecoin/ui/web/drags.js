@@ -1,0 +1,103 @@
+// Sliders and grips act while they move: each position is shown as a glimpse, and the last is said to Python.
+/* global panels, stage, wire */
+
+const drag = {
+  edit: null, // where the drag stands now
+
+  move(edit) {
+    stage.dragging = true;
+    this.edit = edit;
+    if (!this.asking) this.glimpse();
+  },
+
+  async glimpse() {
+    const edit = (this.asking = this.edit);
+    const reply = await wire.ask("glimpse", { edit });
+    this.asking = null;
+    if (!stage.dragging) return;
+    if (this.edit !== edit) this.glimpse(); // the next is made while this one is drawn
+    if (reply?.controls) panels.show("start", reply.controls);
+    if (reply?.frames && stage.present && stage.player.reel) {
+      stage.glimpsed = true;
+      stage.player.glimpse(reply);
+    }
+  },
+
+  end(edit = this.edit) {
+    this.edit = null;
+    stage.dragging = false;
+    if (edit) wire.say("start", edit);
+  },
+};
+
+const numberEdit = (input) => ({ place: Number(input.dataset.place), value: input.valueAsNumber, slid: input.type === "range" });
+
+addEventListener("input", ({ target }) => {
+  if (!target.matches?.("[data-place], input[data-act]")) return;
+  target.inUse = true;
+  if (target.type === "range") drag.move(numberEdit(target));
+});
+
+addEventListener("change", ({ target }) => {
+  if (!target.matches?.("[data-place], input[data-act]")) return;
+  target.inUse = false;
+  if (Number.isNaN(target.valueAsNumber)) target.value = target.getAttribute("value");
+  else if (target.dataset.act) wire.say(target.dataset.act, target.valueAsNumber);
+  else drag.end(numberEdit(target));
+});
+
+// A control that is let go where it began sends no change.
+for (const type of ["pointerup", "pointercancel", "focusout"]) {
+  addEventListener(type, ({ target }) => {
+    if (!target.inUse || (type !== "focusout" && target.type !== "range")) return;
+    setTimeout(() => target.inUse && target.dispatchEvent(new Event("change", { bubbles: true })));
+  });
+}
+
+addEventListener("pointerdown", (event) => {
+  const area = event.target.closest?.(".tc-stage [data-grips]");
+  // Where a picture names a grip, a press anywhere on it takes that one there.
+  const grip = event.target.closest?.("[data-grip]") ?? area?.querySelector(`[data-grip="${area.dataset.grips}"]`);
+  if (!area || !grip || event.button || event.target.closest("button")) return;
+  event.preventDefault();
+  document.activeElement?.blur();
+  const box = area.getBoundingClientRect();
+  const share = ({ clientX, clientY }) => ({ x: (clientX - box.left) / box.width, y: (box.bottom - clientY) / box.height });
+  const pressed = share(event);
+  const held = grip.contains(event.target) ? gripPlace(grip) : pressed;
+  const i = stage.player.iteration;
+  const move = (to) => {
+    const { x, y } = share(to);
+    drag.move({ grip: grip.dataset.grip, x: held.x + x - pressed.x, y: held.y + y - pressed.y, i });
+  };
+  const done = new AbortController();
+  area.setPointerCapture(event.pointerId);
+  addEventListener("pointermove", move, { signal: done.signal });
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (done.abort(), drag.end()), { signal: done.signal });
+  if (held === pressed) move(event);
+});
+
+function gripPlace(grip) {
+  const [x, y] = ["--x", "--y"].map((name) => Number(grip.style.getPropertyValue(name)));
+  return { x, y };
+}
+
+const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
+
+addEventListener("keydown", (event) => {
+  const grip = event.target.closest?.("[data-grip]");
+  if (!grip || !NUDGES[event.key]) return;
+  event.preventDefault();
+  const [across, up] = NUDGES[event.key].map((way) => way * (event.shiftKey ? 0.1 : 0.015));
+  // Quick presses add up, although the grip has not yet been drawn where the last one left it.
+  const from = (wire.settled && !stage.glimpsed && !stage.asking ? null : grip.nudged) ?? { ...gripPlace(grip), i: stage.player.iteration };
+  const flat = !("plane" in grip.dataset);
+  grip.nudged = { grip: grip.dataset.grip, x: from.x + across + (flat ? up : 0), y: from.y + up, i: from.i };
+  drag.move(grip.nudged);
+});
+
+addEventListener("keyup", ({ target, key }) => {
+  if (!target.matches?.("[data-grip]") || !NUDGES[key] || !drag.edit) return;
+  drag.end();
+  target.nudged = { ...target.nudged, i: 0 };
+});

@@ -1,0 +1,66 @@
+// What outlives a reload or a lost server: the address, and this tab's copy of the visit (state/memory.py).
+// It is kept in sessionStorage, which the browser clears when the tab closes.
+/* global wire, stage */
+/* exported memory */
+
+const KEPT = "threecoin";
+const EMBEDDING = location.search.slice(1).split("&").filter((field) => field.startsWith("embed"));
+const withoutIteration = (query) => query.replace(/&i=\d+/, "");
+
+function store(action) {
+  try {
+    return action(sessionStorage);
+  } catch {
+    return null; // it is full, or barred in this frame
+  }
+}
+
+const memory = {
+  stored: store((storage) => JSON.parse(storage.getItem(KEPT))),
+  own: store((storage) => JSON.parse(storage.getItem(KEPT + "-own"))) ?? {},
+
+  recall() {
+    const { kept, address, iteration, unsent } = wire.data ? this.snapshot() : (this.stored ?? {});
+    const here = Boolean(wire.data) || withoutIteration(address ?? "") === withoutIteration(location.search);
+    return { kept, iteration, unsent, own: this.own, here, reloaded: !wire.data };
+  },
+
+  snapshot() {
+    const unsent = document.querySelector(".st-key-typed textarea")?.value;
+    return { visit: wire.data.visit, kept: wire.data.kept, address: this.address(), iteration: stage.iteration(), unsent };
+  },
+
+  address() {
+    const query = wire.data.query.replace(/&i=\d+/, "&i=" + stage.iteration());
+    return "?" + [query, ...EMBEDDING].join("&");
+  },
+
+  // Replaced rather than pushed, so that Back leaves the page; and at leisure, as browsers limit the rate.
+  save() {
+    if (this.timer || !wire.data) return;
+    if (location.search === this.address()) return this.keep();
+    history.replaceState(history.state, "", this.address());
+    this.keep();
+    this.timer = setTimeout(() => ((this.timer = null), this.save()), 120);
+  },
+
+  keep() {
+    if (wire.data) store((storage) => storage.setItem(KEPT, JSON.stringify(this.snapshot())));
+  },
+
+  // Data that may not go into the address are fetched once each, and dropped when Undo can no longer reach them.
+  async keepOwn(names) {
+    if (names.join() === this.names) return;
+    this.names = names.join();
+    for (const name of names) this.own[name] ??= (await wire.ask("own", { name }))?.file;
+    for (const name of Object.keys(this.own)) if (!this.names.includes(name)) delete this.own[name];
+    store((storage) => storage.removeItem(KEPT + "-own"));
+    // The latest data come first, and as many others as there is room for.
+    for (let n = 1; n <= names.length; n++) {
+      const some = Object.fromEntries(names.slice(0, n).map((name) => [name, this.own[name]]));
+      store((storage) => storage.setItem(KEPT + "-own", JSON.stringify(some)));
+    }
+  },
+};
+
+addEventListener("pagehide", () => memory.keep());
