@@ -113,6 +113,8 @@ def test_expected_cases(case):
         ("student,toss,result / a,1,H / b,1,T / A,2,H / b,2,H", "2/2 1/2"),
         ("class,name,q1,q2,Correct,Total,% / 7B,Ann,1,0,1,2,50 / 7B,Bo,1,1,2,2,100", "1/2 2/2"),
         ("sequence,heads,tosses / HHT,2,3 / TTH,1,3", "2/3 1/3"),
+        ("5H,5T / 9H,1T", "5/10 9/10"),
+        ("name,q1,q2,score / a,1,0,1 / b,0,0,0 / c,1,1,2", "1/2 0/2 2/2"),
         ("id,passed / 7,yes / 3,no", "1/1 0/1"),
         ("heads,tosses / 1,1 / 0,1", "1/1 0/1"),
         ("heads,tosses / 1,100 / 0,110", "1/100 0/110"),
@@ -156,6 +158,9 @@ def test_clear_layouts_of_tosses(text, expected):
         ("Survey, May / # Exported: 2016-09-14 /  / Größe / 170,2 / 181", "170.2 181"),
         ("x / 1.234 / 2.345", "1.234 2.345"),
         ("length,count / 11,2 / 12,17 / 13,3", "11*2 12*17 13*3"),
+        ("when,x / 5 Jan 2024,1.5 / 6 February 2024,2", "1.5 2"),
+        ("id,size / a,11.5 / b,12.5", "11.5 12.5"),
+        ("fish,length" + "".join(f" / {i + 1},{i % 2 + 7}" for i in range(60)), " ".join("78" * 30)),
         ("count / 3 / 9 / 4", "3 9 4"),
         ("name,weight / Ann,61 / Bo,80", "61 80"),
         ("fish,length / 1,11.2 / 2,20.1 / 3,12.4", "11.2 20.1 12.4"),
@@ -221,6 +226,21 @@ def test_clear_layouts_of_values(text, expected):
             "columns",
             {"column": "age"},
             "12 13",
+        ),
+        (values_from, "id,x / a,1 / b,3 / Mean,2 / 95% CI,1 / Skew,0", "skip", {"skip": "5,6"}, "1 3"),
+        (
+            tosses_from,
+            "dead,of,arm / 3,39,A / 4,50,B",
+            "columns",
+            {"heads": "dead", "tosses": "of"},
+            "3/39 4/50",
+        ),
+        (
+            values_from,
+            "x,,, / 1.5,,Mean,2 / 2.5,,SD,1 / 3.5,,, / 2,,,",
+            "columns",
+            {"column": "x"},
+            "1.5 2.5 3.5 2",
         ),
         (values_from, "name,x / Max,20 / Ann,12 / Bo,15", "skip", {"skip": "2"}, "12 15"),
         (values_from, "name,x / Ann,12 / Bo,15 / Max,20", "skip", {"skip": ""}, "12 15 20"),
@@ -292,9 +312,11 @@ def test_unreadable_cells_are_refused_by_row(read, text, code, row):
         (tosses_from, "heads,n / 1,2 / 1,2 / 0,2 / 2,6", "1/2 1/2 0/2 2/6", [("maybe_total", [5])]),
         (tosses_from, "Name,Li / Class,3 / heads,tosses / 5,10", "5/10", [("above_header", [2])]),
         (values_from, "name,x / Max B,3 / Ann,1 / Mean,2 / Max,3", "3 1", [("summary", [4, 5])]),
+        (values_from, "class,name,x / 7A,Ann,1 / 7A,Bo,3 / 7A,Mean,2", "1 3", [("summary", [4])]),
+        (values_from, "x,id / 1,a / 3,b / , / 2,N / 2,Mean", "1 3", [("summary", [5, 6])]),
         (values_from, "id,x / a,3 / b,1 / Min,1 / Max,3", "3 1", [("summary", [4, 5])]),
         (values_from, "id,x / a,3 / b,1 / , / N,2", "3 1", [("summary", [5])]),
-        (values_from, "id,x / a,3 / b,1 / , / Mean,2 / Skewness,0 / SD,1.4", "3 1", [("summary", [5, 6, 7])]),
+        (values_from, "id,x / a,3 / b,1 / , / N,2 / Mean,2 / S.E.M.,1", "3 1", [("summary", [5, 6, 7])]),
         (values_from, "g,x / a,3 / a,1 / Mean,2 / b,5 / Mean,5", "3 1 5", [("summary", [4, 6])]),
         (values_from, "姓名,成绩 / 满分,100 / 甲,80 / 乙,60 / 最高分,80", "80 60", [("summary", [2, 5])]),
         (tosses_from, "name,q1,q2 / Maximum marks,1,1 / Ann,1,0", "1/2", [("summary", [2])]),
@@ -306,6 +328,11 @@ def test_rows_left_out_are_listed(read, text, expected, noted):
     reading = read(book(text))
     assert (shown(reading.data), notes(reading)) == (expected, noted)
     assert all(str(note.rows[0]) in note.message(Words("zh")) for note in reading.notes)
+
+
+def test_a_long_tally_is_not_taken_for_numbered_rows():
+    tally = book("length,fish" + "".join(f" / {100 + i},{i % 13}" for i in range(80)))
+    assert refusal(values_from, tally).code == "which_layout"
 
 
 def test_a_computed_0_is_left_out_but_a_true_one_is_kept():

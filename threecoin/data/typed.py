@@ -9,7 +9,7 @@ import numpy as np
 
 from threecoin.data import symbols
 from threecoin.model.errors import InputError
-from threecoin.model.observations import MAX_MAGNITUDE, MAX_ROWS, MAX_TOSSES, Floats, Integers, Tosses, Values
+from threecoin.model.observations import MAX_MAGNITUDE, MAX_ROWS, MAX_TOSSES, Integers, Tosses, Values
 
 MAX_CHARACTERS = 50_000_000
 _OPENING = 20_000  # characters that show how a long text is laid out
@@ -126,7 +126,9 @@ def _read_token(text: _Text, token: str, spelt: dict[str, str]) -> tuple[int, in
 
 def _check_regular(text: _Text, times: Counter[str], spelt: dict[str, str]) -> None:
     """Among single tosses, 10 has lost a comma and 1.0 has a point for one. Among counts, it is cut off."""
-    singles = [t for t in times if len(spelt[t]) == 1 and not symbols.AS_FLOAT.fullmatch(t.lower())]
+    dotted = sum(times[token] for token in times if "." in token)
+    whole_column = dotted > max(1, len(text.tokens) / 10)
+    singles = [token for token in times if len(spelt[token]) == 1 and (whole_column or "." not in token)]
     counts = [token for token in times if not spelt[token]]
     # With one to a line there is no comma to lose, so it takes more to make a longer one odd.
     odds = 6 if len(text.tokens) < 50 and len(text.breaks("\n")) == len(text.gaps) else 2
@@ -234,13 +236,6 @@ def _check_thousands(text: _Text) -> None:
         raise text.error("typed_thousands", *split.span())
 
 
-def _has_row_numbers(text: _Text, values: Floats) -> bool:
-    starts = np.append(0, text.breaks("\n"))
-    if len(starts) < 3 or np.diff(starts, append=len(values)).min() < 2:
-        return False
-    return bool((np.diff(values[starts]) == 1).all() and values[0] in (0, 1))
-
-
 def parse_values(text: str) -> Values:
     """Values from numbers parted by commas, semicolons, spaces or lines."""
     typed = _open(text, _VALUE_TOKEN)
@@ -257,6 +252,8 @@ def parse_values(text: str) -> Values:
         if abs(float(token)) > MAX_MAGNITUDE:
             raise typed.error("typed_too_large", *typed.span(token), limit=MAX_MAGNITUDE)
     values = np.fromiter(map(float, typed.tokens), float)
-    if _has_row_numbers(typed, values):
+    starts = np.append(0, typed.breaks("\n"))
+    is_grid = len(starts) > 2 and np.diff(starts, append=len(values)).min() > 1
+    if is_grid and values[0] in (0, 1) and (np.diff(values[starts]) == 1).all():
         raise typed.error("typed_row_numbers", *typed.span(typed.tokens[0]))
     return Values(values)

@@ -78,6 +78,7 @@ class Column:
         if self.hint == "index" and self.numeric and not serial:
             self.hint = "size"  # "number" also says how many
         named = self.hint in ("label", "index") or (leading and self.counting and self.hint in (None, "size"))
+        self.may_count = self.hint == "count" or (self.hint == "size" and self.whole)
         self.kind = "empty" if not times else "id" if named else "number" if self.numeric else "text"
         if self.kind in ("number", "text"):
             lengths = {t: 2 if t in counts else len(symbols.tosses_in(single_toss(t))) for t in times}

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from threecoin.data.files.grid import HEAD_ROWS, Grid, check_extent
 from threecoin.data.files.vocabulary import kind_of
-from threecoin.data.symbols import FRACTION, SIDES, tosses_in, without_r_marks
+from threecoin.data.symbols import SIDES, read_count, tosses_in, without_r_marks
 from threecoin.model.errors import InputError
 
 ONE_COLUMN = "\x1f"  # a separator that no text holds
@@ -32,8 +32,9 @@ def _head(text: str, separator: str) -> list[list[str]]:
 def _agreement(text: str, separator: str) -> int:
     """How many of the first rows the separator cuts into the same number of cells."""
     rows = [row for row in _head(text, separator) if len(row) > 1]
-    if separator == " ":  # spaces also stand within names, "170 cm" and "5 of 10"
-        rows = [[cell for cell in row if cell] for row in rows if not FRACTION.fullmatch(" ".join(row))]
+    rows = [row for row in rows if not read_count(separator.join(row)[:100].lower())]  # 5 of 10, or 5H,5T
+    if separator == " ":  # spaces also stand within names and "170 cm"
+        rows = [[cell for cell in row if cell] for row in rows]
         rows = [row for row in rows if len(row) > 1 and kind_of(row[-1]) in ("number", "word")]
         return len(rows) if 2 * len(rows) >= sum(map(bool, _head(text, ONE_COLUMN))) else 0
     widths = Counter(map(len, rows))

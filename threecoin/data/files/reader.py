@@ -137,7 +137,7 @@ class Reader(Generic[Data]):
             if self.is_frequency((all(label.hint == "index" for label in table.given_to("label")), tally)):
                 table.choices["count"] = named[0].name
                 return
-        doubts = [c for c in named if not table.told or c.hint == "count" or (c.hint == "size" and c.whole)]
+        doubts = [column for column in named if column.may_count or not table.told]
         if doubts := doubts + [column for column in others if column.whole and column.kind == "number"]:
             raise Question("which_frequency", "count", [*(column.name for column in doubts), ""])
         table.notes += [Note("not_frequency", np.array([], int), (column.name,)) for column in named]

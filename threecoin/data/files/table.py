@@ -75,11 +75,9 @@ class Table:
         if self.header.doubtful:
             cells = [shortened(cell) for cell in self.header.names[:5] if cell]
             raise Question("which_header", "header", ["yes", "no"], row=self.header.first, cells=cells)
-        if (
-            not isinstance(self.given.get("skip"), str)
-            and (rows := self._suspects & self.used & ~self.kept).any()
-        ):
-            column = next(c for c in self.columns.values() if not c.blank[rows.argmax()])
+        rows = self._suspects & self.used & ~self.kept
+        if rows.any() and not isinstance(self.given.get("skip"), str):  # text answers this very question
+            column = min(self.columns.values(), key=lambda c: (c.blank[rows.argmax()], c.numeric))
             numbers = ",".join(map(str, np.flatnonzero(rows) + self.first_row))
             raise Question("which_row", "skip", [numbers, ""], **self.place(column, rows))
         for role in (*ROLES, "label", "ignore"):

@@ -58,7 +58,7 @@ def _holders(table: Table, kind: str) -> list[Column]:
     rest = [column for column in rest if not (column.numeric and column.hint in counted)]
     found = [column for column in rest if column.kind in ("toss", "sequence")]
     found = found or [column for column in rest if column.hint in ("outcome", "sequence")]
-    if not found and not _named(table, "heads"):
+    if not found and not any(c.numeric and c.kind != "id" and not c.may_count for c in table.free):
         found = [c for c in rest if c.kind == "text" and (len(c.times) <= 2 or len(rest) == 1)]
     return [column for column in found if ("sequence" in (column.kind, column.hint)) == (kind == "sequence")]
 
@@ -81,7 +81,7 @@ def _cast_columns(table: Table) -> None:
     stems = {c: re.sub(r"\d+|[一二三四五六七八九十]+", "#", c.name.lower()) for c in table.free}
     families = {stems[column] for column in holders if "#" in stems[column]}
     found = [column for column in stems if {stems[column]} == families and column.kind != "id"] or holders
-    names = [column.name for column in stems if column in found or column in holders]
+    names = [c.name for c in stems if c in found or (c in holders and len(c.times) < 3)]
     if len(found) > 1:  # after a question, the preview shows these as proposed
         table.choices["columns"] = names
     if len(found) < max(2, len(names)) or any(column.hint for column in found):

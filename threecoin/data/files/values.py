@@ -23,13 +23,14 @@ def _cast_values(table: Table) -> None:
         raise Question("which_comma", "decimal", [".", ","], row=row + 1, cell=shortened(",".join(head[row])))
     if "layout" in table.given:
         choices.setdefault("count", "")
-    free = [c for c in table.free if c.hint not in ("count", "size") or "layout" in table.given]
+    free = [c for c in table.free if not c.may_count or "layout" in table.given]
     free = free or table.free[:1]
     rest = [column for column in free if column.kind != "id"]
     measured = [column for column in rest if column.numeric]
     # 1, 2, 3 beside whole numbers may be the values of a tally.
-    if all(column.whole for column in measured) and (not measured or table.used.sum() <= _LONGEST_TALLY):
-        measured += [column for column in free if column.kind == "id" and not column.hint]
+    if all(column.whole for column in measured):
+        numbered = measured and table.used.sum() > _LONGEST_TALLY
+        measured += [c for c in free if c.kind == "id" and not c.hint and not (numbered and "1" in c.times)]
     table.give("column", measured or rest * (free == table.free))
 
 

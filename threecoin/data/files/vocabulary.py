@@ -9,7 +9,9 @@ ABSENT = ["absent", "abs", "缺考", "缺席", "请假"]
 _MISSING = "na n/a n.a. #n/a <na> nan null none missing - -- — / ? . 缺失 缺 空 未测"
 MISSING = frozenset(["", *ABSENT, *_MISSING.split()])
 DITTO = ['"', "〃", "″", "”", "同上", "ditto"]
-DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d+(?:[t ].*)?|\d\d?-[a-z]{3}|[a-z]{3}-\d\d|.*\d月\d+日")
+DATE = re.compile(
+    r"(?=.*\d\d)\d+[-/.]\d\d?[-/.]\d.*|\d\d?-[a-z]{3}|[a-z]{3}-\d\d|\d\d?[- ][a-z]+[- ]\d+|.*\d月\d+日"
+)
 
 # "size" is a number of tosses or a frequency; "trait" describes a person and is no toss.
 _NAMES = {
@@ -41,7 +43,7 @@ _IDENTIFIER = re.compile(
 )
 # A reading below a limit stands for a number, so it is refused as one and never taken for a column's name.
 _NUMERIC = re.compile(
-    r"[-+(<>≤≥~≈= ]*[$€£¥]?[.,]?\d[\d.,:/' -]*+(?:e[-+]?\d+)?[%)]?|[-+]?inf|n\.?d\.?|bdl|<lo[dq]|未检出"
+    r"[-+(<>≤≥~≈= ]*[$€£¥]?[.,]?\d[\d.,:/' -]*+(?:e[-+]?\d+)?[%)]?|[-+]?inf|n\.?d\.?|bdl|trace|<lo[dq]|未检出"
 )
 
 
