@@ -59,7 +59,7 @@ def test_the_stored_sample_and_a_new_file_keep_the_table():
 
 def test_an_opened_scene_can_be_read_another_way():
     attempt = Attempt.behind(COINS, open_scene(SAMPLE.read_bytes()).source.reading, None)
-    data = Attempt.make(COINS, attempt.book, attempt.with_role("Q2", "ignore")).reading.data
+    data = Attempt.make(COINS, attempt.book, attempt.after(["role", "Q2", "ignore"])).reading.data
     assert (data.tosses.tolist(), data.rows.tolist()) == ([1, 1], [4, 6])
 
 

@@ -71,16 +71,27 @@ class Attempt:
         book = book or book_of(*table, bool(choices.get("header")))
         return cls(model, book, choices, reading, None, choices, *table, reading.notes)
 
-    def answered(self, keyword: str, value: Any) -> Choices:
+    def after(self, answer: list[Any]) -> Choices:
+        """What to try next, given the answer that a control of the preview carries."""
+        match answer:
+            case ["layout", _, layout]:
+                return self._with("layout", layout)
+            case ["role", name, role]:
+                return self._with_role(name, role)
+            case ["row", row, used]:
+                return self._with_row(row, used)
+        return self._with(*answer[1:])
+
+    def _with(self, keyword: str, value: Any) -> Choices:
         if keyword in _IN_ORDER:
             kept = _IN_ORDER[: _IN_ORDER.index(keyword)] + _OF_ANY_LAYOUT * (keyword == "layout")
             return {name: self.answers[name] for name in kept if name in self.answers} | {keyword: value}
         return (self.answers if keyword == "decimal" else self.choices) | {keyword: value}
 
     def for_another_model(self) -> Choices:
-        return {name: value for name, value in self.answered("layout", None).items() if value is not None}
+        return {name: value for name, value in self._with("layout", None).items() if value is not None}
 
-    def with_row(self, row: int, used: bool) -> Choices:
+    def _with_row(self, row: int, used: bool) -> Choices:
         rows = {
             keyword: [r for r in as_list(self.answers.get(keyword)) if r != row]
             for keyword in ("skip", "keep")
@@ -88,7 +99,7 @@ class Attempt:
         rows["keep" if used else "skip"].append(row)
         return self.answers | rows
 
-    def with_role(self, name: str, role: str) -> Choices:
+    def _with_role(self, name: str, role: str) -> Choices:
         """The column gives up its old role. One that is needed is then open, and filled or asked about."""
         choices = dict(self.choices)
         for old in (*ROLES, "label", "ignore"):

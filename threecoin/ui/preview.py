@@ -46,21 +46,14 @@ def _read(visit: Visit, tried: TriedFile, answers: dict[str, Any]) -> None:
 
 
 def _hear(visit: Visit, tried: TriedFile, attempt: Attempt, answer: list[Any]) -> None:
-    match answer:
-        case ["close"]:
-            visit.drafts.file = None
-        case ["all_rows"]:
-            tried.all_rows = True
-        case ["layout", story, layout]:
-            tried.try_with(attempt.answered("layout", layout))
-            if story != tried.model.name:
-                visit.retell(story)
-        case ["set", keyword, value]:
-            tried.try_with(attempt.answered(keyword, value))
-        case ["role", name, role]:
-            tried.try_with(attempt.with_role(name, role))
-        case ["row", row, used]:
-            tried.try_with(attempt.with_row(row, used))
+    if answer == ["close"]:
+        visit.drafts.file = None
+    elif answer == ["all_rows"]:
+        tried.all_rows = True
+    else:
+        tried.try_with(attempt.after(answer))
+        if answer[0] == "layout" and answer[1] != tried.model.name:
+            visit.retell(answer[1])
 
 
 def show(visit: Visit, tried: TriedFile) -> None:
