@@ -1,6 +1,8 @@
 import re
 from pathlib import Path
 
+import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.server import DASHBOARD, serve
@@ -127,6 +129,26 @@ def test_the_check_belongs_to_the_data_on_show(visit, tmp_path):
     assert struck(page) == ["Birch"]
     select(page, "One row is", "Heads out of a total")
     page.shows("Left out: absent", "Read as 2 trials of 3 tosses, 5 heads")
+
+
+def test_a_dropped_picture_is_refused_in_the_pages_words(visit):
+    page = visit("lang=zh")
+    page.click("文件")
+    picture = "() => { const d = new DataTransfer(); d.items.add(new File(['x'], '图.png')); return d; }"
+    zone = page.page.get_by_test_id("stFileUploaderDropzone")
+    zone.dispatch_event("drop", {"dataTransfer": page.page.evaluate_handle(picture)})
+    page.shows("“图.png”没有载入", ".xlsx")
+    expect(page.page.get_by_test_id("stFileChip")).to_have_count(0)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_in_the_preview(visit, scheme):
+    page = visit(color_scheme=scheme)
+    page.click("File")
+    for name in "summary-block.csv", "absent-pupil.csv", "bad-cell.csv":
+        page.upload(INPUTS / name)
+        found = Axe().run(page.page, context=".tc-preview").response["violations"]
+        assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found] == []
 
 
 def test_a_second_paste_is_read(visit):

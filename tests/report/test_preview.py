@@ -19,11 +19,11 @@ class Page(HTMLParser):
     def __init__(self, attempt, language="en", all_rows=False):
         super().__init__()
         self.answers, self.tags, self.texts = [], set(), []
-        self.feed(preview(Words(language), "<i>.csv", attempt, "", all_rows))
+        self.feed(preview(Words(language), "<i>.csv", attempt, "", all_rows, 0))
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
-        self.answers += [json.loads(value) for name, value in attributes if name == "data-answer"]
+        self.answers += [json.loads(value)["answer"] for name, value in attributes if name == "data-value"]
 
     def handle_data(self, text):
         self.texts += [text.strip()] * bool(text.strip())

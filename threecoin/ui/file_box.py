@@ -1,45 +1,47 @@
-"""Streamlit's file uploader, speaking and refusing in the page's own words."""
+"""Streamlit's file uploader, speaking and refusing in the page's own words. See web/files.js."""
 
+import json
+import secrets
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import streamlit as st
 
 from threecoin.data.limits import MAX_FILE_MB, MB
 from threecoin.model.errors import InputError
-from threecoin.ui.state.visit import Visit
-from threecoin.ui.web.components import web
+from threecoin.report.markup import tag
+from threecoin.ui.state.visit import Bound, Visit
+from threecoin.ui.web.wire import action
+
+Take = Callable[[str, bytes | InputError], None]
 
 
-def limit_in_mb() -> int:
-    return min(int(st.get_option("server.maxUploadSize")), MAX_FILE_MB)
-
-
-def file_box(
-    visit: Visit, name: str, label: str, types: Sequence[str], take: Callable[[str, bytes | InputError], None]
-) -> None:
+def file_box(visit: Visit, name: str, label: str, types: Sequence[str], take: Take) -> None:
     """`take` gets a file's name with its content, or with the reason why it was not even sent."""
-    limit, endings = limit_in_mb(), [f".{ending}" for ending in types]
-    # A new box for each file: the old one would go on showing it, and would not take it a second time.
-    key, guard = f"{name}-{visit.drafts.whole(name, 0)}", f"{name}-guard"
+    limit = min(int(st.get_option("server.maxUploadSize")), MAX_FILE_MB)
+    endings = [f".{ending}" for ending in types]
 
-    def taken() -> None:
-        if file := st.session_state.get(key):
-            visit.drafts.picks[name] = visit.drafts.whole(name, 0) + 1
+    def taken(file: Any) -> None:
+        if not isinstance(file, dict):
+            # A new box follows: this one would go on showing the file, and would not take it a second time.
+            visit.widgets.pop(name, None)
             take(file.name, file.getvalue())
+        elif file["known"]:
+            take(file["name"], InputError("file_too_large", limit=limit))
+        else:
+            take(file["name"], InputError("file_type", types=endings))
 
-    def refused() -> None:
-        if file := st.session_state.get(guard, {}).get("refused"):
-            too_large, wrong = (
-                InputError("file_too_large", limit=limit),
-                InputError("file_type", types=endings),
-            )
-            take(str(file["name"])[:200], too_large if file["known"] else wrong)
-
+    key = visit.widgets[name].key if name in visit.widgets else f"{name}-{secrets.token_hex(3)}"
+    visit.widgets[name] = Bound(key, None, taken)
+    words = {"browse": visit.say("upload.browse"), "limit": visit.say("upload.limit", limit=limit)}
+    settings = "".join(f"--tc-{key}: {json.dumps(text, ensure_ascii=False)};" for key, text in words.items())
     with st.container(key=f"box-{name}", gap=None):
-        st.file_uploader(label, list(types), key=key, on_change=taken, max_upload_size=limit)
-        words = {"browse": visit.say("upload.browse"), "limit": visit.say("upload.limit", limit=limit)}
-        data = {"endings": endings, "bytes": limit * MB, "words": words}
-        component = st.components.v2.component(
-            "file_box", js=web("file_box.js"), css=web("file_box.css"), isolate_styles=False
-        )
-        component(key=guard, data=data, on_refused_change=refused)
+        st.file_uploader(label, list(types), key=key, max_upload_size=limit)
+        st.html(tag("span", data_box=name, data_endings=" ".join(endings), data_bytes=str(limit * MB)))
+        st.html(f"<style>:root {{ {settings} }}</style>")
+
+
+@action("refuse-file")
+def _refuse(visit: Visit, file: dict[str, Any]) -> None:
+    if file["box"] in visit.widgets:
+        visit.widgets[file["box"]].apply(file)

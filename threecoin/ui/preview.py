@@ -6,13 +6,13 @@ import streamlit as st
 
 from threecoin.data.files import Book
 from threecoin.model.errors import InputError
-from threecoin.report.markup import asset, note
+from threecoin.report.markup import note
 from threecoin.report.tables.preview import preview
 from threecoin.scenes.attempts import Attempt
 from threecoin.scenes.sources import Uploaded
 from threecoin.ui.state.tried_file import TriedFile
 from threecoin.ui.state.visit import Visit
-from threecoin.ui.web.components import web
+from threecoin.ui.web.components import panel
 
 
 def catch_up(visit: Visit, tried: TriedFile) -> None:
@@ -27,8 +27,7 @@ def catch_up(visit: Visit, tried: TriedFile) -> None:
         if attempt and tried.answers is None:
             tried.try_with(attempt.for_another_model())
     if tried.answers is not None:
-        with st.spinner(visit.say("busy.reading")):
-            _read(visit, tried, tried.answers)
+        _read(visit, tried, tried.answers)
 
 
 def _read(visit: Visit, tried: TriedFile, answers: dict[str, Any]) -> None:
@@ -45,7 +44,11 @@ def _read(visit: Visit, tried: TriedFile, answers: dict[str, Any]) -> None:
         tried.refusal = error.with_traceback(None)
 
 
-def _hear(visit: Visit, tried: TriedFile, attempt: Attempt, answer: list[Any]) -> None:
+def hear(visit: Visit, tried: TriedFile, answer: list[Any], asked: int | None) -> None:
+    catch_up(visit, tried)  # an earlier answer may have come in the same breath
+    attempt = tried.attempt
+    if attempt is None or visit.drafts.file is not tried or asked not in (None, tried.serial):
+        return
     if answer == ["close"]:
         visit.drafts.file = None
     elif answer == ["all_rows"]:
@@ -64,17 +67,8 @@ def show(visit: Visit, tried: TriedFile) -> None:
     if tried.refusal or attempt is None:
         return
 
-    def heard() -> None:
-        sent = st.session_state.get("preview", {}).get("answer")
-        if sent and visit.drafts.file is tried and sent["serial"] == tried.serial:
-            _hear(visit, tried, attempt, sent["answer"])
-
     try:
         summary = visit.story().summary() if attempt.reading else ""
     except InputError:  # the view says why these data do not suit this many components
         summary = ""
-    data = {"html": str(preview(say, tried.name, attempt, summary, tried.all_rows)), "serial": tried.serial}
-    component = st.components.v2.component(
-        "preview", js=web("preview.js"), css=asset("preview.css"), isolate_styles=False
-    )
-    component(key="preview", data=data, on_answer_change=heard)
+    panel("preview", preview(say, tried.name, attempt, summary, tried.all_rows, tried.serial))

@@ -54,7 +54,8 @@ class Row:
         return not self.left_out or self.reason in _REVERSIBLE
 
 
-def preview(say: Words, name: str, attempt: Attempt, summary: str, all_rows: bool = False) -> Markup:
+def preview(say: Words, name: str, attempt: Attempt, summary: str, all_rows: bool, serial: int) -> Markup:
+    """An answer to the question comes back with the `serial`, so that it cannot pass for the next one's."""
     problem = attempt.problem
     question = problem if isinstance(problem, Question) else None
     place = problem.details if problem else {}
@@ -70,6 +71,7 @@ def preview(say: Words, name: str, attempt: Attempt, summary: str, all_rows: boo
         say=say,
         name=name,
         summary=summary,
+        serial=serial,
         problem=problem,
         question=question and _wording(say, question, asks_layout),
         layouts=_layouts(say, attempt) if asks_layout else [],

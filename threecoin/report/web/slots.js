@@ -25,7 +25,9 @@ function morphElement(old, node) {
   for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   if (old.nodeName === "INPUT" && !old.inUse) old.value = node.getAttribute("value");
+  const chosen = node.selectedIndex; // read first, as the options may move
   morphChildren(old, node);
+  if (old.nodeName === "SELECT") old.selectedIndex = chosen;
 }
 
 // Gives a function that fills the slots under `root`. See report/stage/reel.py for how they are named.

@@ -1,6 +1,8 @@
 """Bringing in a file or pasted cells. The readers are loaded only once there is something to read."""
 
+from contextlib import nullcontext
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
@@ -12,6 +14,7 @@ from threecoin.ui import widgets
 from threecoin.ui.file_box import file_box
 from threecoin.ui.state.tried_file import TriedFile
 from threecoin.ui.state.visit import Visit
+from threecoin.ui.web.wire import action
 
 _TYPES = ("csv", "tsv", "txt", "dat", "xlsx", "xlsm", "xls", "ods")
 
@@ -76,7 +79,16 @@ def read_if_asked(visit: Visit) -> None:
     if visit.drafts.file:
         from threecoin.ui import preview
 
-        preview.catch_up(visit, visit.drafts.file)
+        with st.spinner(visit.say("busy.reading")) if visit.drafts.file.answers is not None else nullcontext():
+            preview.catch_up(visit, visit.drafts.file)
+
+
+@action("preview")
+def _answer(visit: Visit, said: dict[str, Any]) -> None:
+    if visit.drafts.file:
+        from threecoin.ui import preview
+
+        preview.hear(visit, visit.drafts.file, said["answer"], said["asked"])
 
 
 def report(visit: Visit) -> None:

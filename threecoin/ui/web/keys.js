@@ -30,7 +30,7 @@ function rove(event) {
 function hasOwnUse({ target, key }) {
   if (key.startsWith("Page")) return false;
   if (target.matches("[role=combobox]")) return target.ariaExpanded === "true" || (tabbed && !["ArrowLeft", "ArrowRight"].includes(key));
-  if (target.closest("textarea, input:not(.tc-scrubber, [type=checkbox]), [role=listbox], [role=grid], [role=slider]")) return true;
+  if (target.closest("textarea, select, .tc-sheet, input:not(.tc-scrubber, [type=checkbox]), [role=listbox], [role=grid], [role=slider]")) return true;
   return tabbed && Boolean(target.closest(key === " " ? "button, input, summary" : "[role=radiogroup], .tc-table"));
 }
 
