@@ -151,6 +151,16 @@ def test_axe_finds_nothing_in_the_preview(visit, scheme):
         assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found] == []
 
 
+def test_a_link_whose_text_is_now_refused_opens_with_it_in_the_box(visit):
+    page = visit("v=1&model=bags&text=R%20Y%20R%20Y%20Y&start=0.3,0.2,0.9")
+    expect(page.page.locator("textarea")).to_have_value("R Y R Y Y")
+    page.shows("are both words for red balls", within='[data-testid="stSidebar"]')
+    page.shows("so an example is shown")
+    page.type_data("R W R W W")
+    page.has_field("text", "R%20W%20R%20W%20W")
+    page.has_field("start", "0.3,0.2,0.9")
+
+
 def test_a_second_paste_is_read(visit):
     page = visit()
     page.click("File")

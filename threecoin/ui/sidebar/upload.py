@@ -79,7 +79,9 @@ def read_if_asked(visit: Visit) -> None:
     if visit.drafts.file:
         from threecoin.ui import preview
 
-        with st.spinner(visit.say("busy.reading")) if visit.drafts.file.answers is not None else nullcontext():
+        with (
+            st.spinner(visit.say("busy.reading")) if visit.drafts.file.answers is not None else nullcontext()
+        ):
             preview.catch_up(visit, visit.drafts.file)
 
 

@@ -17,7 +17,7 @@ from threecoin.report.stories.choose import tell
 from threecoin.scenes.links import from_query
 from threecoin.scenes.scene import Scene, example_scene
 from threecoin.scenes.setup import Setup
-from threecoin.scenes.sources import Dataset, Source
+from threecoin.scenes.sources import Dataset, Source, Typed
 from threecoin.text import LANGUAGES, Words
 from threecoin.ui.state.drafts import Drafts
 from threecoin.ui.state.history import History
@@ -99,6 +99,19 @@ class Visit:
         """Show a whole scene. If its data cannot be loaded, the current one stays."""
         same = (scene.source, scene.model) == (self.scene.source, self.scene.model)
         self.show(Setup.of(scene, self.dataset if same else None))
+
+    def open_stored(self, scene: Scene) -> None:
+        """Text that an earlier release read and this one refuses goes into the box, beside the reason."""
+        try:
+            self.open(scene)
+        except InputError as refusal:
+            if not isinstance(scene.source, Typed):
+                raise
+            example = example_scene(scene.story)
+            self.open(replace(scene, source=example.source, start=scene.start or example.start, iteration=0))
+            self.drafts.typed[scene.model.name], self.drafts.picks["source"] = scene.source, "type"
+            self.drafts.refusals[scene.model.name] = refusal.with_traceback(None)
+            self.errors["page"] = InputError("stored_text_refused")
 
     def undo(self) -> None:
         if (earlier := self.history.pop()) is not None:
@@ -192,7 +205,7 @@ def _arrive(fields: dict[str, str]) -> Visit:
     wishes = (fields.get("lang", "")[:2].lower(), (st.context.locale or "")[:2].lower(), "en")
     visit = Visit(next(language for language in wishes if language in LANGUAGES))
     with visit.reporting("page"):
-        visit.open(from_query(fields, visit.scene.language))
+        visit.open_stored(from_query(fields, visit.scene.language))
         visit.awaits_memory = "own" in fields
     visit.history.scenes.clear()
     return visit

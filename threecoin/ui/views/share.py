@@ -47,7 +47,7 @@ def _scene(visit: Visit) -> None:
         with visit.reporting("scene"):
             if isinstance(content, InputError):
                 raise content
-            visit.open(open_scene(content, scene.language))
+            visit.open_stored(open_scene(content, scene.language))
 
     left, right = st.columns([11, 8], gap="medium")
     with left:
