@@ -78,6 +78,16 @@ def test_the_reading_is_corrected_on_the_table(visit):
     page.shows("2 trials of 2 tosses, 1 head", "row 3 (“Birch”)")
 
 
+def test_corrections_do_not_push_an_earlier_file_out_of_undo(visit):
+    page = upload(visit, "wide.csv")
+    page.upload(INPUTS / "counts.csv")
+    page.click(*(f"Leave out row {row}" for row in (2, 3, 4, 5)))
+    page.click("Undo")
+    page.shows("2 trials of 10 tosses")
+    page.click("Undo")
+    page.shows("On show: wide.csv")
+
+
 def test_the_preview_offers_the_encoding(visit, tmp_path):
     page = visit("model=gaussians")
     page.click("File")

@@ -40,8 +40,18 @@ def _read(visit: Visit, tried: TriedFile, answers: dict[str, Any]) -> None:
             heads_name = reading.heads_name * (reading.heads_name.casefold() != visit.say("term.heads"))
             visit.use(Uploaded(reading.data, tried.name, heads_name, tuple(reading.notes), reading, book))
             tried.beside = visit.dataset
+            _forget_older_readings(visit, book)
     except InputError as error:
         tried.refusal = error.with_traceback(None)
+
+
+def _forget_older_readings(visit: Visit, book: Book) -> None:
+    """Undo keeps few data sets, and corrections to one file must not push the others out."""
+    scenes = visit.history.scenes
+    own = [
+        scene.source for scene in scenes if isinstance(scene.source, Uploaded) and scene.source.book is book
+    ]
+    visit.history.scenes = [scene for scene in scenes if scene.source not in own or scene.source is own[-1]]
 
 
 def hear(visit: Visit, tried: TriedFile, answer: list[Any], asked: int | None) -> None:
