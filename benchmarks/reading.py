@@ -1,8 +1,13 @@
-"""The file readers beside `pandas.read_csv(dtype=str)`, on the same bytes, for every layout."""
+"""The file readers beside `pandas.read_csv(dtype=str)`, on the same bytes, for every layout; and refusals."""
 
+import base64
 import io
+import json
 import sys
+import tracemalloc
 import warnings
+import zlib
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -10,6 +15,7 @@ import pandas as pd
 
 import threecoin as tc
 from benchmarks.timing import heading, seconds
+from threecoin.scenes.scene_files import open_scene
 
 TARGET = 3
 
@@ -37,6 +43,25 @@ def layouts(rows):
     yield "values with a decimal comma", values, ";", {"Größe": heights.round(5)}
 
 
+def refusals():
+    heading("Refusing too many rows")
+    rows = base64.b64encode(zlib.compress(b'{"heads":[' + b"1," * 120_000_000 + b"1]}", 1)).decode()
+    scene = json.dumps({"format": "threecoin-scene", "rows": rows}).encode()
+    for name, read, content in (
+        ("46 MB of typed tosses", tc.parse_tosses, "1,0," * 11_500_000),
+        ("a scene file that unpacks to 240 MB", open_scene, scene),
+    ):
+
+        def refuse(read=read, content=content):
+            with suppress(tc.InputError):
+                read(content)
+
+        tracemalloc.start()
+        took, peak = seconds(refuse), tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        print(f"{name:<36} {took * 1e3:>5,.0f} ms  {peak / 1e6:>5,.0f} MB beside the input", flush=True)
+
+
 def main(sizes=(100_000, 1_000_000)):
     for rows in sizes:
         heading(f"Reading {rows:,} rows")
@@ -51,6 +76,7 @@ def main(sizes=(100_000, 1_000_000)):
                 f"{ours / theirs:.2f}× as long{'' if ours <= TARGET * theirs else ', MISSED'}",
                 flush=True,
             )
+    refusals()
 
 
 if __name__ == "__main__":
