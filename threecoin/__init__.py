@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from threecoin.data.typed import parse_tosses, parse_values
+from threecoin.data.typed import parse_counts, parse_tosses, parse_values
 from threecoin.model.engine.stopping import Stop
 from threecoin.model.errors import InputError
 from threecoin.model.families.coins import Binomials
@@ -37,6 +37,7 @@ __all__ = [
     "find_groups",
     "fit",
     "fit_many",
+    "parse_counts",
     "parse_tosses",
     "parse_values",
     "read_tosses",

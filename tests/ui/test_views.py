@@ -33,6 +33,9 @@ SCENES = {
     "held means": "example=exercise-9-3&hold=means,variances&i=1",
     "bad weights": "model=gaussians&start=0.5,0.9,0,1,1,0",
     "constant values": f"{GAUSSIANS}5 5 5&start=1,5,1",
+    "counts": "model=counts&lang=zh&i=2",
+    "no events": "model=counts&text=0 0 0&i=9",
+    "huge counts": "model=counts&text=5 999999000 1000000000 7&start=0.5,0.5,0,9e8&hold=weights&i=1",
 }
 
 

@@ -1,4 +1,4 @@
-"""Typed or pasted text, as tosses or as values. See docs/data.md for the forms."""
+"""Typed or pasted text, as tosses, values or counts. See docs/data.md for the forms."""
 
 import re
 from collections import Counter
@@ -9,7 +9,17 @@ import numpy as np
 
 from threecoin.data import symbols
 from threecoin.model.errors import InputError
-from threecoin.model.observations import MAX_MAGNITUDE, MAX_ROWS, MAX_TOSSES, Integers, Tosses, Values
+from threecoin.model.observations import (
+    MAX_COUNT,
+    MAX_MAGNITUDE,
+    MAX_ROWS,
+    MAX_TOSSES,
+    Counts,
+    Floats,
+    Integers,
+    Tosses,
+    Values,
+)
 
 MAX_CHARACTERS = 50_000_000
 _OPENING = 20_000  # characters that show how a long text is laid out
@@ -18,6 +28,7 @@ _BREAKS = r"""\s;、|\[\](){}"'`"""
 _ENTRY = rf"[^,{_BREAKS}]++"
 _TOSS_TOKEN = re.compile(rf"([0-9]++ *+(?:/|of|out of) *+{_ENTRY}|{symbols.TALLY}|{_ENTRY})", re.IGNORECASE)
 _VALUE_TOKEN = re.compile(f"({_ENTRY})")
+_COUNT_TOKEN = re.compile(rf"([^:,{_BREAKS}]++)")
 _CODE = re.compile(r"\s*+(?:[A-Za-z_]\w*+ *+(?:=|<-) *+)?(?:(?:np\.|numpy\.)?array(?=\()|c(?=\())?")
 _FULL_STOP = re.compile(r"(?<=[^\s.])\.(?=\s*+\Z)")
 _NUMBER = re.compile(r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+")
@@ -236,9 +247,7 @@ def _check_thousands(text: _Text) -> None:
         raise text.error("typed_thousands", *split.span())
 
 
-def parse_values(text: str) -> Values:
-    """Values from numbers parted by commas, semicolons, spaces or lines."""
-    typed = _open(text, _VALUE_TOKEN)
+def _read_numbers(typed: _Text) -> Floats:
     if not typed.tokens:
         raise InputError("typed_no_values")
     if len(typed.tokens) > MAX_ROWS:
@@ -251,9 +260,41 @@ def parse_values(text: str) -> Values:
             raise typed.error("typed_not_number", *typed.span(token))
         if abs(float(token)) > MAX_MAGNITUDE:
             raise typed.error("typed_too_large", *typed.span(token), limit=MAX_MAGNITUDE)
-    values = np.fromiter(map(float, typed.tokens), float)
+    return np.fromiter(map(float, typed.tokens), float)
+
+
+def _has_row_numbers(typed: _Text, values: Floats) -> bool:
     starts = np.append(0, typed.breaks("\n"))
     is_grid = len(starts) > 2 and np.diff(starts, append=len(values)).min() > 1
-    if is_grid and values[0] in (0, 1) and (np.diff(values[starts]) == 1).all():
+    return bool(is_grid and values[0] in (0, 1) and (np.diff(values[starts]) == 1).all())
+
+
+def parse_values(text: str) -> Values:
+    """Values from numbers parted by commas, semicolons, spaces or lines."""
+    typed = _open(text, _VALUE_TOKEN)
+    values = _read_numbers(typed)
+    if _has_row_numbers(typed, values):
         raise typed.error("typed_row_numbers", *typed.span(typed.tokens[0]))
     return Values(values)
+
+
+def parse_counts(text: str) -> Counts:
+    """Counts of events from whole numbers, or from a table of how often each was seen: `0: 162, 1: 267`."""
+    typed = _open(text, _COUNT_TOKEN)
+    tabled = ":" in typed.plain
+    if tabled:  # a comma can only part its entries, or belong to a thousand
+        _check_thousands(typed)
+        typed.plain = typed.plain.replace(",", "、")
+    values = _read_numbers(typed)
+    if len(odd := np.flatnonzero((values < 0) | (values > MAX_COUNT) | (values % 1 > 0))):
+        raise typed.error("typed_not_count", *typed.span(typed.tokens[odd[0]]), limit=MAX_COUNT)
+    if not tabled:
+        if _has_row_numbers(typed, values):
+            raise typed.error("typed_count_table", *typed.span(typed.tokens[0]))
+        return Counts(values)
+    # A colon follows every other number, beginning with the first.
+    astray = np.setxor1d(typed.breaks(":") - 1, np.arange(0, len(values), 2))
+    if len(astray):
+        start = typed.offset(2 * astray[0] + 1)
+        raise typed.error("typed_count_pair", start, start + len(typed.tokens[astray[0]]))
+    return Counts(values[::2], values[1::2])

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from threecoin.data.typed import parse_tosses, parse_values, regroup
+from threecoin.data.typed import parse_counts, parse_tosses, parse_values, regroup
 from threecoin.model.families.base import Family
 from threecoin.model.families.coins import CoinFamily
 from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.families.parameters import MAX_COMPONENTS, Form, Numbers
+from threecoin.model.families.poissons import PoissonFamily
 from threecoin.model.observations import Floats, Observations
 
 
@@ -60,7 +61,8 @@ GAUSSIANS = Model(
     parse_values,
     {"truth": (0.4, 0.6, 0.0, 4.0, 1.0, 2.0), "size": 300, "seed": 1},
 )
+COUNTS = Model("counts", PoissonFamily, parse_counts, {"truth": (0.6, 0.4, 2.0, 8.0), "size": 300, "seed": 1})
 
-MODELS = (COINS, GAUSSIANS)
+MODELS = (COINS, GAUSSIANS, COUNTS)
 # A story is a way of telling a model: the same engine and numbers in other words and pictures.
 STORIES = {story: model for model in MODELS for story in (model.name, *model.wordings)}

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from functools import cached_property
 from math import floor, log10
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -30,6 +30,8 @@ class Bars(NamedTuple):
 
 
 class Histogram(Picture):
+    filled = False  # whether the curves are outlines of shapes
+
     def __init__(self, story: "Story") -> None:
         self.story = story
 
@@ -92,7 +94,7 @@ class Histogram(Picture):
             ticks=zip(self.across(ticks), map(brief, ticks), strict=True),
             dots=self.across(bars.dots),
             marks=MARKS[: theta.shape[1]],
-            dotted=bars.whole,
+            filled=self.filled,
             tinted=self.shares(theta, bars.edges) is not None,
             truth="" if truth is None else self._path(self.total(truth)),
             grips=self.grips(theta),
@@ -121,10 +123,11 @@ class Histogram(Picture):
             lines.append(
                 (curve, self.story.name(k), {"color": MARKS[k].colour, "dash": MARKS[k].dash, "width": 2.2})
             )
-        for (x, y), name, line in lines:
-            traces.append(
-                scatter(x, np.minimum(y, 2 * self.top), "lines" + "+markers" * whole, name=name, line=line)
-            )
+        for (x, y), name, line in lines[self.filled :]:
+            shape = {"line": {"width": 0}, "fill": "toself", "fillcolor": line["color"]}
+            style: dict[str, Any] = shape if self.filled else {"line": line}
+            mode = "lines+markers" if whole and not self.filled else "lines"
+            traces.append(scatter(x, np.minimum(y, 2 * self.top), mode, name=name, **style))
         xaxis = axis(title, self.span, showgrid=False)
         yaxis = axis(span=[0, self.top], showticklabels=False, showgrid=False)
         title = self.story.say("chart.fit")

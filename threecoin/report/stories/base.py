@@ -88,6 +88,10 @@ class Story(ABC):
         """The parameters, in the order of a start's numbers."""
         return [self.describe(entry) for entry in self.family.entries]
 
+    def in_slot(self, slot: int) -> list[Quantity]:
+        """One parameter of each component."""
+        return [quantity for quantity in self.quantities if quantity.slot == slot]
+
     @abstractmethod
     def describe(self, entry: Entry) -> Quantity: ...
 
