@@ -17,7 +17,7 @@ from threecoin.model.observations import Counts, Points, Responses, Tosses, Valu
 from threecoin.report.finding.public import find_groups
 
 if TYPE_CHECKING:
-    from threecoin.data.files import read_tosses, read_values
+    from threecoin.data.files import read_counts, read_tosses, read_values
 
 __all__ = [
     "Binomials",
@@ -40,6 +40,7 @@ __all__ = [
     "parse_counts",
     "parse_tosses",
     "parse_values",
+    "read_counts",
     "read_tosses",
     "read_values",
 ]
@@ -47,7 +48,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """Import the file readers on first use: pandas takes longer to load than most fits take to run."""
-    if name not in ("read_tosses", "read_values"):
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from threecoin.data import files
 

@@ -15,7 +15,7 @@ from threecoin.model.observations import Values
 _LONGEST_TALLY = 50  # more rows than this that count 1, 2, 3 are numbered, not tallied
 
 
-def _cast_values(table: Table) -> None:
+def cast_values(table: Table) -> None:
     head, choices = table.grid.head, table.choices
     unsaid = not (table.header.names or choices.keys() & {"decimal", "column"})
     if unsaid and table.grid.separator == "," and commas_within_numbers(head):  # 170,2: one value or two?
@@ -34,9 +34,9 @@ def _cast_values(table: Table) -> None:
     table.give("column", measured or rest * (free == table.free))
 
 
-def _cast_frequencies(table: Table) -> None:
+def cast_frequencies(table: Table) -> None:
     table.give("count", [c for c in table.free if c.whole and c.hint in ("count", "size", "weight")])
-    _cast_values(table)
+    cast_values(table)
 
 
 def _read(table: Table) -> Numbers:
@@ -45,8 +45,8 @@ def _read(table: Table) -> Numbers:
     return (read_numbers(table, column),)
 
 
-_PLAIN = Layout("values", ("column",), _cast_values, _read)
-values_from = Reader(Values, (_PLAIN, Layout("frequencies", ("column",), _cast_frequencies, _read, False)))
+_PLAIN = Layout("values", ("column",), cast_values, _read)
+values_from = Reader(Values, (_PLAIN, Layout("frequencies", ("column",), cast_frequencies, _read, False)))
 
 
 def read_values(file: File, **choices: Any) -> Values:
