@@ -16,6 +16,7 @@ from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats, Integers
 
 MAX_ITER = 20_000
+_FIELDS = ("theta", "log_likelihood", "iterations", "stop_code")
 _BUFFER = 1024  # NumPy copies broadcast operands shorter than its buffer, which is wasted work here
 
 # Told each iteration's number, which starts are still running, their theta and their log-likelihood.
@@ -31,6 +32,15 @@ class Ends:
     log_likelihood: Floats
     iterations: Integers
     stop_code: Integers
+
+    def joined(self, others: "Ends") -> "Ends":
+        both = (np.concatenate([getattr(ends, name) for ends in (self, others)], axis=-1) for name in _FIELDS)
+        return Ends(self.family, *both)
+
+    def put(self, which: Integers, others: "Ends", chosen: Integers | slice = slice(None)) -> None:
+        """Overwrite some of these ends."""
+        for name in _FIELDS:
+            getattr(self, name)[..., which] = getattr(others, name)[..., chosen]
 
     @property
     def final(self) -> Any:
