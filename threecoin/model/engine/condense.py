@@ -16,11 +16,13 @@ from threecoin.model.observations import (
     Observations,
     Points,
     Responses,
+    Tosses,
     Values,
 )
 
 SHORT = 1_000
 _CUTS = 128
+_BANDS = 16  # of trials' lengths
 _SAMPLE = 2_000
 _MOST_UNSAMPLED = 2 * _SAMPLE + 100  # every pattern of twelve questions is kept
 
@@ -46,6 +48,26 @@ def condense(data: Values) -> Values | None:
     if len(data) <= SHORT:
         return None
     return Values(*data.tally) if len(data.tally[0]) <= SHORT else _binned(data)
+
+
+@_remembered
+def condense_tosses(data: Tosses) -> Tosses | None:
+    """Trials of like length and like share of heads become one, repeated."""
+    heads, tosses, count = data.tally
+    if len(count) <= SHORT:
+        return None
+    # On this scale a share's error depends on the length alone.
+    angle, lengths = np.arcsin(np.sqrt(heads / tosses)), np.log(tosses)
+    band = ((lengths - lengths.min()) / (np.ptp(lengths) + 1e-9) * _BANDS).astype(np.int64)
+    step = 0.1 * np.exp(-(np.bincount(band, lengths) / np.bincount(band).clip(1))[band] / 2)
+    while (
+        len((found := np.unique((angle / step).astype(np.int64) * _BANDS + band, return_inverse=True))[0])
+        > SHORT
+    ):
+        step *= 1.3
+    size, all_heads, all_tosses = (np.bincount(found[1], count * column) for column in (1, heads, tosses))
+    length = (all_tosses / size).round()
+    return Tosses((all_heads / all_tosses * length).round(), length, size.clip(0, MAX_COUNT))
 
 
 @_remembered

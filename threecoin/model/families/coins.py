@@ -5,11 +5,12 @@ B and C have π and 1 − π, p and q. A trial has h heads and t tails.
 """
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from threecoin.model.engine.blocks import Block
+from threecoin.model.engine.condense import condense_tosses
 from threecoin.model.engine.logs import log, log_one_minus
 from threecoin.model.engine.sums import Sums
 from threecoin.model.families.base import Family, Single, rounded, wilson
@@ -85,6 +86,9 @@ class CoinFamily(Family):
     def input_columns(self, rows: slice) -> Floats:
         heads = self.data.heads[rows]
         return np.array([heads, self.data.tosses[rows] - heads], dtype=float)
+
+    def condensed(self) -> Self:
+        return self.on_stand_in(condense_tosses(self.data))
 
     # Starts, and the parameter space.
 
