@@ -11,7 +11,7 @@ from threecoin.model.families.latent_classes import LatentClasses
 from threecoin.model.families.multivariate import MultivariateGaussians
 from threecoin.model.families.poissons import Poissons
 from threecoin.model.families.two_coins import Coins
-from threecoin.model.fitting import fit, fit_many
+from threecoin.model.fitting import fit, fit_many, map_starts
 from threecoin.model.inference.finding import Doubt
 from threecoin.model.observations import Counts, Points, Responses, Tosses, Values
 from threecoin.report.finding.public import find_groups
@@ -37,6 +37,7 @@ __all__ = [
     "find_groups",
     "fit",
     "fit_many",
+    "map_starts",
     "parse_counts",
     "parse_tosses",
     "parse_values",

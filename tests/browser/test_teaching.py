@@ -93,13 +93,13 @@ def is_ours(rule, html):
 def test_axe_finds_nothing_of_ours_in_any_view(visit, scheme):
     page, found = visit(color_scheme=scheme), []
     for view in (view for views in TABS.values() for view in views):
-        gaussian = view == "k" or (scheme == "dark" and view not in ("ridge", "tosses"))
+        gaussian = view == "k" or (scheme == "dark" and view not in ("solid", "tosses"))
         data = (
             "model=gaussians&truth=0.5,0.5,0,9,1,1&size=30"
             if gaussian
             else "truth=0.4,0.9,0.1&size=20&tosses=8"
         )
-        page.open(f"{'' if view == 'ridge' else data}&view={view}&i={99 * (view == 'watch')}")
+        page.open(f"{'' if view == 'solid' else data}&view={view}&i={99 * (view == 'watch')}")
         for violation in Axe().run(page.page).response["violations"]:
             rule, elements = violation["id"], (node["html"] for node in violation["nodes"])
             found += [(view, rule, html[:150]) for html in elements if is_ours(rule, html)]

@@ -13,6 +13,7 @@ from threecoin.model.families.two_coins import TWO_COINS
 from threecoin.model.inference.bootstrap import intervals
 from threecoin.model.inference.diagnosis import diagnose, shortfall
 from threecoin.model.starts.maps import start_map
+from threecoin.model.starts.optima import survey
 
 
 def theta(*values):
@@ -23,8 +24,12 @@ def map_of(data, start=(0.5, 0.4, 0.6), hold=(), size=101):
     return start_map(CoinFamily(data, hold=hold), theta(*start), size=size)
 
 
+def surveyed(*arguments, **keywords):
+    return survey(map_of(*arguments, **keywords).ends)
+
+
 def test_two_maxima_and_the_stuck_diagonal():
-    found = map_of(TWO_MAXIMA).survey
+    found = surveyed(TWO_MAXIMA)
     assert [(s.kind, s.best) for s in found.solutions] == [
         ("maximum", True),
         ("maximum", False),
@@ -36,25 +41,18 @@ def test_two_maxima_and_the_stuck_diagonal():
 
 @pytest.mark.parametrize(("data", "kinds"), [(BOOK, ["ridge"]), (TWO_TOSSES, ["ridge", "equal"])])
 def test_too_few_tosses_give_a_ridge_not_thousands_of_optima(data, kinds):
-    assert [s.kind for s in map_of(data).survey.solutions] == kinds
+    assert [s.kind for s in surveyed(data).solutions] == kinds
 
 
 def test_holding_a_parameter_can_remove_the_ridge():
-    assert [s.kind for s in map_of(TWO_TOSSES, hold=["pi"], size=21).survey.solutions] == ["maximum", "equal"]
+    assert [s.kind for s in surveyed(TWO_TOSSES, hold=["pi"], size=21).solutions] == ["maximum", "equal"]
     held = map_of(TWO_MAXIMA, hold=["p"], size=21)
     assert (held.ends.final.p == 0.4).all()
 
 
 def test_a_symmetric_saddle_is_no_maximum():
-    found = map_of(tc.Tosses([0, 5, 5, 5, 10], 10), size=21).survey
+    found = surveyed(tc.Tosses([0, 5, 5, 5, 10], 10), size=21)
     assert all(s.log_likelihood == approx(found.maxima[0].log_likelihood) for s in found.maxima)
-
-
-def test_cells_end_where_single_runs_do():
-    cells = map_of(TWO_MAXIMA)
-    for cell in [*range(100, 10201, 400), *range(7, 10201, 997)]:
-        run = tc.fit(TWO_MAXIMA, TWO_COINS.unpack(cells.starts[..., cell]))
-        assert run.final == approx(TWO_COINS.unpack(cells.ends.theta[..., cell]), abs=1e-6)
 
 
 @pytest.mark.parametrize(

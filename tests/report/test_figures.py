@@ -3,15 +3,14 @@ import json
 import numpy as np
 import plotly.graph_objects as go
 import pytest
+from markupsafe import Markup
 from pytest import approx
 
 from tests.report.told import told
 from threecoin.model.explain.bound import lower_bound
-from threecoin.model.starts.maps import landscape, scattered, start_map
-from threecoin.report.charts import starts
-from threecoin.report.charts.compare import compare_figures
-from threecoin.report.charts.landscape import landscape_figure
+from threecoin.model.starts.atlas import atlases, swarm
 from threecoin.report.charts.paths import still_figures
+from threecoin.report.stage.plane import Plane, Surroundings
 from threecoin.report.stage.watch import Watch
 from threecoin.report.tables.by_hand import bound_figure
 
@@ -22,16 +21,12 @@ from threecoin.report.tables.by_hand import bound_figure
 def test_figures_are_valid_plotly_and_finite(query):
     story, run = told(query)
     family, start = run.family, run.theta[..., 0]
-    cells = start_map(family, start, size=5)
+    around = Surroundings((0, 1), atlas=next(atlases(family, start, (0, 1))), swarm=swarm(family, start, 1))
     figures = [
         *still_figures(story, run),
-        *(starts.map_figure(story, cells, (0, 1), by, run) for by in starts.COLOURINGS),
-        landscape_figure(story, run, landscape(run, 0, (0, 1), np.arange(2)), 0, (0, 1)),
-        *compare_figures(story, {"run": (None, run.sketch())}, [run.sketch()], (0, 1)),
+        *Plane(story, run, around, Markup()).figures(),
         bound_figure(story, lower_bound(family, start, run.theta[..., 1]), 0),
     ]
-    if family.cost < 100:
-        figures.append(starts.plateau_figure(story, scattered(family, start)))
     for figure in figures:
         assert go.Figure(json.loads(json.dumps(figure, allow_nan=False))).layout.title.text
 

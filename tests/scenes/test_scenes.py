@@ -61,6 +61,21 @@ def test_only_an_address_that_names_no_field_opens_the_puzzle():
     assert opened("text=HHT+TTH").start == (0.4, 0.6, 0.7)
 
 
+def test_the_former_views_of_starts_open_states_of_the_plane():
+    states = {
+        view: (scene.view, scene.swarm)
+        for view in ("many", "compare", "ridge", "landscape", "tosses")
+        for scene in [opened(f"view={view}")]
+    }
+    assert states == {
+        "many": ("map", 1),
+        "compare": ("map", 0),
+        "ridge": ("map", 0),
+        "landscape": ("landscape", 0),
+        "tosses": ("tosses", 0),
+    }
+
+
 def test_a_link_for_three_coins():
     scene = opened("example=two-maxima&start=0.2,0.3,0.5,0.1,0.4,0.8&hold=weights&pins=0.5,0.1,0.6:p")
     family, start = Setup.of(scene).problem()

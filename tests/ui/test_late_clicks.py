@@ -15,9 +15,7 @@ def labelled(elements, label):
     [
         ("model=gaussians", "simulate", "Simulate these data"),
         ("model=gaussians", "example", "Start by k-means++"),
-        ("model=gaussians&view=compare", "example", "Pin this start"),
         ("example=two-maxima", "type", "Use these"),
-        ("example=two-maxima&view=many", "example", "Go there"),
     ],
 )
 def test_a_button_of_the_other_model_does_nothing(query, source, button, monkeypatch):

@@ -10,6 +10,7 @@ from threecoin.model.engine.runs import Run, run_from
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import FAMILIES, Family
 from threecoin.model.observations import Floats, Observations
+from threecoin.model.starts.maps import StartMap, exact_map
 from threecoin.model.starts.search import best_run
 
 
@@ -52,6 +53,24 @@ def fit_many(
     """Where each start ends: what `fit` gives for it, to rounding, without the path."""
     _check_limit(max_iter)
     return climb(*prepare(data, starts, hold, shared_variance), max_iter)
+
+
+def map_starts(
+    data: Observations,
+    start: Any,
+    hold: Iterable[str] = (),
+    *,
+    max_iter: int = MAX_ITER,
+    shared_variance: bool = False,
+) -> StartMap:
+    """Where EM ends from each of 101 × 101 places of the first two components; the rest as in `start`."""
+    _check_limit(max_iter)
+    family, theta = prepare(data, start, hold, shared_variance)
+    if theta.shape[-1] != 1:
+        raise InputError("one_start")
+    if family.components < 2:
+        raise InputError("map_needs_two")
+    return exact_map(family, theta[..., 0], max_iter)
 
 
 def prepare(

@@ -34,6 +34,7 @@ MARKS = (
 # Solutions and pinned runs are not coins, so they take other hues (Paul Tol's muted set).
 OTHER_COLOURS = ("#44aa99", "#aa4499", "#999933", "#cc6677", "#7766cc", "#66aacc", "#ccbb66", "#338855")
 GREY = "#8a8f98"
+ROUNDED_AMOUNT = 10_000
 
 
 def decimals(scale: float) -> int:
@@ -80,4 +81,6 @@ def blended(shares: Floats) -> list[str]:
 
 def amount(size: float) -> str:
     """A share of rows or tosses, which is no whole number."""
+    if size >= ROUNDED_AMOUNT:
+        size = float(f"{size:.3g}")
     return f"{size:,.1f}" if size < 1000 else f"{size:,.0f}"

@@ -21,6 +21,8 @@ _FIELDS = {
     *("v", "model", "example", "text", "group", "truth", "size", "tosses", "seed", "start", "hold", "shared"),
     *("pins", "i", "view", "lesson", "present", "lang"),
 }
+# Views of version 1 that are now states of another.
+_FORMER_VIEWS = {"many": {"view": "map", "swarm": "1"}, "compare": {"view": "map"}, "ridge": {"view": "map"}}
 
 T = TypeVar("T")
 
@@ -63,6 +65,7 @@ def to_fields(scene: Scene) -> dict[str, str]:
         "hold": ",".join(scene.hold),
         "shared": "1" * scene.shared_variance,
         "pins": "/".join(":".join([_listed(pin.start), *pin.hold]) for pin in scene.pins),
+        "swarm": str(scene.swarm or ""),
         "i": str(scene.iteration),
         "view": scene.view,
         "lesson": ":".join(map(str, scene.lesson or ())),
@@ -81,6 +84,7 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         except ValueError:
             raise InputError("scene_damaged", field=name, value=fields[name][:40]) from None
 
+    fields = {**fields, **_FORMER_VIEWS.get(fields.get("view", ""), {})}
     version = read("v", _whole, VERSION)
     if version > VERSION:
         raise InputError("scene_newer", version=version, known=VERSION)
@@ -116,6 +120,7 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         hold=read("hold", held, () if "start" in fields else scene.hold),
         shared_variance=read("shared", _flag, False) and model.form(scene.start).shareable,
         pins=read("pins", pins, ()),
+        swarm=read("swarm", _whole, 0),
         iteration=read("i", _whole, 0),
         view=read("view", _among([view for tab in TABS for view in scene.views(tab)]), "watch"),
         language=read("lang", lambda text: _among(LANGUAGES)(text[:2].lower()), language),

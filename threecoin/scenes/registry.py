@@ -53,7 +53,7 @@ COINS = Model(
     {"truth": (0.4, 0.3, 0.8), "size": 100, "tosses": 10, "seed": 1},
     wordings=("bags",),
     regroup=regroup,
-    views=("ridge", "tosses"),
+    views=("solid", "tosses"),
 )
 GAUSSIANS = Model(
     "gaussians",

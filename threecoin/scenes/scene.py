@@ -13,7 +13,7 @@ MAX_PINS = 6
 # The page's tabs, and the views under each.
 TABS = {
     "watch": ("watch",),
-    "starts": ("map", "many", "landscape", "compare", "ridge", "tosses"),
+    "starts": ("map", "time", "landscape", "solid", "tosses"),
     "working": ("e-step", "m-step", "bound", "q", "counting"),
     "answer": ("fit", "k"),
     "lessons": ("lessons",),
@@ -39,6 +39,7 @@ class Scene:
     language: str = "en"
     lesson: tuple[str, int] | None = None  # its name, and the step counted from 1
     presenting: bool = False
+    swarm: int = 0  # the seed of the random starts on the plane, or 0 for none
 
     @property
     def model(self) -> Model:

@@ -11,18 +11,13 @@ from threecoin.scenes.scene import TABS, tab_of
 from threecoin.ui import navigation, widgets
 from threecoin.ui.sidebar import data_panel, start_panel, upload
 from threecoin.ui.state.visit import Visit, current
-from threecoin.ui.views import answer, compare, landscape, lessons, ridge, share, start_map, watch, working
+from threecoin.ui.views import answer, lessons, share, starts, watch, working
 from threecoin.ui.web import wire
 from threecoin.ui.web.assets import page_styles
 
 VIEWS: dict[str, Callable[[Visit], None]] = {
     "watch": watch.show,
-    "map": start_map.show,
-    "many": start_map.many_starts,
-    "landscape": landscape.show,
-    "compare": compare.show,
-    "ridge": ridge.show,
-    "tosses": ridge.more_tosses,
+    **dict.fromkeys(TABS["starts"], starts.show),
     **dict.fromkeys(TABS["working"], working.show),
     "fit": answer.show,
     "k": answer.choose_k,
@@ -102,7 +97,7 @@ def _set_up(visit: Visit) -> None:
 def _views(visit: Visit) -> None:
     say, scene, tab = visit.say, visit.scene, tab_of(visit.scene.view)
     views = scene.views(tab)
-    if len(views) > 1:
+    if len(views) > 1 and tab != "starts":  # the plane has its own choices
         names = {view: say(f"view.{view}") for view in views}
         widgets.tabs(
             visit, "view", say(f"tab.{tab}"), names, scene.view, lambda to: visit.look(view=to), wrap=True

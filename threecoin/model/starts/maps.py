@@ -1,112 +1,133 @@
-"""Views over the plane of two components' locations: where starts end, and how high the ground is."""
+"""The plane of two components' places: where a start from each point ends, and how high the ground is."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from threecoin.model.engine.batches import Ends, climb
+from threecoin.model.engine.batches import MAX_ITER, Ends, climb
+from threecoin.model.engine.crowds import CLOSE, climb_together, distinct
 from threecoin.model.engine.logs import IMPOSSIBLE
 from threecoin.model.engine.progress import Progress, part_of, unwatched
-from threecoin.model.engine.runs import Run, affordable_iterations
-from threecoin.model.engine.sweep import log_likelihoods
+from threecoin.model.engine.runs import affordable_iterations
+from threecoin.model.engine.stopping import COLLAPSED, CONVERGED, LIMIT
 from threecoin.model.families.base import Family
-from threecoin.model.observations import Floats, Integers
-from threecoin.model.starts.optima import Survey, survey
-from threecoin.model.starts.seeding import random_starts
+from threecoin.model.observations import Flags, Floats, Integers
 
-MAP_SIZE = 101
-_SIZES = (3, 5, 11, 21, 51, MAP_SIZE)
-_WORK_PER_MAP = 2e10  # array elements: about a minute
-_WORK_PER_PREVIEW = 1e6  # array elements in one iteration
-_LANDSCAPE_SIZE = 81
-_MOST_SCATTERED = 500
+SIZES = (5, 11, 21, 51, 101)  # each one's cells are cells of the finest
+SAME_HEIGHT = 1e-4
+_MOST_RECHECKS = 12
+_LANDSCAPE_ITERATIONS = 12
+_LANDSCAPE_WORK = 1.5e8
 
 Pair = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Scattered:
-    starts: Floats
-    ends: Ends
-    survey: Survey
-
-
-@dataclass(frozen=True)
-class StartMap(Scattered):
+class StartMap:
     """Cell (row, column) starts at (x[column], y[row]), and is start number row × len(x) + column."""
 
     x: Floats
     y: Floats
+    starts: Floats
+    ends: Ends
+    work: float
+
+    @property
+    def log_likelihood(self) -> Floats:
+        return self._gridded(self.ends.log_likelihood)
+
+    @property
+    def iterations(self) -> Integers:
+        return self._gridded(self.ends.iterations)
+
+    @property
+    def stop(self) -> NDArray[Any]:
+        return self._gridded(self.ends.stop)
+
+    @property
+    def final(self) -> Any:
+        return type(self.ends.final)(*map(self._gridded, self.ends.final))
+
+    def _gridded(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values.reshape(len(self.y), len(self.x), *values.shape[1:])
 
 
-@dataclass(frozen=True)
-class Landscape:
-    """The log-likelihood over the plane, with all other parameters as they are at one iteration."""
-
-    x: Floats
-    y: Floats
-    heights: Floats  # (y, x)
-    shown: Integers  # the iterations that may be drawn
-    uphill: Integers  # those of them, around the current one, that climb on this very surface
-
-
-def over_plane(family: Family, base: Floats, pair: Pair, x: Floats, y: Floats) -> Floats:
-    """Copies of the one theta `base`, with the pair's locations at each (x, y)."""
-    theta = np.repeat(base[..., None], x.size, axis=-1)
-    family.places(theta)[pair[0]], family.places(theta)[pair[1]] = x.ravel(), y.ravel()
-    return theta
+def plane(family: Family, base: Floats, pair: Pair, size: int) -> tuple[Floats, Floats, Floats]:
+    """The axes, and copies of the one theta `base` with the pair at each point. A held place has one cell."""
+    axis = family.locations()[:: (SIZES[-1] - 1) // (size - 1)]
+    x, y = (family.places(base)[[k]] if family.places(family.held)[k] else axis for k in pair)
+    theta = np.repeat(base[..., None], len(x) * len(y), axis=-1)
+    family.places(theta)[list(pair)] = np.reshape(np.meshgrid(x, y), (2, -1))
+    return x, y, theta
 
 
 def start_map(
-    family: Family, base: Floats, pair: Pair = (0, 1), size: int = MAP_SIZE, progress: Progress = unwatched
+    family: Family,
+    base: Floats,
+    pair: Pair = (0, 1),
+    size: int = SIZES[-1],
+    progress: Progress = unwatched,
+    work: float = np.inf,
+    max_iter: int = MAX_ITER,
 ) -> StartMap:
-    """Run EM from every cell. A held location keeps its value, so its axis has that one cell."""
-    axis = family.locations()[:: (MAP_SIZE - 1) // (size - 1)]
-    x, y = (family.places(base)[[k]] if family.held[family.place, k] else axis for k in pair)
-    starts = over_plane(family, base, pair, *np.meshgrid(x, y))
-    ends = climb(family, starts, affordable_iterations(family), part_of(progress, 0, 0.98))
-    return StartMap(starts, ends, survey(ends, part_of(progress, 0.98, 1)), x, y)
+    """Runs can come close on their way to a saddle and then part, so cells at a border are run again.
 
-
-def sharpening_maps(family: Family, base: Floats, pair: Pair, progress: Progress) -> Iterator[StartMap]:
-    """A coarse map, then the finest that its cost shows to be affordable."""
-    size = max((s for s in _SIZES[:4] if s**2 * family.cost <= _WORK_PER_PREVIEW), default=_SIZES[0])
-    coarse = start_map(family, base, pair, size, part_of(progress, 0, 0.1))
-    yield coarse
-    per_cell = (coarse.ends.iterations.mean() + 1) * family.cost
-    finest = max((s for s in _SIZES if s**2 * per_cell <= _WORK_PER_MAP), default=size)
-    if finest > size:
-        yield start_map(family, base, pair, finest, part_of(progress, 0.1, 1))
-
-
-def scattered(family: Family, base: Floats, progress: Progress = unwatched) -> Scattered:
-    """As many seeded random starts as are affordable, up to _MOST_SCATTERED."""
-    count = int(np.clip(_WORK_PER_PREVIEW * 2 / family.cost, 10, _MOST_SCATTERED))
-    starts = random_starts(family, base, count)
-    ends = climb(family, starts, affordable_iterations(family, count // 3), part_of(progress, 0, 0.98))
-    return Scattered(starts, ends, survey(ends, part_of(progress, 0.98, 1)))
-
-
-def landscape(
-    run: Run, iteration: int, pair: Pair, shown: Integers, progress: Progress = unwatched
-) -> Landscape:
-    """A slice on which the run's next step is sure to climb.
-
-    The M-step's new locations raise Q by themselves, so they raise the log-likelihood even while
-    the other parameters stay put. Steps further off were taken on other slices and may not.
+    Long data are mapped in condensed form.
     """
-    family = run.family.condensed()
-    base, path = run.theta[..., iteration], family.places(run.theta)[list(pair)]
-    span = family.locations()
-    low, high = min(span[0], path.min()), max(span[-1], path.max())
-    x = y = np.linspace(low, high, _LANDSCAPE_SIZE)
-    heights = log_likelihoods(family, over_plane(family, base, pair, *np.meshgrid(x, y)), progress)
-    heights = np.maximum(heights, heights.min(where=heights > IMPOSSIBLE, initial=0))
-    shown = np.union1d(shown, [iteration, min(iteration + 1, run.iterations)])
-    along = log_likelihoods(family, over_plane(family, base, pair, *path[:, shown]))
-    falls = np.flatnonzero(np.diff(along) < -1e-12 * np.abs(along[1:]))
-    here = int(np.searchsorted(shown, iteration))
-    first = max(falls[falls < here] + 1, default=0)
-    last = min(falls[falls >= here], default=len(shown) - 1)
-    return Landscape(x, y, heights.reshape(len(y), len(x)), shown, shown[first : last + 1])
+    x, y, starts = plane(family, base, pair, size)
+    family = family.condensed()
+    ends, spent, merged = climb_together(family, starts, max_iter, part_of(progress, 0, 0.7), work)
+    for _ in range(_MOST_RECHECKS):
+        doubtful = (
+            np.flatnonzero(merged & _at_a_border(family, starts, ends, len(x)))
+            if merged.any()
+            else np.zeros(0, int)
+        )
+        if len(doubtful) == 0 or spent >= work:
+            break
+        again = climb_together(
+            family, starts[..., doubtful], max_iter, part_of(progress, 0.7, 1), close=CLOSE / 100
+        )
+        ends.put(doubtful, again.ends)
+        merged[doubtful], spent = False, spent + again.work
+    return StartMap(x, y, starts, ends, spent)
+
+
+def _at_a_border(family: Family, starts: Floats, ends: Ends, columns: int) -> Flags:
+    """Cells whose end differs from a neighbour's. Starts with identical components are a line apart."""
+    heights = np.where(ends.stop_code == COLLAPSED, IMPOSSIBLE, ends.log_likelihood)
+    heights = np.where(family.separations(starts).min(axis=0) > 0, heights, np.nan).reshape(-1, columns)
+    around = np.lib.stride_tricks.sliding_window_view(np.pad(heights, 1, "edge"), (3, 3))
+    differs = np.zeros(heights.shape, dtype=bool)
+    for row, column in np.ndindex(3, 3):
+        differs |= np.abs(around[..., row, column] - heights) > SAME_HEIGHT
+    return differs.ravel()
+
+
+def exact_map(family: Family, base: Floats, max_iter: int = MAX_ITER) -> StartMap:
+    """The finest map. On long data each distinct end goes on over all of them."""
+    rough = start_map(family, base, max_iter=max_iter)
+    if rough.ends.family is family:
+        return rough
+    ends = replace(rough.ends, family=family)
+    for code, limit in ((CONVERGED, min(max_iter, affordable_iterations(family))), (LIMIT, 0)):
+        if len(cells := np.flatnonzero(rough.ends.stop_code == code)):
+            leaders, led_by = distinct(family, ends.theta[..., cells], CLOSE)
+            full = climb_together(family, ends.theta[..., cells[leaders]], limit).ends
+            ends.theta[..., cells], ends.log_likelihood[cells] = (
+                full.theta[..., led_by],
+                full.log_likelihood[led_by],
+            )
+    return replace(rough, ends=ends)
+
+
+def landscape(family: Family, base: Floats, pair: Pair, progress: Progress = unwatched) -> Floats:
+    """(y, x): the log-likelihood with the pair at each point, once the weights and widths have adjusted."""
+    placing = {entry.parameter.name for entry in family.entries if entry.slot == family.place}
+    short = family.condensed()
+    affordable = (s for s in SIZES[:-1] if s**2 * short.cost * _LANDSCAPE_ITERATIONS <= _LANDSCAPE_WORK)
+    x, y, theta = plane(family, base, pair, max(affordable, default=SIZES[0]))
+    fixed = short.like(hold=placing | set(family.hold))
+    return climb(fixed, theta, _LANDSCAPE_ITERATIONS, progress).log_likelihood.reshape(len(y), len(x))

@@ -1,13 +1,14 @@
 """What kind of place a run ended in, and the distinct solutions among many ends."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import zip_longest
 
 import numpy as np
 
 from threecoin.model.engine.batches import Ends, climb
 from threecoin.model.engine.progress import Progress, unwatched
-from threecoin.model.engine.runs import affordable_iterations
 from threecoin.model.engine.stopping import COLLAPSED, CONVERGED, LIMIT
 from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import SHAPE, WEIGHT
@@ -15,10 +16,14 @@ from threecoin.model.observations import Flags, Floats, Integers
 from threecoin.model.starts.labels import ordered
 from threecoin.model.starts.search import tolerance
 from threecoin.model.starts.seeding import random_starts
+from threecoin.model.starts.spikes import has_spike
 
 _SAME = 1e-5  # ten times the promise of convergence
 _NUDGE = 1e-3
 _NUDGES = 3
+_WORK = 6e7  # array elements
+_MOST_PROBED = 12
+_CRAWLING_CLOSE = 1e-3  # in log-likelihood: an unfinished run this near the top has found it
 
 
 class Kind(StrEnum):
@@ -27,11 +32,12 @@ class Kind(StrEnum):
     EQUAL = "equal"
     UNUSED = "unused"
     SADDLE = "saddle"
+    SPIKE = "spike"
     LIMIT = "limit"
     COLLAPSED = "collapsed"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Solution:
     kind: Kind
     theta: Floats  # of its highest member, components in order
@@ -46,6 +52,7 @@ class Solution:
 class Survey:
     solutions: list[Solution]
     reached: Integers  # for each start, its place in `solutions`
+    success: float  # the share of starts that fit as well as the best
 
     @property
     def maxima(self) -> list[Solution]:
@@ -76,7 +83,7 @@ def probe(
     nudged[family.shared] = nudged[family.shared, :1]
     nudged[WEIGHT] /= nudged[WEIGHT].sum(axis=0)
     nudged[family.held] = copies[family.held]
-    ends = climb(family, nudged, min(300, affordable_iterations(family) // 50), progress)
+    ends = climb(family, nudged, int(np.clip(_WORK / (nudged.shape[-1] * family.cost), 20, 300)), progress)
     climbed = np.where(ends.stop_code == COLLAPSED, -np.inf, ends.log_likelihood).reshape(-1, _NUDGES)
     saddle = climbed.max(axis=1) > heights + tolerance(float(np.abs(heights).max()))
     # What an unused component happens to hold is no part of the answer.
@@ -85,51 +92,67 @@ def probe(
     return saddle, moved & ~saddle & family.underdetermined
 
 
-def survey(ends: Ends, progress: Progress = unwatched) -> Survey:
-    """Sort ends into solutions. Mirror images are one; a whole ridge is one; stuck ends are no maxima."""
-    family, heights = ends.family, ends.log_likelihood
-    theta = ordered(family, ends.theta)
-    left = ends.stop_code == CONVERGED
-    top = float(heights.max(where=ends.stop_code != COLLAPSED, initial=-np.inf))
-    at_top = left & (heights >= top - tolerance(top)) if left.any() else left
-    groups: list[tuple[Kind, Flags]] = []
-    if family.underdetermined and at_top.any():
+def survey(ends: Ends, progress: Progress = unwatched, counted: int | None = None) -> Survey:
+    """Sort ends into solutions. Mirror images are one; a whole ridge is one; stuck ends are no maxima.
+
+    Shares are of the first `counted` ends. Any others are there to show what those have missed.
+    """
+    family, heights, theta = ends.family, ends.log_likelihood, ordered(ends.family, ends.theta)
+    groups = [(kind, members) for kind, members in _groups(ends, theta, progress) if members.any()]
+    # Where the likelihood is unbounded, an unfinished run may be on its way to a collapse.
+    unranked = (Kind.COLLAPSED, Kind.SPIKE, *[Kind.LIMIT] * family.unbounded)
+    top = max((heights[members].max() for kind, members in groups if kind not in unranked), default=-np.inf)
+    unswapped = (theta == ends.theta).all(axis=(0, 1))
+    solutions: list[Solution] = []
+    reached, found = np.empty(len(heights), dtype=np.int64), np.zeros(len(heights), dtype=bool)
+    for kind, members in groups:
+        reached[members] = len(solutions)
+        leader = _highest(heights, members)
+        height, typical = float(heights[leader]), int(np.median(ends.iterations[members]))
+        peers = members & (heights >= height - tolerance(height))
+        candidates = np.flatnonzero(peers & unswapped if (peers & unswapped).any() else peers)
+        start = int(candidates[np.abs(ends.iterations[candidates] - typical).argmin()])
+        close = _CRAWLING_CLOSE if kind == Kind.LIMIT else tolerance(top)
+        found |= members & (np.abs(heights - top) <= close) & np.isfinite(top)
+        # Stuck or unfinished ends are best only where no true solution is as good.
+        best = kind not in unranked and height >= top - tolerance(top)
+        best &= kind == Kind.MAXIMUM or not any(solution.best for solution in solutions)
+        share = float(members[:counted].mean())
+        solutions.append(Solution(kind, theta[..., leader], height, share, typical, start, bool(best)))
+    return Survey(solutions, reached, float(found[:counted].mean()))
+
+
+def _groups(ends: Ends, theta: Floats, progress: Progress) -> Iterator[tuple[Kind, Flags]]:
+    family, heights, left = ends.family, ends.log_likelihood, ends.stop_code == CONVERGED
+    if family.underdetermined and left.any():
+        top = float(heights.max(where=ends.stop_code != COLLAPSED, initial=-np.inf))
+        at_top = left & (heights >= top - tolerance(top))
         sample = np.flatnonzero(at_top)[:: max(1, at_top.sum() // 4)]
-        if probe(family, theta[..., sample], heights[sample])[1].any():
-            groups.append((Kind.RIDGE, at_top))
+        if len(sample) and probe(family, theta[..., sample], heights[sample])[1].any():
+            yield Kind.RIDGE, at_top
             left = left & ~at_top
     idle = left & unused(family, theta).any(axis=0)
     twins = left & ~idle & has_twins(family, theta)
-    clusters = _clusters(family, theta, heights, left & ~idle & ~twins)
-    if clusters:
-        leaders = [_highest(heights, members) for members in clusters]
-        saddles = probe(family, theta[..., leaders], heights[leaders], progress)[0]
-        groups += [(Kind.MAXIMUM, members) for members, no in zip(clusters, saddles, strict=True) if not no]
-        groups.append((Kind.SADDLE, np.logical_or.reduce(np.array(clusters)[saddles])))
-    groups += [
-        (Kind.EQUAL, twins),
-        (Kind.UNUSED, idle),
-        (Kind.LIMIT, ends.stop_code == LIMIT),
-        (Kind.COLLAPSED, ends.stop_code == COLLAPSED),
-    ]
-    solutions: list[Solution] = []
-    reached = np.empty(len(heights), dtype=np.int64)
-    for kind, members in groups:
-        if not members.any():
-            continue
-        reached[members] = len(solutions)
-        leader = _highest(heights, members)
-        height = float(heights[leader])
-        typical = int(np.median(ends.iterations[members]))
-        peers = np.flatnonzero(members & (heights >= height - tolerance(height)))
-        start = int(peers[np.abs(ends.iterations[peers] - typical).argmin()])
-        best = kind != Kind.COLLAPSED and height >= top - tolerance(top)
-        # Stuck or unfinished ends are best only where no true solution is as good.
-        best &= kind == Kind.MAXIMUM or not any(solution.best for solution in solutions)
-        solutions.append(
-            Solution(kind, theta[..., leader], height, float(members.mean()), typical, start, best)
-        )
-    return Survey(solutions, reached)
+    saddles, spikes = np.zeros((2, len(heights)), dtype=bool)
+    maxima: list[Flags] = []
+    for members in _clusters(family, theta, heights, left & ~idle & ~twins):
+        # A spike matters only where it would otherwise pass for the best fit.
+        if not maxima and not family.hold and has_spike(family, theta[..., _highest(heights, members)]):
+            spikes |= members
+        else:
+            maxima.append(members)
+    leaders = [_highest(heights, members) for members in maxima[:_MOST_PROBED]]
+    climbing = (
+        probe(family, theta[..., leaders], heights[leaders], progress)[0] if leaders else np.zeros(0, bool)
+    )
+    for members, saddle in zip_longest(maxima, climbing):
+        if saddle:
+            saddles |= members
+        else:
+            yield Kind.MAXIMUM, members
+    yield from {Kind.SADDLE: saddles, Kind.EQUAL: twins, Kind.UNUSED: idle, Kind.SPIKE: spikes}.items()
+    yield Kind.LIMIT, ends.stop_code == LIMIT
+    yield Kind.COLLAPSED, ends.stop_code == COLLAPSED
 
 
 def _clusters(family: Family, theta: Floats, heights: Floats, left: Flags) -> list[Flags]:

@@ -54,7 +54,7 @@ def scatter(x: ArrayLike, y: ArrayLike, mode: str = "lines", **style: Any) -> Tr
     return {"type": "scatter", "x": listed(x), "y": listed(y), "mode": mode, **hover, **style}
 
 
-def many_lines(lines: list[tuple[ArrayLike, ArrayLike]], **style: Any) -> Trace:
+def many_lines(lines: Sequence[tuple[ArrayLike, ArrayLike]], **style: Any) -> Trace:
     """Separate lines in one trace, which draws far faster than a trace each."""
     x, y = ([value for line in lines for value in (*listed(line[axis]), None)] for axis in (0, 1))
     return {**scatter([], [], **style), "x": x, "y": y}

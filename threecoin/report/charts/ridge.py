@@ -1,19 +1,14 @@
-"""Pictures for the coin model alone: the ridge of equally good answers, and what more tosses buy."""
+"""Charts for the coin model alone: the ridge in three dimensions, and what more tosses buy."""
 
 import numpy as np
-from markupsafe import Markup
 
-from threecoin.model.engine.batches import Ends
 from threecoin.model.engine.runs import Run
-from threecoin.model.explain.ridge import weight_on_ridge
 from threecoin.model.families.coins import CHANCE
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats
-from threecoin.report.charts.figures import Figure, Trace, axis, figure, listed, many_lines, packed, scatter
-from threecoin.report.charts.location_axes import OUTLINED, truth_marker
-from threecoin.report.markup import table
+from threecoin.report.charts.figures import Figure, Trace, axis, figure, listed, packed, scatter
 from threecoin.report.stories.base import Story
-from threecoin.report.style import GREY, number
+from threecoin.report.style import GREY
 from threecoin.scenes.spread import Spread
 
 _HEIGHT = 370
@@ -25,69 +20,7 @@ def _points(theta: Floats) -> Floats:
     return np.array([*theta[CHANCE], theta[WEIGHT, 0]])
 
 
-def flat_ridge(story: Story, rate: float | None, starts: Floats, ends: Ends, run: Run) -> Figure:
-    """From above. With one toss per trial `rate` is k/n, and the shade gives the π that goes with p and q."""
-    pi, traces = story.say("term.pi"), []
-    shading = {"colorscale": _SHADES, "colorbar": {"title": {"text": pi}, "thickness": 12, "outlinewidth": 0}}
-    hover = f"p = %{{x:.4f}}, q = %{{y:.4f}}, {pi} = %{{PI:.4f}}<extra></extra>"
-    before, after = _points(starts), _points(ends.theta)
-    marker = {
-        "size": 7,
-        "line": {"width": 1, "color": GREY},
-        "color": listed(after[2]),
-        "cmin": 0,
-        "cmax": 1,
-        **shading,
-    }
-    if rate is not None:
-        grid = (np.arange(100) + 0.5) / 100
-        z = packed(weight_on_ridge(rate, *np.meshgrid(grid, grid)))
-        heat = {
-            "type": "heatmap",
-            "x": listed(grid),
-            "y": listed(grid),
-            "z": z,
-            "zmin": 0,
-            "zmax": 1,
-            "hoverongaps": False,
-        }
-        traces.append(
-            {**heat, "colorscale": _SHADES, "showscale": False, "hovertemplate": hover.replace("PI", "z")}
-        )
-    traces.append(
-        many_lines(
-            list(zip(*np.stack([before, after], axis=-1)[:2], strict=True)), line={"color": GREY, "width": 1}
-        )
-    )
-    traces.append(
-        scatter(before[0], before[1], "markers", marker={"symbol": "circle-open", "size": 6, "color": GREY})
-    )
-    traces.append(
-        scatter(
-            after[0], after[1], "markers", marker=marker, hovertemplate=hover.replace("PI", "marker.color")
-        )
-    )
-    ours = {"color": _RUN, "symbol": ["circle-open", "star"], "size": [9, 14], "opacity": 1}
-    text = ["", story.say("compare.current")]
-    jump = _points(run.theta[..., [0, -1]])
-    traces.append(
-        scatter(
-            jump[0],
-            jump[1],
-            "lines+markers+text",
-            line={"color": _RUN},
-            marker=ours,
-            text=text,
-            textfont=OUTLINED,
-            textposition="top center",
-        )
-    )
-    if (truth := story.truth) is not None:
-        traces.append(truth_marker(story, *story.family.places(truth)))
-    return figure(story.say("ridge.flat"), traces, _HEIGHT, xaxis=axis("p", [0, 1]), yaxis=axis("q", [0, 1]))
-
-
-def solid_ridge(story: Story, rate: float | None, starts: Floats, ends: Ends, run: Run) -> Figure:
+def solid_ridge(story: Story, rate: float | None, starts: Floats, ends: Floats, run: Run) -> Figure:
     traces: list[Trace] = []
     if rate is not None:
         # Two sheets, one each side of p = q, meeting along the line p = q = k/n.
@@ -115,13 +48,13 @@ def solid_ridge(story: Story, rate: float | None, starts: Floats, ends: Ends, ru
         return {"type": "scatter3d", "x": x, "y": y, "z": z, "mode": mode, "hoverinfo": "skip", **style}
 
     jumps = points(
-        np.stack([starts, ends.theta, ends.theta], axis=-1).reshape(2, 2, -1),
+        np.stack([starts, ends, ends], axis=-1).reshape(2, 2, -1),
         "lines",
         line={"color": GREY, "width": 2},
     )
     jumps["x"][2::3] = [None] * starts.shape[-1]
     traces += [jumps, points(starts, "markers", marker={"size": 2.5, "color": GREY, "symbol": "circle-open"})]
-    traces.append(points(ends.theta, "markers", marker={"size": 3}))
+    traces.append(points(ends, "markers", marker={"size": 3}))
     traces.append(
         points(
             run.theta[..., [0, -1]],
@@ -177,21 +110,3 @@ def spread_figure(story: Story, spreads: list[Spread], varied: str, truth: Float
     )
     title = say(f"spread.{varied}", n=spreads[0].simulation.size)
     return figure(title, traces, 330, xaxis=xaxis, yaxis=axis(span=[-0.03, 1.03]), showlegend=True)
-
-
-def spread_table(story: Story, spreads: list[Spread]) -> Markup:
-    say = story.say
-    rows = [
-        [
-            f"{s.simulation.tosses}",
-            f"{s.simulation.size:,}",
-            *(number(np.ptp(q.of(s.ends))) for q in story.quantities),
-        ]
-        for s in spreads
-    ]
-    headings = [
-        say("simulate.tosses"),
-        say("simulate.size"),
-        *(quantity.symbol for quantity in story.quantities),
-    ]
-    return table(say("spread.caption"), headings, rows)

@@ -29,6 +29,15 @@ class Bars(NamedTuple):
     dots: Floats = np.empty(0)  # single values, drawn along the axis
 
 
+def ticks_between(low: float, high: float, most: int, whole: bool = False) -> Floats:
+    """Round numbers, and fewer of them where they are long."""
+    most = most if whole else max(3, min(most, 40 // len(f"{high:,.0f}{high - low:.1g}")))
+    decade = 10.0 ** floor(log10((high - low) / most))
+    step = next(decade * m for m in (1, 2, 5, 10, 20) if (high - low) / (decade * m) <= most)
+    step = max(step, 1) if whole else step
+    return np.arange(np.ceil(low / step), np.floor(high / step + 1e-9) + 1) * step
+
+
 class Histogram(Picture):
     filled = False  # whether the curves are outlines of shapes
 
@@ -68,19 +77,15 @@ class Histogram(Picture):
     def value_at(self, share: float) -> float:
         return self.span[0] + min(max(share, 0), 1) * (self.span[1] - self.span[0])
 
-    def _ticks(self) -> Floats:
-        low, high = self.span
-        most = 13 if self.bars.whole else max(3, min(7, 40 // len(f"{high:,.0f}" + f"{high - low:.1g}")))
-        decade = 10.0 ** floor(log10((high - low) / most))
-        step = next(decade * m for m in (1, 2, 5, 10, 20) if (high - low) / (decade * m) <= most)
-        step = max(step, 1) if self.bars.whole else step
-        return np.arange(np.ceil(low / step), np.floor(high / step + 1e-9) + 1) * step
-
     def _path(self, curve: Curve) -> str:
         return svg_path(self.across(curve[0]), curve[1] / self.top)
 
     def markup(self, theta: Floats) -> Markup:
-        bars, ticks, truth = self.bars, self._ticks(), self.story.dataset.truth
+        bars, ticks, truth = (
+            self.bars,
+            ticks_between(*self.span, 13 if self.bars.whole else 7, self.bars.whole),
+            self.story.dataset.truth,
+        )
         return render(
             "histogram",
             say=self.story.say,

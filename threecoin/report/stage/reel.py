@@ -27,6 +27,8 @@ _MILLISECONDS = (110, 950)
 class Show(ABC):
     """Something that the player can play, from iteration 0 to `last`."""
 
+    version: Any = None  # of whatever it shows that may yet be improved on
+
     def __init__(self, say: Words, last: int, open_ended: bool = False) -> None:
         """If `open_ended`, nothing tells how or when the run ends before it does."""
         self.say, self.last, self.open_ended = say, last, open_ended
@@ -111,3 +113,9 @@ def svg_path(x: Floats, y: Floats) -> str:
     """A line through points given as shares of a picture 1,000 units wide and high, from its lower left."""
     points = np.column_stack([x, 1 - y]).clip(-0.5, 1.5) * 1000
     return "M" + " ".join(map(str, points.round().astype(int).ravel().tolist()))
+
+
+def svg_dots(x: Floats, y: Floats) -> str:
+    """The same for separate points, which a stroke with round ends draws as dots."""
+    points = (np.column_stack([x, 1 - y]).clip(-0.5, 1.5) * 1000).round().astype(int).tolist()
+    return "".join(f"M{across} {down}h0" for across, down in points)

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from threecoin.model.engine.runs import Run
 from threecoin.model.engine.sweep import next_theta, responsibilities
 from threecoin.model.explain.counting import credited
+from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
 from threecoin.report.charts.figures import Figure
 from threecoin.report.charts.paths import Paths
@@ -16,7 +17,7 @@ from threecoin.report.markup import note, render
 from threecoin.report.stage.reel import Show, Slots
 from threecoin.report.stage.rows import rows_on_show
 from threecoin.report.stories.base import Story
-from threecoin.report.style import MARKS, number
+from threecoin.report.style import MARKS, ROUNDED_AMOUNT, number
 
 _ROWS, _ROWS_AT_THE_SIDE = 12, 8
 
@@ -48,8 +49,10 @@ class Watch(Show):
         )
 
     @cached_property
-    def _short(self) -> Any:
-        return self.story.family.condensed()
+    def _short(self) -> Family:
+        """A pass over long data for every frame would take too long. Sums so large show three digits."""
+        family = self.story.family
+        return family if family.rows < ROUNDED_AMOUNT else family.condensed()
 
     def _sums(self, theta: Floats) -> Floats:
         return credited(self._short, theta)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil, floor, log10
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -18,6 +18,9 @@ from threecoin.report.stage.picture import Picture
 from threecoin.report.style import Mark, number
 from threecoin.scenes.sources import Dataset, Typed
 from threecoin.text import Words
+
+if TYPE_CHECKING:
+    from threecoin.report.stories.coin_ridge import CoinRidge
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -143,6 +146,11 @@ class Story(ABC):
     def explain_ridge(self) -> str:
         """Why the data cannot fix the parameters, for a family where that can happen."""
         return self.say("verdict.ridge")
+
+    @property
+    def ridge(self) -> "CoinRidge | None":
+        """The pictures of a ridge that can be written down."""
+        return None
 
     @property
     def enough_tosses(self) -> int:

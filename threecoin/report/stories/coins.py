@@ -20,6 +20,7 @@ from threecoin.report.stage.picture import Picture
 from threecoin.report.stories import coin_formulas
 from threecoin.report.stories.base import Credit, Formula, Panel, Quantity, Story, subscripted
 from threecoin.report.stories.coin_picture import CoinPicture
+from threecoin.report.stories.coin_ridge import CoinRidge
 from threecoin.report.style import CHOOSER, MARKS, amount, number, percent
 from threecoin.scenes.sources import Dataset, Typed
 from threecoin.text import Words
@@ -193,6 +194,10 @@ class CoinStory(Story):
         return self.say(
             "verdict.ridge_held" if self.family.hold else "verdict.ridge_one_toss", k=heads, n=tosses
         )
+
+    @property
+    def ridge(self) -> CoinRidge | None:
+        return CoinRidge(self) if self.two else None
 
     @property
     def enough_tosses(self) -> int:

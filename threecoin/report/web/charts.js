@@ -61,7 +61,7 @@ function drawNow(chart, { figure: { data, layout }, saveLabel }) {
   const template = chartTemplate(chart);
   const size = template.layout.font.size;
   const left = Math.round(size * (0.8 + 0.55 * Math.max(layout.meta.room, saveLabel ? 5 : 4)));
-  const bare = { t: layout.annotations?.length ? size * 1.5 : 6, b: size * (layout.xaxis?.title?.text ? 2.9 : 1.6), r: 14 };
+  const bare = { t: layout.annotations?.length || layout.showlegend ? size * 1.5 : 6, b: size * (layout.xaxis?.title?.text ? 2.9 : 1.6), r: 14 };
   const sized = {
     ...structuredClone(layout),
     template,

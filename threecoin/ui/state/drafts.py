@@ -22,7 +22,6 @@ class Drafts:
     pasted: str = ""
     file: TriedFile | None = None
     guesses: dict[tuple[str, int], int] = field(default_factory=dict)  # by lesson and step
-    ridge: dict[str, float] = field(default_factory=lambda: {"pi": 0.5, "p": 0.4, "q": 0.7})
     picks: dict[str, object] = field(default_factory=dict)  # the views' small choices, by widget
 
     def pick(self, name: str, options: Sequence[T], usual: T | None = None) -> T:

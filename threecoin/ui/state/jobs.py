@@ -34,7 +34,8 @@ class Job:
         self.news = 0  # goes up with each result, and at the end
         self.cancelled = False  # by the user, so it stays cancelled until they ask again
         self.dropped = False  # because nobody was waiting for it
-        self.finished = threading.Event()
+        self.results = 0
+        self.answered, self.finished = threading.Event(), threading.Event()
         self.begun_at = self.asked_at = time.monotonic()
         self._slice_end = self.asked_at + 2 * _SLICE_SECONDS
         self._has_turn = False
@@ -48,7 +49,9 @@ class Job:
         try:
             for result in work(self._report):
                 self.result = result
+                self.results += 1
                 self.news += 1
+                self.answered.set()
         except _Dropped:
             self.dropped = not self.cancelled
         except Exception as error:  # handed to the page's thread
@@ -58,6 +61,7 @@ class Job:
                 _turn.release()
             self.news += 1
             self.finished.set()
+            self.answered.set()
 
     def _report(self, share: float) -> None:
         self.share = share
@@ -80,16 +84,20 @@ class Jobs:
         self._by_name: dict[str, Job] = {}
         self._lock = threading.RLock()  # the page's script and the player both ask
 
-    def ask(self, name: str, key: Hashable, work: Work, patience: float) -> Job:
+    def ask(self, name: str, key: Hashable, work: Work, patience: float, first_will_do: bool = False) -> Job:
         """The job for `key`, waited for until it is `patience` seconds old."""
         with self._lock:
             job = self._by_name.get(name)
             if job is None or job.key != key or job.dropped:
                 self.forget(name)
                 job = self._by_name[name] = Job(name, key, work)
-        job.finished.wait(job.begun_at + patience - time.monotonic())
+        (job.answered if first_will_do else job.finished).wait(job.begun_at + patience - time.monotonic())
         job.asked_at = time.monotonic()
         return job
+
+    def peek(self, name: str) -> Job | None:
+        """Whatever was last asked for under this name."""
+        return self._by_name.get(name)
 
     def cancel(self, name: str) -> None:
         if job := self._by_name.get(name):

@@ -23,9 +23,12 @@ def ask(
     key: Hashable,
     work: Callable[[Progress], Iterator[object]],
     patience: float | None = None,
+    first_will_do: bool = False,
 ) -> Job:
     """`key` holds everything the result depends on, besides the data."""
-    job = visit.jobs.ask(name, (visit.edition, key), work, PATIENCE if patience is None else patience)
+    job = visit.jobs.ask(
+        name, (visit.edition, key), work, PATIENCE if patience is None else patience, first_will_do
+    )
     if job.error and not isinstance(job.error, InputError):
         raise job.error
     return job

@@ -38,11 +38,17 @@ addEventListener("input", ({ target }) => {
   if (target.type === "range") drag.move(numberEdit(target));
 });
 
+// A control may name what it sets in data-value.
+function sayEntered({ dataset }, entered) {
+  wire.say(dataset.act, dataset.value ? [JSON.parse(dataset.value), entered] : entered);
+}
+
 addEventListener("change", ({ target }) => {
+  if (target.matches?.("select[data-act]")) sayEntered(target, JSON.parse(target.value));
   if (!target.matches?.("[data-place], input[data-act]")) return;
   target.inUse = false;
   if (Number.isNaN(target.valueAsNumber)) target.value = target.getAttribute("value");
-  else if (target.dataset.act) wire.say(target.dataset.act, target.valueAsNumber);
+  else if (target.dataset.act) sayEntered(target, target.valueAsNumber);
   else drag.end(numberEdit(target));
 });
 

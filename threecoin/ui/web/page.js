@@ -48,9 +48,10 @@ wire.listeners.push((data) => {
   memory.keepOwn(data.kept.own);
 });
 
-addEventListener("click", ({ target }) => {
+addEventListener("click", ({ target, detail }) => {
   const button = target.closest?.("button[data-act]");
   if (button) {
+    if (detail > 1 && "once" in button.dataset) return; // the second half of a double click would hit its successor
     button.closest("[popover]:popover-open")?.hidePopover();
     wire.say(button.dataset.act, JSON.parse(button.dataset.value ?? "null"));
   } else if (target.closest?.("[role=option], .stButton button, .stCheckbox")) {

@@ -45,7 +45,8 @@ def _show(visit: Visit, run: Run) -> Show:
 
 @_on_the_run
 def _reel(visit: Visit, run: Run, asked: Reply) -> Reply:
-    return _show(visit, run).reel(int(asked["iteration"])) | {"more": True}
+    show = _show(visit, run)
+    return show.reel(int(asked["iteration"])) | {"more": True, "seen": show.version}
 
 
 @_on_the_run
@@ -72,8 +73,7 @@ def _glimpse(visit: Visit, asked: Reply) -> Reply:
         run = glimpse_of(*visit.setup.problem())
     except InputError:  # said in full when the drag ends there
         return reply
-    show = _show(visit, run)
-    return reply | show.glimpse(unfinished=run.stop == Stop.ITERATION_LIMIT)
+    return reply | visit.staged.glimpse(visit, run, unfinished=run.stop == Stop.ITERATION_LIMIT)
 
 
 _ANSWERS: dict[str, Callable[[Visit, Reply], Reply]] = {

@@ -75,7 +75,7 @@ const stage = {
   async sync() {
     if (!this.present) return this.leave();
     if (!wire.settled || this.dragging || this.asking) return;
-    if (this.reel?.key !== wire.data.stage.key) return this.fetchReel();
+    if (this.reel?.key !== wire.data.stage.key || this.reel.stale) return this.fetchReel();
     const cued = this.cue !== wire.data.cue;
     if (cued || this.glimpsed || this.player.reel !== this.reel) {
       const iteration = this.iteration();
@@ -95,7 +95,7 @@ const stage = {
 
   async fetchReel() {
     const asked = (this.asking = wire.data);
-    this.player.root.ariaBusy = true;
+    this.player.root.ariaBusy = !this.reel?.stale;
     const reply = await wire.ask("reel", { iteration: this.iteration() });
     this.asking = null;
     this.player.root.ariaBusy = !reply || Boolean(reply.busy);
@@ -121,10 +121,10 @@ const stage = {
     reel.following = true;
     const reply = await wire.ask("more", { seen: reel.seen });
     if (reply?.key === reel.key) {
-      Object.assign(reel, { more: reply.more, seen: reply.seen });
+      Object.assign(reel, { more: reply.more || reply.stale, stale: reply.stale });
       if (this.player.reel === reel) this.player.add(reply);
       else reel.more = true;
     }
-    setTimeout(() => ((reel.following = false), this.sync()), reply ? POLL / 2 : 5 * POLL);
+    setTimeout(() => ((reel.following = false), this.sync()), reply?.stale ? 0 : reply ? POLL / 2 : 5 * POLL);
   },
 };

@@ -22,8 +22,15 @@ class Staged:
     def show(self, visit: Visit, run: Run) -> Show:
         raise NotImplementedError
 
+    def glimpse(self, visit: Visit, run: Run, unfinished: bool) -> dict[str, Any]:
+        """`visit` has the start that a drag has reached, and `run` is as much of its run as there is."""
+        return self.show(visit, run).glimpse(unfinished)
+
     def more(self, visit: Visit, run: Run, seen: Any) -> dict[str, Any]:
-        """What follows the reel, for `Player.add`. It is asked again for as long as it says "more"."""
+        """What follows the reel, for `Player.add`. It is asked again for as long as it says "more".
+
+        `seen` is the version of the reel. If this says "stale", the player fetches a new one.
+        """
         return {}
 
     def dragged(self, visit: Visit, theta: Floats, grip: str, x: float, y: float) -> Floats:

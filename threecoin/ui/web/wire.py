@@ -26,6 +26,13 @@ def action(name: str, on_the_run: bool = False) -> Callable[[Action], Action]:
     return register
 
 
+@action("pick")
+def _pick(visit: Visit, choice: list[Any]) -> None:
+    name, value = choice
+    if visit.staged is not None and name in visit.staged.picks:
+        visit.drafts.picks[name] = value
+
+
 def listen(visit: Visit) -> None:
     """First on the page. The browser repeats its last word to a new session, which so resumes at once."""
     hear(visit, mount("ear", "ear", on_said_change=lambda: None)["said"])

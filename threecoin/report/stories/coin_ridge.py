@@ -1,0 +1,77 @@
+"""What there is to say when two coins' trials are too short to fix them."""
+
+from math import isinf
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from threecoin.model.engine.runs import Run
+from threecoin.model.explain.ridge import third_parameter, weight_on_ridge
+from threecoin.model.observations import Floats
+from threecoin.model.starts.maps import StartMap
+from threecoin.report.charts.ridge import solid_ridge, spread_figure
+from threecoin.report.stage.backgrounds import Aside, Background, shaded
+from threecoin.report.style import OTHER_COLOURS, number
+from threecoin.scenes.spread import STARTS, Spread
+
+if TYPE_CHECKING:
+    from threecoin.report.stories.coins import CoinStory
+
+_JUMPS = 30
+
+
+class Calculator(NamedTuple):
+    symbols: dict[str, str]
+    wanted: str
+    known: dict[str, tuple[str, float]]
+    outcome: str
+
+
+class CoinRidge:
+    def __init__(self, story: "CoinStory") -> None:
+        self.story, self.say = story, story.say
+        self.heads, self.tosses = story.family.data.totals
+        # With one toss per trial the ridge is πp + (1 − π)q = this rate. With two it has no such short form.
+        self.rate = self.heads / self.tosses if story.family.data.longest == 1 else None
+
+    def background(self) -> Background | None:
+        if self.rate is None or self.story.family.hold:
+            return None
+        grid = self.story.family.reach * np.linspace(0, 1, 201)
+        caption = self.say("ridge.surface", k=self.heads, n=self.tosses)
+        return shaded(
+            0.1 + 0.75 * weight_on_ridge(self.rate, *np.meshgrid(grid, grid)), OTHER_COLOURS[0], caption
+        )
+
+    def solid(self, cells: StartMap, run: Run) -> Aside:
+        some = np.random.default_rng(0).integers(cells.starts.shape[-1], size=_JUMPS)
+        figure = solid_ridge(self.story, self.rate, cells.starts[..., some], cells.ends.theta[..., some], run)
+        return Aside(self.say("ridge.jumps"), [figure])
+
+    def more_tosses(self, sides: tuple[list[Spread], list[Spread]], truth: Floats, own: bool) -> Aside:
+        figures = [
+            spread_figure(self.story, side, varied, truth)
+            for side, varied in zip(sides, ("tosses", "size"), strict=True)
+        ]
+        return Aside(
+            self.say("spread.yours" if own else "spread.ours", theta=self.story.equation(truth), n=STARTS),
+            figures,
+        )
+
+    def calculator(self, wanted: str, values: dict[str, float]) -> Calculator | None:
+        if self.rate is None:
+            return None
+        say, symbols = self.say, {"pi": self.say("term.pi"), "p": "p", "q": "q"}
+        known = {name: value for name, value in values.items() if name != wanted}
+        third, name = third_parameter(self.rate, **known), symbols[wanted]
+        if outside := [symbols[key] for key, value in known.items() if not 0 <= value <= 1]:
+            outcome = say("ridge.not_a_chance", name=outside[0])
+        elif third is None or isinf(third):
+            outcome = say("ridge.any" if third is None else "ridge.never", name=name)
+        else:
+            outcome = say(
+                "ridge.fits" if 0 <= third <= 1 else "ridge.outside", name=name, value=number(third)
+            )
+        return Calculator(
+            symbols, wanted, {key: (symbols[key], value) for key, value in known.items()}, outcome
+        )
