@@ -1,0 +1,121 @@
+"""A map saves work by merging and striding. Running its cells out one by one is the yardstick."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+import threecoin as tc
+from tests.known import EXERCISE_9_3, FIVE_ROUNDS, SAXONY, TWO_MAXIMA
+from tests.report.told import told
+from threecoin.model.engine.runs import run_from
+from threecoin.model.starts.atlas import atlases, swarm
+from threecoin.report import solutions
+
+START = tc.Coins(0.5, 0.4, 0.6)
+
+
+def test_the_axes_and_two_known_cells():
+    starts = tc.map_starts(TWO_MAXIMA, START)
+    assert (starts.x[[10, 40]].tolist(), starts.y[[60, 90]].tolist()) == ([0.1, 0.4], [0.6, 0.9])
+    assert starts.log_likelihood[[60, 90], [10, 40]] == approx([-43.262559, -41.018514], abs=1e-6)
+    assert (starts.final.q[90, 40], starts.stop[90, 40]) == (approx(0.966682, abs=1e-6), "converged")
+    held = tc.map_starts(TWO_MAXIMA, START, hold=("p",))
+    assert (held.x.tolist(), held.log_likelihood.shape) == ([0.4], (101, 1))
+
+
+def agreement(data, start, every):
+    starts = tc.map_starts(data, start)
+    places = np.reshape(np.meshgrid(starts.x, starts.y), (2, -1))[:, ::every]
+    each = (
+        start._replace(p=places[0], q=places[1])
+        if isinstance(start, tc.Coins)
+        else start._replace(means=places.T)
+    )
+    ends = tc.fit_many(data, each)
+    same = np.abs(ends.log_likelihood - starts.log_likelihood.ravel()[::every]) < 1e-4
+    same |= (ends.stop == "collapsed") & (starts.stop.ravel()[::every] == "collapsed")
+    return same.mean(), np.median(starts.iterations.ravel()[::every] / ends.iterations)
+
+
+@pytest.mark.parametrize(
+    ("data", "start", "every"),
+    [
+        (FIVE_ROUNDS, START, 1),
+        (SAXONY, START, 97),
+        (EXERCISE_9_3, tc.Gaussians([0.5, 0.5], [0, 1], [300, 300]), 1),
+    ],
+)
+def test_cells_end_where_their_own_runs_do_after_about_as_long(data, start, every):
+    same, length = agreement(data, start, every)
+    assert same >= 0.999
+    assert length == approx(1, abs=0.1)
+
+
+@settings(max_examples=6)
+@given(st.lists(st.integers(0, 12), min_size=4, max_size=20), st.floats(0.1, 0.9))
+def test_so_too_on_any_tosses(heads, pi):
+    assert agreement(tc.Tosses([0, 12, *heads], 12), START._replace(pi=pi), 5)[0] >= 0.999
+
+
+@pytest.mark.parametrize("kind", ["values", "tosses"])
+def test_long_data_end_at_their_own_log_likelihood(kind):
+    rng = np.random.default_rng(0)
+    group, lengths = rng.integers(2, size=4000), rng.integers(20, 900, 4000)
+    data = (
+        tc.Values(rng.normal(9 * group))
+        if kind == "values"
+        else tc.Tosses(rng.binomial(lengths, 0.3 + 0.3 * group), lengths)
+    )
+    start = tc.Gaussians([0.5, 0.5], [0, 9], [1, 1]) if kind == "values" else START
+    assert tc.map_starts(data, start).log_likelihood[70, 30] == approx(
+        tc.fit(data, start).log_likelihood[-1], abs=1e-5
+    )
+
+
+def finished(query):
+    story, run = told(query)
+    *_, atlas = atlases(run.family, run.theta[..., 0], (0, 1))
+    return story, atlas
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("example=two-maxima", "4 in 10 starts end on a lower hill. 6 random starts"),
+        ("example=saddle", "Not here"),
+        ("example=saxony", "Not here"),
+        ("example=book", "every start gives another answer"),
+        ("text=5/10 5/10 4/10 6/10", "Hardly"),
+        ("example=two-maxima&start=0,0.1,0.6", "none of these finds the best fit"),
+    ],
+)
+def test_the_headline(query, words):
+    assert words in " ".join(solutions.answer(*finished(query)))
+
+
+@pytest.mark.parametrize("query", ["start=0,0.1,0.6", "start=1,0.1,0.6", "start=1,0.1,0.6&hold=pi"])
+def test_an_unused_coin_does_not_pass_for_enough(query):
+    titles = [card.title for card in solutions.cards(*finished(f"example=two-maxima&{query}"))]
+    assert "A coin left unused · 100% of starts" in titles
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["example=two-maxima", "example=two-maxima&start=0.2,0.3,0.5,0.1,0.4,0.8", "example=exercise-9-3"],
+)
+def test_the_way_to_a_solution_ends_at_its_listed_values(query):
+    atlas = finished(query)[1]
+    for solution in atlas.survey.maxima:
+        assert run_from(atlas.ends.family, atlas.way_to(solution)).theta[..., -1] == approx(
+            solution.theta, rel=1e-4, abs=1e-5
+        )
+
+
+def test_beyond_two_components_the_weights_are_random_too():
+    _, run = told("example=lesser-maximum")
+    atlas = next(atlases(run.family, run.theta[..., 0], (0, 1)))
+    swarming = np.stack([sketch.theta[..., 0] for sketch in swarm(run.family, run.theta[..., 0], 1)], axis=-1)
+    assert (atlas.starts[0].std(axis=-1) > 0.1).all()
+    assert (swarming[0].std(axis=-1) > 0.1).all()
