@@ -12,10 +12,7 @@ from benchmarks.timing import heading, report, seconds
 from tests.known import FIVE_ROUNDS, SAXONY, TWO_MAXIMA
 from tests.textbook import coin_step
 from threecoin.model.families.coins import CoinFamily
-from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.families.two_coins import TWO_COINS
-from threecoin.model.inference.bootstrap import intervals
-from threecoin.model.inference.selection import compare_sizes
 from threecoin.model.starts.maps import start_map
 
 BASE = TWO_COINS.pack(tc.Coins(0.5, 0.4, 0.6))[..., 0]
@@ -131,11 +128,7 @@ def searches(random):
         ("a million values", tc.Values(mixture(random, 10**6, 2, 3.5))),
     ]:
         report(f"best of many, {name}", seconds(partial(tc.fit, data), 1))
-        report(f"bootstrap, {name}", seconds(partial(intervals, tc.fit(data)), 1))
-        if isinstance(data, tc.Values):
-            report(
-                f"choosing K from 1 to 6, {name}", seconds(partial(compare_sizes, GaussianFamily(data), 6), 1)
-            )
+        report(f"finding groups, {name}", seconds(partial(tc.find_groups, data), 1))
 
 
 def main(seed=0):

@@ -22,7 +22,7 @@ VISITORS, STEPS = 30, 12
 TEN = ",".join(map(str, [*[0.1] * 10, *range(0, 20, 2), *[1] * 10]))
 HEAVY = {
     "nobody busy": None,
-    "one choosing K on 5 million values": f"model=gaussians&truth={TEN}&size=5000000&view=k",
+    "one finding groups in 5 million values": f"model=gaussians&truth={TEN}&size=5000000&view=fit",
     "one mapping 10 components on 5 million values": f"model=gaussians&truth={TEN}&size=5000000&view=map",
     "one mapping single-coin data": "text=0/2+1/2+1/2+2/2+0/3+1/3+1/3+1/3+2/3+2/3+2/3+3/3&view=map",
 }

@@ -41,8 +41,8 @@ def test_a_clear_file_is_read_and_stays_out_of_the_address(visit):
     page.shows("Read as 5 trials of 10 tosses, 33 heads")
     assert (roles(page), struck(page)) == (["Label", "Heads", "Tosses"], ["Total"])
     assert page.fields.keys() == {"v", "model", "view", "lang", "own"}
-    page.click("Find the best fit")
-    page.shows("One group explains these data", "66.0%", "same chance", "row 7 (“Total”)")
+    page.click("Find groups")
+    page.shows("The data may hold 1 group", "66.0%", "only 5 rows", "row 7 (“Total”)")
 
 
 def test_an_unclear_file_is_asked_about_one_thing_at_a_time(visit):
@@ -195,9 +195,9 @@ def test_the_size_limit_is_the_servers_to_the_byte(visit, tmp_path):
 
 def test_one_outcome_each_gets_no_groups(visit):
     page = upload(visit, "id-column-gbk.csv")
-    page.click("Find the best fit")
-    page.shows("no number of rows", "at least three outcomes", "share of “合格” is 66.7%")
-    expect(page.page.get_by_text("95% interval")).to_have_count(0)
+    page.click("Find groups")
+    page.shows("cannot reveal groups", "at least 3 outcomes", "66.7% (合格)")
+    expect(page.page.get_by_text("Group 2")).to_have_count(0)
 
 
 def test_pasted_measurements_get_intervals(visit):
@@ -205,8 +205,8 @@ def test_pasted_measurements_get_intervals(visit):
     page.click("File")
     rows = (f"p{i}\t{160 + 20 * (i % 2) + i * 7 % 11 - 5},5" for i in range(60))
     page.page.locator("textarea").fill("\n".join(["name\theight", *rows]))
-    page.click("Read the pasted cells", "Find the best fit")
-    page.shows("The data look like 2 groups", "95% interval", "p11")
+    page.click("Read the pasted cells", "Find groups")
+    page.shows("2 groups", "height around", "95% interval", "p11")
 
 
 def test_measurements_given_to_the_coins_find_their_own_number_of_groups(visit):
@@ -215,10 +215,8 @@ def test_measurements_given_to_the_coins_find_their_own_number_of_groups(visit):
     page.page.locator("textarea").fill(
         "\n".join(["length", *(f"{10 + 20 * (i % 3) + i * 37 % 41 / 10}" for i in range(45))])
     )
-    page.click("Read the pasted cells", "One measurement", "Find the best fit")
-    page.shows("The data look like 3 groups")
-    page.click("2 groups, as in your start")
-    page.shows("2 groups are too few")
+    page.click("Read the pasted cells", "One measurement", "Find groups")
+    page.shows("3 groups", "length around")
 
 
 def test_labels_stay_text_through_the_page_a_scene_file_and_the_offline_report(visit, browser, tmp_path):

@@ -93,7 +93,7 @@ def is_ours(rule, html):
 def test_axe_finds_nothing_of_ours_in_any_view(visit, scheme):
     page, found = visit(color_scheme=scheme), []
     for view in (view for views in TABS.values() for view in views):
-        gaussian = view == "k" or (scheme == "dark" and view not in ("solid", "tosses"))
+        gaussian = scheme == "dark" and view not in ("solid", "tosses")
         data = (
             "model=gaussians&truth=0.5,0.5,0,9,1,1&size=30"
             if gaussian

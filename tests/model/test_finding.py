@@ -7,8 +7,10 @@ from scipy import stats
 
 import threecoin as tc
 from tests import known
+from tests.report.told import told
 from threecoin import Doubt
 from threecoin.model.inference.diagnosis import equally_good
+from threecoin.report.verdict import judge
 
 
 def quantiles(n, mean=0, sd=1):
@@ -79,7 +81,7 @@ def test_rare_rates_are_told_apart_and_read_as_rates():
     found = tc.find_groups(RARE)
     assert (type(found.final), found.doubts) == (tc.Binomials, ())
     assert found.final.chances == approx([16 / 8e5, 161 / 8e5, 642 / 8e5])
-    assert all(f" {rate} per 100,000" in str(found) for rate in ("2.0", "20.1"))
+    assert all(f" {rate} per 100,000" in str(found) for rate in ("2.0", "20.1", "80.3"))
     assert "<0.1%" not in str(found)
     low, high = tc.find_groups(tc.Tosses([19, 20, 22, 18, 88, 92, 90, 91], 10**8)).final.chances
     assert high / low == approx(361 / 79)
@@ -162,6 +164,8 @@ def test_a_hold_can_leave_two_answers_that_tie():
     run = tc.fit(data, tc.Coins(0.3, 0.7, 0.4), hold=("pi",))
     assert [run.final.p, run.final.q, *equally_good(run)[1]] == approx([0.84, 0.35, 0.16, 0.65], abs=0.005)
     assert equally_good(tc.fit(data, tc.Coins(0.5, 0.7, 0.4), hold=("pi",))) is None  # only the names differ
+    verdict = judge(*told("start=0.3,0.7,0.4&hold=pi", data), run)
+    assert (verdict.finding, "0.1584" in verdict.sentences[0]) == ("tie", True)
 
 
 def test_a_shared_variance_gets_at_least_the_classical_interval():

@@ -10,9 +10,7 @@ from sklearn.mixture import GaussianMixture
 import threecoin as tc
 from tests.known import EXERCISE_9_3
 from threecoin.model.engine.condense import condense
-from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.inference.diagnosis import diagnose
-from threecoin.model.inference.selection import compare_sizes
 from threecoin.model.starts.optima import survey
 
 
@@ -141,7 +139,7 @@ def test_condensing_keeps_count_mean_and_variance():
 @pytest.mark.parametrize("size", [300, 20_000])
 def test_bic_finds_three_groups(size):
     x = three_groups(size)
-    candidates = compare_sizes(GaussianFamily(tc.Values(x)), 4)
+    candidates = tc.find_groups(tc.Values(x)).candidates
     assert min(candidates, key=lambda candidate: candidate.bic).components == 3
     theirs = GaussianMixture(3, tol=1e-9, reg_covar=0, random_state=0, max_iter=1000).fit(x[:, None])
     assert (candidates[2].bic, candidates[2].aic) == approx((theirs.bic(x[:, None]), theirs.aic(x[:, None])))

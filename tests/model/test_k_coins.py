@@ -7,7 +7,6 @@ from tests import textbook
 from tests.known import BETA_BLOCKER, BOOK, TWO_MAXIMA
 from threecoin.model.families.coins import CoinFamily
 from threecoin.model.inference.diagnosis import diagnose
-from threecoin.model.inference.selection import groups_to_fit, suggestion
 
 
 def rising(run):
@@ -24,11 +23,11 @@ def test_three_coins_on_three_clusters():
 
 
 def test_bic_picks_four_groups_of_beta_blocker_trials():
-    candidates = groups_to_fit(CoinFamily(BETA_BLOCKER))
-    assert [c.log_likelihood for c in candidates[1:4]] == approx(
+    found = tc.find_groups(BETA_BLOCKER)
+    assert [c.log_likelihood for c in found.candidates[1:4]] == approx(
         [-6021.6267, -6002.6866, -5996.5591], abs=1e-4
     )
-    assert suggestion(candidates).components == 4
+    assert found.components == 4
 
 
 def test_two_binomials_are_the_two_coins_under_other_names():

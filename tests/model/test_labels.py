@@ -4,9 +4,9 @@ from pytest import approx
 import threecoin as tc
 from tests.known import TWO_MAXIMA
 from tests.report.told import told
-from threecoin.model.engine.batches import climb
+from threecoin.model.engine.leaps import leap
 from threecoin.model.families.gaussians import GaussianFamily
-from threecoin.model.inference import bootstrap
+from threecoin.model.inference import intervals
 from threecoin.model.starts.atlas import atlases
 from threecoin.model.starts.labels import matched, ordered, pairings
 
@@ -33,14 +33,13 @@ def test_components_with_one_mean_are_matched_by_their_widths():
 
 
 def test_intervals_do_not_depend_on_the_names_that_resamples_end_with(monkeypatch):
-    run = tc.fit(tc.Tosses(np.random.default_rng(0).binomial(20, np.repeat([0.8, 0.3], 40)), 20))
-    plain = bootstrap.intervals(run)
+    data = tc.Tosses(np.random.default_rng(0).binomial(20, np.repeat([0.8, 0.3], 40)), 20)
+    plain = tc.find_groups(data)
 
     def swapping(*arguments, **keywords):
-        ends = climb(*arguments, **keywords)
-        ends.theta[..., ::2] = ends.theta[:, ::-1, ::2].copy()
+        ends = leap(*arguments, **keywords)
+        ends.theta[..., 1::2] = ends.theta[:, ::-1, 1::2].copy()
         return ends
 
-    monkeypatch.setattr(bootstrap, "climb", swapping)
-    swapped = bootstrap.intervals(run)
-    assert np.array([swapped.low, swapped.high]) == approx(np.array([plain.low, plain.high]))
+    monkeypatch.setattr(intervals, "leap", swapping)
+    assert np.array(tc.find_groups(data).bounds) == approx(np.array(plain.bounds))

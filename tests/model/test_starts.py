@@ -10,7 +10,6 @@ from threecoin.model.explain.counting import count_visible
 from threecoin.model.explain.ridge import third_parameter
 from threecoin.model.families.coins import CoinFamily
 from threecoin.model.families.two_coins import TWO_COINS
-from threecoin.model.inference.bootstrap import intervals
 from threecoin.model.inference.diagnosis import diagnose, shortfall
 from threecoin.model.starts.maps import start_map
 from threecoin.model.starts.optima import survey
@@ -99,36 +98,3 @@ def test_counting_with_the_hidden_coin_visible():
     # Do and Batzoglou's figure 1a: 24 heads in 30 tosses, and 9 in 20.
     counted = count_visible(CoinFamily(FIVE_ROUNDS), np.array([1, 0, 0, 1, 0]), theta(0.5, 0.5, 0.5))
     assert TWO_COINS.unpack(counted) == approx((0.6, 0.8, 0.45))
-
-
-def test_intervals_match_the_binomial_ones_when_the_coins_are_obvious():
-    rng = np.random.default_rng(0)
-    run = tc.fit(tc.Tosses(rng.binomial(50, np.repeat([0.9, 0.1], [300, 700])), 50), tc.Coins(0.5, 0.8, 0.2))
-    bounds = intervals(run)
-    errors = np.sqrt([[0.21 / 1000] * 2, [0.09 / 15_000, 0.09 / 35_000]])
-    assert bounds.high - bounds.low == approx(2 * 1.96 * errors, rel=0.15)
-    assert ((bounds.low < run.theta[..., -1]) & (run.theta[..., -1] < bounds.high)).all()
-    assert (intervals(run).low == bounds.low).all()
-
-
-def test_an_estimate_of_exactly_zero_still_has_an_interval():
-    bounds = intervals(tc.fit(tc.Tosses([0] * 5 + [4] * 5, 4), tc.Coins(0.5, 0.2, 0.8)))
-    assert bounds.high[1, 0] == approx(0.161, abs=1e-3)  # Wilson's bound for 0 heads in 20
-
-
-def test_a_small_sample_gets_at_least_the_classical_intervals():
-    x = np.random.default_rng(0).normal(size=20)
-    bounds = intervals(tc.fit(tc.Values(x), components=1))
-    assert bounds.high[2, 0] == approx(20 * x.var() / 8.907, rel=0.01)  # χ² with 19 degrees of freedom
-    assert bounds.high[1, 0] - x.mean() == approx(2.093 * x.std(ddof=1) / 20**0.5, rel=1e-3)  # Student's t
-
-
-def test_intervals_for_long_gaussian_data_match_theory():
-    rng = np.random.default_rng(0)
-    bounds = intervals(tc.fit(tc.Values(rng.normal(np.repeat([0, 20], 20_000))), components=2))
-    assert (bounds.high - bounds.low)[1] == approx([2 * 1.96 / np.sqrt(20_000)] * 2, rel=0.15)
-
-
-@pytest.mark.parametrize("data", [BOOK, TWO_TOSSES, FIVE_ROUNDS, tc.Tosses([5, 5, 4, 6], 10)])
-def test_no_interval_where_the_data_cannot_tell(data):
-    assert intervals(tc.fit(data)) is None

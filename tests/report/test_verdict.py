@@ -1,12 +1,9 @@
 import numpy as np
 import pytest
 
-import threecoin as tc
 from tests import textbook
 from tests.report.told import told
-from threecoin.model.inference.selection import Candidate
 from threecoin.model.starts.search import best_run
-from threecoin.report import best_fit_words
 from threecoin.report.style import number, percent
 from threecoin.report.verdict import judge
 
@@ -72,20 +69,6 @@ def test_nothing_is_called_sound_before_other_starts_are_checked():
 
 
 @pytest.mark.parametrize(
-    ("data", "words"),
-    [
-        (tc.Tosses([1, 0] * 500, 1), "no number of rows"),
-        (tc.Tosses([1, 1, 1], 1), "no number of rows"),
-        (tc.Tosses([0, 1, 2] * 50, 2), "at most two outcomes"),
-        (tc.Tosses([5, 9, 8, 4, 7], 10), "One group explains"),
-        (tc.Tosses([2] * 30 + [18] * 10, 20), "about 75% of the trials, where the chance of heads is 10.0%"),
-    ],
-)
-def test_the_answer_in_plain_words(data, words):
-    assert words in best_fit_words.lead(told("", data)[0], tc.fit(data))
-
-
-@pytest.mark.parametrize(
     ("value", "scale", "text"),
     [
         (-1e-9, 1, "0.0000"),
@@ -101,9 +84,3 @@ def test_numbers_keep_the_digits_that_matter(value, scale, text):
 
 def test_a_share_is_never_rounded_to_all_or_nothing():
     assert [percent(share) for share in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
-
-
-def test_two_decimals_are_rounded_and_not_cut():
-    story, run = told("example=exercise-9-3")
-    candidate = Candidate(2, run.theta[..., -1], -71.06336, 155.667, 152.127, False, False)
-    assert "<td>155.67</td><td>152.13</td>" in best_fit_words.criteria_table(story, [candidate], candidate)

@@ -50,7 +50,7 @@ def test_stored_version_1_links():
     ) == Scene("coins", Typed("HHTTHT", 3), (0.4, 0.6, 0.7), ("p", "q"), lesson=("book", 2), presenting=True)
     assert opened(
         "v=1&model=gaussians&truth=1,0,1&size=9&seed=4&start=1,-2,3e-9&shared=1&i=2&view=k"
-    ) == Scene("gaussians", Simulated((1, 0, 1), 9, 1, 4), (1, -2, 3e-9), (), True, (), 2, "k")
+    ) == Scene("gaussians", Simulated((1, 0, 1), 9, 1, 4), (1, -2, 3e-9), (), True, (), 2, "fit")
 
 
 def test_only_an_address_that_names_no_field_opens_the_puzzle():

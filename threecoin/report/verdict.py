@@ -8,7 +8,7 @@ from markupsafe import Markup
 from threecoin.model.engine.runs import Run
 from threecoin.model.engine.stopping import Stop
 from threecoin.model.families.parameters import WEIGHT
-from threecoin.model.inference.diagnosis import Diagnosis, diagnose, shortfall
+from threecoin.model.inference.diagnosis import Diagnosis, diagnose, equally_good, shortfall
 from threecoin.report.markup import render
 from threecoin.report.stories.base import Story
 from threecoin.report.style import number, shortest
@@ -46,7 +46,10 @@ def judge(story: Story, run: Run, best: Run | None, freed: Run | None = None) ->
     gap = 0.0 if best is None else shortfall(run, best)
     findings = _faults(story, run, facts, best, gap)
     if run.family.hold:
-        findings["held"] = _holding(story, best or run, freed)
+        held = {"held": _holding(story, best or run, freed)}
+        other = equally_good(run) if facts.determined and not gap else None
+        tie = {} if other is None else {"tie": say("verdict.tie", values=story.equation(other))}
+        findings |= held | tie if freed is not None and shortfall(run, freed) else tie | held
     if _no_better_than_one(run, facts) and (facts.determined or not gap):
         # Only the best fit with nothing held speaks for the data.
         of_the_data = best is not None and not gap and not run.family.hold

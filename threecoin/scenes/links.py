@@ -7,7 +7,7 @@ from typing import TypeVar
 from urllib.parse import quote, urlencode
 
 from threecoin.model.errors import InputError
-from threecoin.model.families.parameters import Numbers
+from threecoin.model.families.parameters import MAX_COMPONENTS, Numbers
 from threecoin.scenes.lessons import LESSONS
 from threecoin.scenes.registry import STORIES, Model
 from threecoin.scenes.scene import MAX_PINS, TABS, Pin, Scene, example_scene
@@ -22,7 +22,12 @@ _FIELDS = {
     *("pins", "i", "view", "lesson", "present", "lang"),
 }
 # Views of version 1 that are now states of another.
-_FORMER_VIEWS = {"many": {"view": "map", "swarm": "1"}, "compare": {"view": "map"}, "ridge": {"view": "map"}}
+_FORMER_VIEWS = {
+    "k": {"view": "fit"},
+    "many": {"view": "map", "swarm": "1"},
+    "compare": {"view": "map"},
+    "ridge": {"view": "map"},
+}
 
 T = TypeVar("T")
 
@@ -66,8 +71,11 @@ def to_fields(scene: Scene) -> dict[str, str]:
         "shared": "1" * scene.shared_variance,
         "pins": "/".join(":".join([_listed(pin.start), *pin.hold]) for pin in scene.pins),
         "swarm": str(scene.swarm or ""),
+        "k": str(scene.groups or ""),
+        "strays": "1" * scene.keeps_strays,
         "i": str(scene.iteration),
         "view": scene.view,
+        "found": "1" * (scene.shares_groups and scene.view == "share"),
         "lesson": ":".join(map(str, scene.lesson or ())),
         "present": "1" * scene.presenting,
         "lang": scene.language,
@@ -126,6 +134,9 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         language=read("lang", lambda text: _among(LANGUAGES)(text[:2].lower()), language),
         lesson=read("lesson", _lesson, None),
         presenting=read("present", _flag, False),
+        groups=read("k", _groups, 0),
+        keeps_strays=read("strays", _flag, False),
+        shares_groups=read("found", _flag, False),
     )
 
 
@@ -153,6 +164,11 @@ def _among(options: Container[str]) -> Callable[[str], str]:
 
 def _whole(text: str) -> int:
     _require(text.isascii() and text.isdigit() and len(text) <= 12)
+    return int(text)
+
+
+def _groups(text: str) -> int:
+    _require(_whole(text) <= MAX_COMPONENTS)
     return int(text)
 
 

@@ -15,7 +15,7 @@ TABS = {
     "watch": ("watch",),
     "starts": ("map", "time", "landscape", "solid", "tosses"),
     "working": ("e-step", "m-step", "bound", "q", "counting"),
-    "answer": ("fit", "k"),
+    "answer": ("fit",),
     "lessons": ("lessons",),
     "share": ("share",),
 }
@@ -40,6 +40,9 @@ class Scene:
     lesson: tuple[str, int] | None = None  # its name, and the step counted from 1
     presenting: bool = False
     swarm: int = 0  # the seed of the random starts on the plane, or 0 for none
+    groups: int = 0  # how many Find groups is to fit, or 0 to let the data choose
+    keeps_strays: bool = False  # whether it fits the strays and piles too
+    shares_groups: bool = False  # whether Share passes on its finding, and not the run
 
     @property
     def model(self) -> Model:
@@ -56,6 +59,11 @@ class Scene:
     @property
     def is_example(self) -> bool:
         return isinstance(self.source, Example)
+
+    @property
+    def is_about_groups(self) -> bool:
+        """Whether the page shows the finding, in which the start plays no part."""
+        return self.view == "fit" or (self.view == "share" and self.shares_groups)
 
     @property
     def is_predicting(self) -> bool:

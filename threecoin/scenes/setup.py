@@ -56,7 +56,8 @@ class Setup:
     def with_data(self, source: Source, components: int | None = None) -> "Setup":
         """The start stays if it makes sense on the new data."""
         model, k = self.scene.model, components or self.components
-        fresh = Setup(replace(self.scene, source=source, pins=(), iteration=0), source.load(model))
+        scene = replace(self.scene, source=source, pins=(), iteration=0, groups=0, keeps_strays=False)
+        fresh = Setup(scene, source.load(model))
         family = fresh.family(k)
         try:
             if k == self.components and family.suits(model.theta(self.scene.start, self.dataset.data.width)):

@@ -36,7 +36,7 @@ def catalogue(language: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Words(Formatter):
-    """The catalogue in one language, for one story: "coins", "bags", "groups" or "gaussians"."""
+    """The catalogue in one language, for one story: "coins", "bags" or "gaussians"."""
 
     language: str = "en"
     story: str = "coins"

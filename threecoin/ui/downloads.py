@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
@@ -9,30 +10,46 @@ from markupsafe import Markup
 from threecoin.model.engine.runs import Run
 from threecoin.report.export import spreadsheets
 from threecoin.report.export.handout import handout
+from threecoin.report.finding.files import as_program, grouped_table
+from threecoin.report.finding.own_table import file_stem
+from threecoin.report.finding.panels import Panels
 from threecoin.report.markup import joined
 from threecoin.report.stories.base import Story
 from threecoin.ui.sidebar.upload import left_out_notes
 from threecoin.ui.state.visit import Visit
 
 
-def download(label: str, make: Callable[[], bytes], name: str, mime: str) -> None:
-    st.download_button(label, make, name, mime, on_click="ignore")
+def download(label: str, make: Callable[[], bytes], name: str, mime: str, **style: Any) -> None:
+    st.download_button(label, make, name, mime, on_click="ignore", **style)
 
 
-def downloads(visit: Visit, story: Story, run: Run, findings: Markup, with_rows: bool = True) -> None:
-    say, findings = visit.say, joined([left_out_notes(visit), findings])
+def run_downloads(visit: Visit, story: Story, run: Run, verdict: Markup) -> None:
+    say, findings = visit.say, joined([left_out_notes(visit), verdict])
     download(say("share.handout"), partial(handout, story, run, findings), "threecoin.html", "text/html")
-    if with_rows:
-        download(
-            say("share.rows"),
-            lambda: spreadsheets.as_csv(spreadsheets.rows_frame(story, run)),
-            spreadsheets.ROWS_FILE,
-            "text/csv",
-        )
-    iterations = "threecoin-iterations.csv"
-    download(
-        say("share.iterations"),
-        lambda: spreadsheets.as_csv(spreadsheets.iterations_frame(story, run)),
-        iterations,
-        "text/csv",
-    )
+    for label, frame, name in (
+        (say("share.rows"), spreadsheets.rows_frame, spreadsheets.ROWS_FILE),
+        (say("share.iterations"), spreadsheets.iterations_frame, "threecoin-iterations.csv"),
+    ):
+        download(label, partial(_csv, frame, story, run), name, "text/csv")
+
+
+def _csv(frame: Callable[..., Any], *of: Any) -> bytes:
+    return spreadsheets.as_csv(frame(*of))
+
+
+def finding_downloads(visit: Visit, panels: Panels, finished: bool) -> None:
+    """The report waits until the finding is `finished`, so that it never lacks the page's intervals."""
+    say, name = visit.say, f"{file_stem(visit.scene.source)}-{visit.say('groups.file')}"
+    if panels.has_groups:
+        make = partial(grouped_table, panels)
+        download(say("groups.download"), make, f"{name}.csv", "text/csv", type="primary")
+    make = partial(panels.report, left_out_notes(visit))
+    download(say("share.handout"), make, f"{name}.html", "text/html", disabled=not finished)
+
+
+def finding_in_python(visit: Visit, panels: Panels) -> None:
+    program = as_program(panels)
+    st.code(program, language=None, wrap_lines=True)
+    if f'"{spreadsheets.ROWS_FILE}"' in program:
+        make = partial(_csv, spreadsheets.data_frame, panels.story)
+        download(visit.say("groups.data_file"), make, spreadsheets.ROWS_FILE, "text/csv")

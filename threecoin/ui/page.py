@@ -11,7 +11,7 @@ from threecoin.scenes.scene import TABS, tab_of
 from threecoin.ui import navigation, widgets
 from threecoin.ui.sidebar import data_panel, start_panel, upload
 from threecoin.ui.state.visit import Visit, current
-from threecoin.ui.views import answer, lessons, share, starts, watch, working
+from threecoin.ui.views import groups, lessons, share, starts, watch, working
 from threecoin.ui.web import wire
 from threecoin.ui.web.assets import page_styles
 
@@ -19,8 +19,7 @@ VIEWS: dict[str, Callable[[Visit], None]] = {
     "watch": watch.show,
     **dict.fromkeys(TABS["starts"], starts.show),
     **dict.fromkeys(TABS["working"], working.show),
-    "fit": answer.show,
-    "k": answer.choose_k,
+    "fit": groups.show,
     "lessons": lessons.show,
     "share": share.show,
 }
@@ -91,7 +90,8 @@ def _set_up(visit: Visit) -> None:
         label_visibility="collapsed",
     )
     data_panel.show(visit)
-    start_panel.show(visit)
+    if not visit.scene.is_about_groups:
+        start_panel.show(visit)
 
 
 def _views(visit: Visit) -> None:

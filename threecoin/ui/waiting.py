@@ -11,9 +11,10 @@ from threecoin.model.engine.runs import Run
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
+from threecoin.report.finding.panels import Panels
 from threecoin.report.markup import note
 from threecoin.ui.state.jobs import Job
-from threecoin.ui.state.results import ask, best_job, run_job
+from threecoin.ui.state.results import ask, best_job, finding_job, run_job
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.wire import action
 
@@ -83,3 +84,11 @@ def current_run(visit: Visit) -> Run | None:
 
 def best_of_many(visit: Visit, family: Family, base: Floats | None = None, quiet: bool = False) -> Run | None:
     return awaited(visit, best_job(visit, family, base), quiet)
+
+
+def current_finding(visit: Visit) -> tuple[Panels | None, bool]:
+    """The finding, as soon as there is one; and whether its intervals are in."""
+    job = finding_job(visit)
+    seen, finished, found = job.news, job.finished.is_set() and not job.cancelled, job.result
+    report(visit, job.name, job, seen)
+    return found and Panels(found, visit.say, visit.scene.source, visit.dataset), finished

@@ -46,6 +46,7 @@ class Finding:
     check: Check
     candidates: list[Candidate]  # for K = 1, 2, …
     asked: int | None  # the number of groups, if it was not left to the data
+    keeps_all: bool  # whether strays and piles were to be fitted too
     seed: int
     strays: Integers  # indices of rows
     piles: list[Pile]
@@ -126,7 +127,7 @@ class Finding:
             yield Doubt.TOO_MANY if other.components < self.components else Doubt.TOO_FEW
         if self.test.failed:
             yield Doubt.MISFIT
-        if self.contest and self.contest.close:
+        if self.contest and self.contest.close and lead > -STRONG:
             yield Doubt.ONE_POPULATION
         if other is not None and -STRONG < lead < self._lead_needed(other):
             yield Doubt.CLOSE_CALL
@@ -176,7 +177,20 @@ def find(
     contest = found.contest if candidates[place] is best else against_rival(candidates[place], found.check)
     fit = candidates[place] = polished(candidates[place], found.check, part_of(progress, 0.7, 0.8))
     test = simulated_fit(fit, found.check, seed, part_of(progress, 0.8, 1))
-    return Finding(data, fit, found.check, candidates, components, seed, strays, piles, capped, contest, test)
+    return Finding(
+        data,
+        fit,
+        found.check,
+        candidates,
+        components,
+        not set_aside,
+        seed,
+        strays,
+        piles,
+        capped,
+        contest,
+        test,
+    )
 
 
 def _without_piles(single: Family) -> tuple[list[Pile], Integers, Family]:

@@ -15,7 +15,9 @@ def part(data: Observations, rows: NDArray[Any], count: Integers | None = None) 
     """The `rows`, given as indices or flags, with their own counts or with `count`."""
     columns = {name: getattr(data, name)[rows] for name in data.column_names}
     kind: Any = type(data)
-    return kind(**columns, count=data.count[rows] if count is None else count)
+    some = kind(**columns, count=data.count[rows] if count is None else count)
+    some.names = data.names
+    return some
 
 
 def thinned(data: Observations, size: int, random: np.random.Generator) -> Observations:

@@ -15,6 +15,7 @@ from threecoin.text import Words
 
 _RARE = 1e-3
 _MOST_PLACES = 9
+_HALVES_UP = 1 + 1e-12
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def rate_writer(say: Words, rates: Floats) -> Callable[[float], str]:
         own = places if not 1e-13 < rate * per < 1 else max(places, 1 - floor(log10(rate * per)))
         if 1e-13 < 1 - rate < _RARE:
             own = max(own, -floor(log10((1 - rate) * per)))
-        text = f"{rate * per:,.{min(own, _MOST_PLACES)}f}"
+        text = f"{rate * per * _HALVES_UP:,.{min(own, _MOST_PLACES)}f}"
         return f"{text}%" if per == 100 else say("finding.per", rate=text, per=per)
 
     return write
@@ -84,7 +85,8 @@ def _chances(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> 
         yield Estimate("yes", _name(found, say, names, entry, "question"), entry.slot, percent)
         return
     outcome, total = (*names, "", "")[:2]
-    name = say("finding.out_of", outcome=outcome or say("term.heads"), total=total or say("term.tosses"))
+    name = outcome or say("term.heads")
+    name = say("finding.out_of", outcome=name, total=total) if total else name
     yield Estimate("rate", name, entry.slot, rate_writer(say, found.fit.theta[entry.slot]))
 
 

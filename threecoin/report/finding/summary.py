@@ -96,8 +96,11 @@ class Summary:
 
     @property
     def doubts(self) -> list[str]:
-        """Each doubt, with what to do about it."""
-        return [self._doubt(doubt) for doubt in self.found.doubts]
+        """Each doubt, with what to do about it. A wrong number of groups would be the cause of any others."""
+        doubts = self.found.doubts
+        return list(
+            map(self._doubt, doubts[:1] if doubts[:1] in [(Doubt.TOO_MANY,), (Doubt.TOO_FEW,)] else doubts)
+        )
 
     def _doubt(self, doubt: Doubt) -> str:
         found, say, k = self.found, self.say, self.found.components
@@ -148,7 +151,9 @@ class Summary:
                 )
                 value = say("finding.in_column", value=value, name=name)
             sentences.append(say("finding.pile", n=pile.size, value=value, rows=self._rows(pile.rows)))
-        return sentences + [say("finding.capped")] * found.capped
+        if found.capped:
+            sentences[-1] = self._sentences([sentences[-1], say("finding.capped")])
+        return sentences
 
     def _held(self, row: int) -> str:
         data = self.found.data

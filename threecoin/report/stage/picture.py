@@ -24,6 +24,8 @@ class Grip(NamedTuple):
 
 
 class Picture(ABC):
+    close_up = False  # whether it may show only where the data lie, as nothing will be dragged elsewhere
+
     @abstractmethod
     def markup(self, theta: Floats) -> Markup:
         """With slots for whatever depends on the values in theta."""

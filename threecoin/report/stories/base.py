@@ -135,14 +135,6 @@ class Story(ABC):
     @abstractmethod
     def m_formulas(self, sums: Floats, improved: Floats, component: int) -> list[Formula]: ...
 
-    @abstractmethod
-    def describe_group(self, theta: Floats, component: int) -> str:
-        """One component in plain words."""
-
-    @abstractmethod
-    def describe_whole(self) -> str:
-        """The data as a single group."""
-
     def explain_ridge(self) -> str:
         """Why the data cannot fix the parameters, for a family where that can happen."""
         return self.say("verdict.ridge")
@@ -156,10 +148,6 @@ class Story(ABC):
     def enough_tosses(self) -> int:
         """How long simulated rows must be to leave no ridge, or 0 if their length cannot be chosen."""
         return 0
-
-    def explain_shortage(self) -> str:
-        """The same for a reader with no statistics."""
-        return self.say("answer.two_outcomes")
 
     def short_name(self, component: int) -> str:
         return str(component + 1)
@@ -208,11 +196,6 @@ class Story(ABC):
     def extras(self, theta: Floats) -> Markup:
         """Anything to show beside the responsibilities."""
         return Markup()
-
-    @property
-    def reported(self) -> list[Quantity]:
-        """The parameters as a non-statistician reads them."""
-        return [quantity for panel in self.panels for quantity in panel.quantities]
 
     def scale(self, quantity: Quantity, theta: Floats) -> float:
         """The size of difference that matters in a quantity."""

@@ -40,11 +40,20 @@ class CoinPicture(Histogram):
                 say("chart.heads_axis", m=m),
                 True,
             )
-        width = family.reach / _BINS
         # No share of short rows falls on an edge, where rounding would decide its bar.
-        edges = (np.arange(_BINS + 2) - 0.5 + 1e-7) * width
+        edges = (np.arange(_BINS + 2) - 0.5 + 1e-7) * family.reach / _BINS
+        edges = self._close_edges() if self.close_up else edges
         bins = np.searchsorted(edges[1:-1], heads / tosses)
-        return Bars(edges, np.bincount(bins, count, _BINS + 1).astype(float), say("chart.share_axis"))
+        return Bars(edges, np.bincount(bins, count, len(edges) - 1).astype(float), say("chart.share_axis"))
+
+    def _close_edges(self) -> Floats:
+        """Around nearly all the rows. Each bar spans a whole number of heads in the longest of them."""
+        data = self.story.family.data
+        (heads, tosses, count), m = data.tally, data.longest
+        low, high = np.quantile(heads / tosses * m, [0.005, 0.995], weights=count, method="inverted_cdf")
+        width = max(np.ceil((high - low) / np.clip(3 * np.sqrt(data.size), _BINS, 2 * _BINS)), 1)
+        first = np.arange(max(np.floor(low) - 2 * width, 0), min(high + 2 * width, m) + 1, width)
+        return (np.append(first, first[-1] + width) - 0.5 + 1e-7) / m
 
     @cached_property
     def _lengths(self) -> tuple[Floats, Floats]:

@@ -21,7 +21,7 @@ from threecoin.report.stories import coin_formulas
 from threecoin.report.stories.base import Credit, Formula, Panel, Quantity, Story, subscripted
 from threecoin.report.stories.coin_picture import CoinPicture
 from threecoin.report.stories.coin_ridge import CoinRidge
-from threecoin.report.style import CHOOSER, MARKS, amount, number, percent
+from threecoin.report.style import CHOOSER, MARKS, amount, number
 from threecoin.scenes.sources import Dataset, Typed
 from threecoin.text import Words
 
@@ -78,11 +78,6 @@ class CoinStory(Story):
         data = self.family.data
         key = "summary.even" if data.shortest == data.longest else "summary.uneven"
         return self.say(key, n=data.size, least=data.shortest, m=data.longest, h=data.totals[0])
-
-    @property
-    def _outcome(self) -> str:
-        name = self.dataset.heads_name
-        return self.say("answer.quoted", name=name) if name else self.say("term.heads")
 
     @cached_property
     def picture(self) -> Picture:
@@ -173,18 +168,6 @@ class CoinStory(Story):
     def credit_headings(self) -> list[str]:
         return [self.say(f"credit.{key}") for key in ("share", "heads", "tails")]
 
-    def describe_group(self, theta: Floats, component: int) -> str:
-        share, chance = theta[:, component]
-        return self.say(
-            "answer.group", share=percent(share), chance=percent(chance, 1), outcome=self._outcome
-        )
-
-    def describe_whole(self) -> str:
-        heads, tosses = self.family.data.totals
-        return self.say(
-            "answer.whole", chance=percent(heads / tosses, 1), k=heads, n=tosses, outcome=self._outcome
-        )
-
     def explain_ridge(self) -> str:
         if self.family.data.longest > 1 or not self.two:
             return self.say(
@@ -202,9 +185,6 @@ class CoinStory(Story):
     @property
     def enough_tosses(self) -> int:
         return max(10, 2 * self.family.components)
-
-    def explain_shortage(self) -> str:
-        return self.say("answer.one_outcome") if self.family.data.longest == 1 else super().explain_shortage()
 
     def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]:
         return coin_formulas.e_step(self, theta, row, component)

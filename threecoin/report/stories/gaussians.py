@@ -4,7 +4,6 @@ from functools import cached_property
 from math import ceil, floor, log10
 from typing import Any
 
-import numpy as np
 from markupsafe import Markup
 from numpy.typing import NDArray
 
@@ -27,7 +26,7 @@ from threecoin.report.stories.base import (
     subscripted,
 )
 from threecoin.report.stories.gaussian_picture import GaussianPicture
-from threecoin.report.style import MARKS, amount, brief, number, percent, shortest
+from threecoin.report.style import MARKS, amount, number, shortest
 
 _KINDS = {
     "weight": ("α{}", WEIGHT, 1.0),
@@ -110,13 +109,6 @@ class GaussianStory(Story):
     def credit_headings(self) -> list[str]:
         return ["γ", "γ·y"]
 
-    def describe_group(self, theta: Floats, component: int) -> str:
-        weight, mean, variance = theta[:, component].tolist()
-        return self.say("answer.bell", share=percent(weight), **_in_round_numbers(mean, variance))
-
-    def describe_whole(self) -> str:
-        return self.say("answer.whole_bell", **_in_round_numbers(*self.family.data.moments))
-
     def _latex(self, kind: str, theta: Floats, component: int) -> str:
         return latex(self.written(self._each[kind][component], theta))
 
@@ -174,11 +166,6 @@ class GaussianStory(Story):
                     Formula(self.say(f"formula.{kind}"), general, rf"= \frac{{{top}}}{{{bottom}}} {value}")
                 )
         return formulas
-
-
-def _in_round_numbers(mean: float, variance: float) -> dict[str, str]:
-    digits = 2 - int(np.floor(np.log10(variance**0.5)))
-    return {"mean": brief(round(mean, digits)), "sd": brief(round(variance**0.5, digits))}
 
 
 tell = GaussianStory

@@ -18,7 +18,7 @@ Write = Callable[[Numbers], None]
 
 def component_count(visit: Visit, name: str, value: int, apply: Callable[[int], None]) -> None:
     sizes = {k: visit.say("start.components", k=k) for k in range(1, MAX_COMPONENTS + 1)}
-    widgets.menu(visit, name, visit.say("k.axis"), sizes, value, apply, label_visibility="collapsed")
+    widgets.menu(visit, name, visit.say("start.how_many"), sizes, value, apply, label_visibility="collapsed")
 
 
 def grid(visit: Visit, read: Read, write: Write) -> None:

@@ -8,6 +8,7 @@ from threecoin.model.engine.progress import Progress
 from threecoin.model.engine.runs import Run, affordable_iterations, run_from
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
+from threecoin.model.inference.finding import Finding, find
 from threecoin.model.observations import Floats
 from threecoin.model.starts.search import best_run
 from threecoin.report.markup import note, render
@@ -72,3 +73,15 @@ def rivals(visit: Visit, run: Run, patience: float | None = None) -> list[Job]:
     """What a run is judged against: the best with the same holds and, if there are any, without them."""
     families = [run.family, run.family.like()][: 1 + bool(run.family.hold)]
     return [best_job(visit, family, run.theta[..., 0], patience) for family in families]
+
+
+def finding_job(visit: Visit) -> Job:
+    """The groups first, and then the same with their intervals."""
+    setup, scene = visit.setup, visit.scene
+
+    def work(progress: Progress) -> Iterator[Finding]:
+        found = find(setup.family(1), scene.groups or None, 0, not scene.keeps_strays, progress)
+        yield found
+        yield found.with_intervals(progress)
+
+    return ask(visit, "groups", (scene.groups, scene.keeps_strays, scene.shared_variance), work)

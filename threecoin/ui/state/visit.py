@@ -127,6 +127,7 @@ class Visit:
         """Change how the run is shown: the view, iteration, pins or language."""
         if self.scene.view not in ("share", "lessons"):
             self.last_view = self.scene.view
+            changes = {"shares_groups": self.last_view == "fit", **changes}
         before, self.setup = self.scene, self.setup.changed(**changes)
         self.history.note(before, self.scene)
         if "iteration" in changes:

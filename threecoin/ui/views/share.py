@@ -13,7 +13,7 @@ from threecoin.report.verdict import judge
 from threecoin.scenes.links import fits_in_link, to_query
 from threecoin.scenes.scene_files import open_scene, save_scene
 from threecoin.ui import waiting, widgets
-from threecoin.ui.downloads import download, downloads
+from threecoin.ui.downloads import download, finding_downloads, finding_in_python, run_downloads
 from threecoin.ui.file_box import file_box
 from threecoin.ui.state import results
 from threecoin.ui.state.visit import Visit
@@ -21,9 +21,38 @@ from threecoin.ui.web.components import charts
 
 
 def show(visit: Visit) -> None:
-    say = visit.say
+    say, scene = visit.say, visit.scene
+    offered = {"groups": say("share.of_groups"), "run": say("share.of_run")}
+    widgets.tabs(
+        visit,
+        "share",
+        say("share.results"),
+        offered,
+        "groups" if scene.shares_groups else "run",
+        lambda chosen: visit.look(shares_groups=chosen == "groups"),
+    )
     _scene(visit)
-    st.html(tag("h2", say("share.results"), css="heading"))
+    (_finding if scene.shares_groups else _run)(visit)
+
+
+def _finding(visit: Visit) -> None:
+    say = visit.say
+    st.html(tag("h2", say("share.of_groups"), css="heading"))
+    panels, finished = waiting.current_finding(visit)
+    if panels is None:
+        return
+    st.html(panels.verdict())
+    with st.container(horizontal=True):
+        finding_downloads(visit, panels, finished)
+    st.html(tag("h2", say("share.images"), css="heading"))
+    charts(visit, "images", [panels.picture()], save_buttons=True)
+    st.html(tag("h2", say("share.python"), css="heading"))
+    finding_in_python(visit, panels)
+
+
+def _run(visit: Visit) -> None:
+    say = visit.say
+    st.html(tag("h2", say("share.of_run"), css="heading"))
     run = waiting.current_run(visit)
     if run is None:
         return
@@ -32,7 +61,7 @@ def show(visit: Visit) -> None:
     rivals = (waiting.awaited(visit, job, quiet=True) for job in results.rivals(visit, run))
     verdict = judge(story, run, *rivals).html(say("sentence_separator"))
     with st.container(horizontal=True):
-        downloads(visit, story, run, verdict)
+        run_downloads(visit, story, run, verdict)
     st.html(tag("h2", say("share.images"), css="heading"))
     charts(visit, "images", still_figures(story, run), save_buttons=True)
     st.html(tag("h2", say("share.python"), css="heading"))
@@ -41,7 +70,8 @@ def show(visit: Visit) -> None:
 
 def _scene(visit: Visit) -> None:
     # Whoever gets the link wants to see what was being looked at, not this view.
-    say, scene = visit.say, replace(visit.scene, view=visit.last_view)
+    view = "fit" if visit.scene.shares_groups else "watch" if visit.last_view == "fit" else visit.last_view
+    say, scene = visit.say, replace(visit.scene, view=view)
 
     def take(name: str, content: bytes | InputError) -> None:
         with visit.reporting("scene"):
