@@ -27,12 +27,14 @@ def layouts(rows):
     names = np.char.add("s", np.arange(rows).astype(str))
     heights = random.normal(170, 9, rows)
     sequences = random.choice([b"H", b"T"], (rows, 24)).view("S24")[:, 0].astype(str)
+    chinese = random.choice(["正", "反"], (rows, 16)).view("U16")[:, 0]
     marks = np.where(bits[0], "合格", "不合格")
     gaps = np.where(random.random(rows) < 0.01, "", heads.astype(str))
     tosses, values = tc.read_tosses, tc.read_values
     yield "a column of outcomes", tosses, ",", {"result": bits[0]}
     yield "IDs and outcomes in Chinese", tosses, ",", {"学号": np.arange(rows), "结果": marks}
     yield "a column of sequences", tosses, ",", {"sequence": sequences}
+    yield "sequences in Chinese", tosses, ",", {"序列": chinese}
     yield "a column per toss", tosses, ",", {f"q{i}": column for i, column in enumerate(bits)}
     yield "a row per toss, in groups", tosses, ",", {"batch": names[np.arange(rows) // 10], "result": bits[0]}
     yield "labels, heads and tosses", tosses, ",", {"trial": names, "heads": heads, "tosses": 10}

@@ -77,11 +77,16 @@ def read_sequences(table: Table) -> tuple[Array, Array]:
     if given and given not in words:
         raise unknown("heads_value", given, words)
     # Runs of two initials are counted in bulk, and any other cell by itself.
-    initials = {toss: word for word, toss in words.items() if len(word.encode()) == 1}
+    usual = Counter("".join(column.times))
+    up, down = (max((w for w in words if words[w] == side), key=usual.__getitem__) for side in "10")
     texts = pc.ascii_lower(column.texts)
-    heads = as_numpy(pc.count_substring(texts, initials.get("1", "1"))).astype(np.int64)
-    tosses = as_numpy(pc.binary_length(texts)).astype(np.int64)
-    rest = np.flatnonzero(as_numpy(pc.binary_length(pc.utf8_trim(texts, "".join(initials.values())))))
+    heads = as_numpy(pc.count_substring(texts, up)).astype(np.int64)
+    is_spaced = usual[" "] + usual[","] > 0
+    tosses = (
+        heads + as_numpy(pc.count_substring(texts, down)) if is_spaced else as_numpy(pc.utf8_length(texts))
+    )
+    others = pc.utf8_trim(texts, (up + down + " ," * is_spaced) * (len(up + down) == 2))
+    rest, tosses = np.flatnonzero(as_numpy(pc.binary_length(others))), tosses.astype(np.int64)
     read: dict[str, tuple[int, int]] = {}
     for index, cell in zip(rest, column.texts.take(rest).to_pylist(), strict=True):
         heads[index], tosses[index] = read[cell] = read.get(cell) or _read_cell(plain(cell), words)
