@@ -14,7 +14,9 @@ from threecoin.data.files.grid import HEAD_ROWS, Array, Mask, as_numpy, matching
 from threecoin.data.files.vocabulary import DATE, MISSING, plain, single_toss
 
 _PADDING = " \t\r\n\u00a0\u202f\u3000" + "".join(map(chr, symbols.INVISIBLE))
-_QUANTITY = re.compile(r"(?!0[01]+$|\d\d?:\d)[-+(<>~$€£¥ ]*[.,]?\d|[-+]?inf$")  # 170 cm, but not 0110 or 9:30
+_QUANTITY = re.compile(r"(?!\d\d?:\d)[-+(<>~$€£¥ ]*[.,]?\d|[-+]?inf$")  # 170 cm, but not 9:30
+_RUN = re.compile("0[01]+")  # no number is written so
+_ORDINAL = re.compile(r"[0-9]{1,18}(?:\.0*)?(?:e\+0\d)?")
 _WHOLE = re.compile(r"\d+(?:[.,' ]\d{3})*(?:[.,]0+)?")
 
 
@@ -68,11 +70,13 @@ class Column:
         self.times = times = Counter(spelt[cell] for cell in cells if spelt[cell] not in MISSING)
         half, counts = times.total() / 2, set(filter(symbols.read_count, times))
         numbers = [t for t in times.keys() - counts if _QUANTITY.match(t) and not DATE.fullmatch(t)]
-        self.numeric = sum(map(times.__getitem__, numbers)) >= half > 0
+        runs = any(map(_RUN.fullmatch, times)) and not "".join(times).strip("01")
+        self.numeric = sum(map(times.__getitem__, numbers)) >= half > 0 and not runs
         self.whole = self.numeric and all(map(_WHOLE.fullmatch, numbers))
 
-        steps = np.diff([int(cell) if cell.isdecimal() and len(cell) < 19 else -1 for cell in cells])
-        rising = bool(self.whole and (steps > 0).all())
+        ordinals = [_ORDINAL.fullmatch(spelt[cell]) for cell in cells if self.numeric]
+        steps = np.diff([float(found[0]) for found in ordinals if found])
+        rising = self.numeric and len(steps) + 1 >= 0.7 * len(cells) and bool((steps > 0).all())
         self.counting = rising and len(steps) > 1 and (steps == 1).mean() >= 0.8  # a few may be deleted
         serial = self.counting or (leading and (rising or len(times) == len(cells) > 9))
         if self.hint == "index" and self.numeric and not serial:

@@ -22,7 +22,8 @@ def cast_group(table: Table) -> None:
         return
     rows, different = np.count_nonzero(table.used), {}
     for column in table.free:
-        if column.hint == "label" or (column.kind == "text" and column.hint != "trait"):
+        remarks = column.blank[table.used.argmax()]
+        if column.hint == "label" or (column.kind == "text" and column.hint != "trait" and not remarks):
             keys = column.keys[_naming_rows(table, column)[table.used]]
             different[column] = np.count_nonzero(np.bincount(keys))
     labels = [column for column in different if column.hint == "label" and different[column] > 1]

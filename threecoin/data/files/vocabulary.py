@@ -21,9 +21,9 @@ _NAMES = {
         反 反面 反面朝上 反面向上 白 白球 失败 不合格 不及格 不通过 未通过 错误 答错 阴性""",
     "tosses": """tosses flips throws draws trials attempts tries questions items shots m total outof tested
         inspected samplesize atbats totaltosses totalflips totaltrials totalquestions 抛掷 投掷 抛硬币 抛 掷
-        摸球 总 总抛掷 总题 题 试验次数 实验次数 抽检 检验数 样本量 样本数 合计 总计""",
+        size 摸球 总 总抛掷 总题 题 试验次数 实验次数 抽检 检验数 样本量 样本数 合计 总计""",
     "count": "count frequency frequencies freq occurrences 频数 频次 频率 人数 计数 出现次数",
-    "size": "n f size times 次数 数量 个数",
+    "size": "n f times 次数 数量 个数",
     "weight": "weight wt 权重 权数",
     "outcome": """outcome result toss flip draw response status passfail
         结果 观测 观测结果 抛掷结果 检验结果 考试结果 是否合格 是否通过 正反 正反面""",
