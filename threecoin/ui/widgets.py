@@ -88,15 +88,6 @@ def menu(
     return value
 
 
-def several(
-    visit: Visit, name: str, label: str, options: dict[T, str], value: Sequence[T], apply: Apply, **style: Any
-) -> None:
-    bound = _bound(visit, _worded(visit, name, list(options.values())), list(value), apply)
-    st.multiselect(
-        label, list(options), list(value), format_func=options.__getitem__, placeholder=" ", **bound, **style
-    )
-
-
 def decimal(
     visit: Visit, name: str, label: str, value: float, apply: Apply, step: float = 0.01, **style: Any
 ) -> None:
