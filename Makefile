@@ -1,10 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run check test benchmark
+.PHONY: run classroom check test benchmark
 
 run: .venv/ready-to-run
 	$(BIN)/streamlit run app.py $(FLAGS)
+
+# Lets the local network in: see docs/classroom.md.
+classroom: .venv/ready-to-run
+	$(BIN)/python -m threecoin.launch --classroom $(FLAGS)
 
 # Everything that needs no browser.
 check: .venv/ready-to-test
@@ -15,6 +19,7 @@ check: .venv/ready-to-test
 
 test: check
 	$(BIN)/python -m tests.chromium
+	$(BIN)/python -m tests.network
 	$(BIN)/pytest tests/browser
 
 benchmark: .venv/ready-to-test

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from threecoin.ui.page import show
+from threecoin.ui.web.hosts import lifespan
 from threecoin.ui.web.routes import ROUTES
 
-app = st.App(show, routes=ROUTES)
+app = st.App(show, routes=ROUTES, lifespan=lifespan)

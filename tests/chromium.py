@@ -18,13 +18,17 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=on_path(), args=[*QUIET, "--enable-unsafe-swiftshader"])
 
 
-def install():
-    if on_path():
-        return
+def apt_install(*packages):
     if os.path.exists("/etc/debian_version") and (os.geteuid() == 0 or shutil.which("sudo")):
         apt = [*(["sudo"] if os.geteuid() else []), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
         subprocess.run([*apt, "update"], check=False)
-        subprocess.run([*apt, "install", "-y", "chromium", "fonts-noto-cjk"], check=False)
+        subprocess.run([*apt, "install", "-y", *packages], check=False)
+
+
+def install():
+    if on_path():
+        return
+    apt_install("chromium", "fonts-noto-cjk")
     if not on_path():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
 

@@ -28,20 +28,30 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_healthy(url):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        direct.open(f"{url}/_stcore/health", timeout=1).close()
+    except OSError:
+        return False
+    return True
+
+
 @contextmanager
-def serve(command=DASHBOARD, folder=ROOT, env=None, port=None):
+def serve(command=DASHBOARD, folder=ROOT, env=None, port=None, on=None):
+    """`on` is a computer of tests/network.py to run it on."""
     port = port or free_port()
-    url, direct = f"http://127.0.0.1:{port}", urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    url = f"http://127.0.0.1:{port}"
     with tempfile.TemporaryDirectory() as scratch, open(Path(scratch) / "log", "w") as log:
         flags = ["--server.port", str(port), "--server.headless", "true"]
-        process = subprocess.Popen([*command, *flags], cwd=folder, env=env, stdout=log, stderr=log)
+        process = subprocess.Popen(
+            [*(on.inside if on else ()), *command, *flags], cwd=folder, env=env, stdout=log, stderr=log
+        )
         try:
             for _ in range(300):
-                try:
-                    direct.open(f"{url}/_stcore/health", timeout=1).close()
+                if on.accepts("127.0.0.1", port) if on else is_healthy(url):
                     break
-                except OSError:
-                    time.sleep(0.1)
+                time.sleep(0.1)
             else:
                 raise RuntimeError(Path(log.name).read_text())
             yield Server(url, port, process.pid, Path(log.name))

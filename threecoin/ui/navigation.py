@@ -7,6 +7,7 @@ from threecoin.scenes.scene import TABS, tab_of
 from threecoin.text import LANGUAGES, Words
 from threecoin.ui.sidebar import upload
 from threecoin.ui.state.visit import Visit
+from threecoin.ui.web import hosts
 from threecoin.ui.web.components import panel
 from threecoin.ui.web.wire import action
 
@@ -19,10 +20,14 @@ def show(visit: Visit) -> None:
         scene=scene,
         tabs=[tab for tab in TABS if tab != "share"],
         current="" if upload.is_asking(visit) else tab_of(scene.view),  # so that any tab leads back
+        joinable=hosts.serves_a_class(),
         undoable=bool(earlier),
         own_replaced=any(not before.is_example and before.source != scene.source for before in earlier),
         languages={language: Words(language)("language") for language in LANGUAGES},
     )
+    if hosts.serves_a_class():
+        url = hosts.page_url()
+        markup += render("page/join", say=visit.say, url=url, code=hosts.qr_code(url))
     panel("navigation", markup)
 
 

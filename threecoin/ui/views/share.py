@@ -17,7 +17,10 @@ from threecoin.ui.downloads import download, finding_downloads, finding_in_pytho
 from threecoin.ui.file_box import file_box
 from threecoin.ui.state import results
 from threecoin.ui.state.visit import Visit
+from threecoin.ui.web import hosts
 from threecoin.ui.web.components import charts
+
+_LONGEST_IN_A_CODE = 400  # a longer link's QR code is too fine to scan from a screen
 
 
 def show(visit: Visit) -> None:
@@ -83,12 +86,11 @@ def _scene(visit: Visit) -> None:
     with left:
         st.html(tag("h2", say("share.scene"), css="heading"))
         if fits_in_link(scene.source):
-            widgets.hint(say("share.link"))
-            st.code(
-                f"{(st.context.url or '').partition('?')[0]}?{to_query(scene)}",
-                language=None,
-                wrap_lines=True,
-            )
+            link = f"{hosts.page_url()}?{to_query(scene)}"
+            widgets.hint(say("classroom.link_here" if hosts.is_private(link) else "share.link"))
+            st.code(link, language=None, wrap_lines=True)
+            if not hosts.is_private(link) and len(link) <= _LONGEST_IN_A_CODE:
+                st.html(tag("img", css="qr", src=hosts.qr_code(link), alt=say("classroom.code", url=link)))
         else:
             st.html(note(say("share.no_link"), "warning"))
         download(
