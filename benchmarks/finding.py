@@ -15,7 +15,7 @@ from threecoin.model.fitting import family_of
 from threecoin.model.inference.finding import find
 from threecoin.model.starts.labels import matched
 
-DATA_SETS = 200
+DATA_SETS = 100
 
 
 def coins(weights, chances, n, m):
@@ -175,6 +175,17 @@ def accuracy(designs, sets):
         print(f"{name:<75} {np.mean([f.components > 1 and not f.doubts for f in found]):.1%}", flush=True)
 
 
+def spikes(sets):
+    heading(f"fit with K = 2 to 5 on {sets} samples of 30 to 300 values from one or two groups")
+    won = []
+    for seed in range(sets):
+        random, n = np.random.default_rng(seed), (30, 100, 300)[seed % 3]
+        data = tc.Values(random.normal(4 * (seed % 2) * random.integers(2, size=n)))
+        for weights, _, variances in (tc.fit(data, components=k).final for k in range(2, 6)):
+            won.append(((weights * n < 5) & (variances < variances.max() / 100)).any())
+    print(f"A component on under 5 values, a tenth as wide as the widest, won {sum(won)} of {len(won)}")
+
+
 def speed():
     heading("A finding on 1,000 rows, the slowest of 5 data sets (target 2 s)")
     for name, draw in [
@@ -195,6 +206,7 @@ def speed():
 
 def main(sets=DATA_SETS, designs=HELD_OUT):
     accuracy(designs, sets)
+    spikes(sets // 2)
     speed()
 
 

@@ -213,6 +213,30 @@ def test_published_fits_and_their_choice_of_k(data, options, k, log_likelihood):
         assert ((low <= estimate + 1e-9) & (estimate - 1e-9 <= high)).all()
 
 
+def test_one_long_row_among_single_tosses_does_not_vouch_for_one_group():
+    assert tc.find_groups(tc.Tosses([0, 1, 2], [1, 1, 3], [200, 300, 1])).doubts[0] == Doubt.UNDETERMINED
+
+
+def test_many_coarsely_rounded_values_are_still_one_group():
+    found = tc.find_groups(tc.Values(quantiles(20_000, 3, 0.7).round()))
+    assert (found.components, found.doubts) == (1, ())
+
+
+def test_a_pile_that_is_put_back_is_doubted():
+    assert tc.find_groups(with_two(*[0] * 15), set_aside=False).doubts == (Doubt.NARROW_GROUP,)
+
+
+def test_far_rows_are_a_group_if_they_lie_together_and_strays_if_not():
+    together = tc.find_groups(tc.Values([*quantiles(200), *quantiles(6, 10)]))
+    assert (together.components, len(together.aside)) == (2, 0)
+    scattered = tc.find_groups(tc.Values([*quantiles(200), *quantiles(8, 0, 400)]))
+    assert (scattered.components, len(scattered.aside)) == (1, 8)
+
+
+def test_a_cap_that_cuts_one_of_several_groups_is_a_doubt():
+    assert Doubt.CUT_OFF in tc.find_groups(tc.Values(np.minimum(TWO, 20.5))).doubts
+
+
 def test_a_rejected_model_gets_no_estimates():
     found = tc.find_groups(tc.Values([*TWO, *(TWO[:30] + 20)]), components=2)
     assert {Doubt.TOO_FEW, Doubt.MISFIT} <= set(found.doubts)

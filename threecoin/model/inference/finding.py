@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from threecoin.model.engine.progress import Progress, part_of, unwatched
-from threecoin.model.engine.sweep import likeliest
+from threecoin.model.engine.sweep import likeliest, next_theta
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.inference.checks.base import Check, Pile
@@ -35,8 +35,10 @@ class Doubt(StrEnum):
     TOO_FEW = "too_few"  # more do
     MISFIT = "misfit"  # data simulated from the groups do not look like the data
     ONE_POPULATION = "one_population"  # one smoothly spread or skewed population does as well
+    CUT_OFF = "cut_off"  # a pile ends the scale, and so cuts some group short
     CLOSE_CALL = "close_call"  # another number of groups does nearly as well
     SMALL_GROUP = "small_group"  # a group rests on very few observations
+    NARROW_GROUP = "narrow_group"  # a group is as narrow as the rounding of the data allows
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -115,7 +117,8 @@ class Finding:
 
     def _doubts(self) -> Iterator[Doubt]:
         family, theta, other = self.fit.family, self.fit.theta[..., None], self.runner_up
-        if family.underdetermined or (self.components == 1 and other is None and not family.unbounded):
+        hidden = (other is None and not family.unbounded) or not self.check.could_show_groups()
+        if family.underdetermined or (self.components == 1 and hidden):
             yield Doubt.UNDETERMINED
             if self.components > 1:
                 return
@@ -129,11 +132,23 @@ class Finding:
             yield Doubt.MISFIT
         if self.contest and self.contest.close and lead > -STRONG:
             yield Doubt.ONE_POPULATION
+        if not self.capped and self.piles and self.check.uncapped(self.piles):
+            yield Doubt.CUT_OFF
         if other is not None and -STRONG < lead < self._lead_needed(other):
             yield Doubt.CLOSE_CALL
         enough = _FEWEST_TO_TELL if self.components == 1 else _FEW + family.data.width * 2 * family.unbounded
         if self.fit.sizes.min() < enough:
             yield Doubt.SMALL_GROUP
+        elif self.components > 1 and len(self.narrow):
+            yield Doubt.NARROW_GROUP
+
+    @cached_property
+    def narrow(self) -> Integers:
+        """The groups that would narrow further if the data's resolution let them."""
+        free = next_theta(self.fit.family, self.fit.theta)[..., None]
+        restrained = free.copy()
+        self.check.restrain(restrained)
+        return np.flatnonzero((restrained != free).any(axis=0))
 
     @property
     def rejected(self) -> bool:

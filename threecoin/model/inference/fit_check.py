@@ -1,6 +1,6 @@
 """Do the groups describe the data? A test by simulation, and a contest with one smooth population."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from threecoin.model.families.base import Family
 from threecoin.model.inference.checks.base import Check, Rival
 from threecoin.model.inference.diagnosis import bic
 from threecoin.model.inference.samples import shortened, thinned
-from threecoin.model.inference.sizes import Candidate
+from threecoin.model.inference.sizes import Candidate, polished
 from threecoin.model.observations import Floats, Observations
 
 CHECKED = 5_000  # observations. No real data are exactly any model, and enough of them would show it
@@ -43,9 +43,9 @@ def against_rival(candidate: Candidate, check: Check) -> Contest | None:
     rival = check.on(short.data).rival()
     if rival is None:
         return None
-    height = candidate.log_likelihood
     if short is not candidate.family:
-        height = leap(short, candidate.theta[..., None], 20, 1e-3, restrain=check.restrain).log_likelihood[0]
+        candidate = polished(replace(candidate, family=short), check, most=20)
+    height = candidate.log_likelihood
     size = short.data.size
     lead = bic(rival.log_likelihood, rival.free_parameters, size) - bic(height, short.free_parameters, size)
     return Contest(rival, lead, lead < (_NO_DIFFERENCE if short.components > 1 else -_NO_DIFFERENCE))

@@ -82,7 +82,7 @@ def compare_sizes(
         fewer = candidates[-1].theta if candidates else None
         starts = _starts(searched, fewer, earlier[k - 1].theta if k <= len(earlier) else None, seed)
         found = _best(searched, starts, check, fewer, report)
-        candidate = Candidate(family, ordered(family, found[0][..., None])[..., 0], found[1])
+        candidate = _candidate(family, *found, check)
         candidates.append(candidate if short is single else polished(candidate, check, report, most=2))
     return candidates
 
@@ -124,4 +124,9 @@ def polished(
     family = candidate.family
     leaps = affordable_leaps(family, _POLISH_WORK, min(most, 5) // 2, most)
     ends = leap(family, candidate.theta[..., None], leaps, 1e-11, progress, restrain=check.restrain)
-    return Candidate(family, ordered(family, ends.theta)[..., 0], float(ends.log_likelihood[0]))
+    return _candidate(family, ends.theta[..., 0], float(ends.log_likelihood[0]), check)
+
+
+def _candidate(family: Family, theta: Floats, height: float, check: Check) -> Candidate:
+    earned = height - family.data.size * check.unearned(theta)
+    return Candidate(family, ordered(family, theta[..., None])[..., 0], earned)

@@ -21,6 +21,8 @@ from threecoin.model.observations import Flags, Integers
 
 _FALSE_ALARM = 0.005  # the chance that clean data lose a row
 _NO_GROUP = 2.5  # observations
+_A_GROUP, _WIDER = 5, 5  # so many far rows are a group, unless it is so many times as wide as any other
+_MOST_STRAYS = 20
 _ROUNDS = 4
 
 
@@ -44,7 +46,7 @@ def without_strays(single: Family, least: int, seed: int, progress: Progress) ->
     """The search on the rows that are kept, and which rows are strays."""
     data, everything = single.data, check_of(single.data)
     # More than so many are a small group, or a long tail.
-    most = max(min(data.size // 10, 5 + data.size // 100, 20), int(data.size >= 5))
+    most = max(min(data.size // 10, _MOST_STRAYS), int(data.size >= 5))
     searches: dict[bytes, Search] = {}
 
     def without(rows: Flags) -> Search:
@@ -65,6 +67,8 @@ def without_strays(single: Family, least: int, seed: int, progress: Progress) ->
             if (strays == suspects).all():
                 break
             suspects = strays
+        if data.count[suspects].sum() >= _A_GROUP and _are_a_group(without(suspects), without(none), most):
+            return without(none), none
         return without(suspects), suspects
     except InputError:  # too little would be left
         return without(none), none
@@ -78,6 +82,16 @@ def _with_lone_groups(found: Search, single: Family, suspects: Flags, most: int)
         return suspects
     more = suspects | np.isin(likeliest(best.family.like(data), best.theta)[0], lone) & (data.count > 0)
     return more if data.count[more].sum() <= most else suspects
+
+
+def _are_a_group(trimmed: Search, whole: Search, most: int) -> bool:
+    """Whether the rows that `trimmed` lacks lie together, and make a group like the others in `whole`."""
+    fewer, more = suggestion(trimmed.candidates), suggestion(whole.candidates)
+    if more.components <= fewer.components or more.sizes.min() < _A_GROUP - 0.5:
+        return False
+    places = slice(1, 1 + more.family.data.width)
+    before, after = (fit.family.units(fit.theta[..., None])[places].max(axis=1) for fit in (fewer, more))
+    return bool((after <= _WIDER * before).all()) and not _unexplained(whole, whole.check, most).any()
 
 
 def _unexplained(found: Search, everything: Check, most: int) -> Flags:

@@ -51,7 +51,7 @@ class Summary:
             return self.say("finding.headline.hidden")
         if gravest == Doubt.MISFIT and found.asked is None:
             return self.say("finding.headline.no_fit")
-        if gravest in (Doubt.CLOSE_CALL, Doubt.SMALL_GROUP):
+        if gravest in (Doubt.CUT_OFF, Doubt.CLOSE_CALL, Doubt.SMALL_GROUP, Doubt.NARROW_GROUP):
             return self.say("finding.headline.perhaps", k=k)
         return self.say(f"finding.headline.{gravest}", k=k)
 
@@ -114,6 +114,10 @@ class Summary:
                 return self._sentences([say("finding.doubt.misfit", k=k), self.of_kind("misfit")])
             case Doubt.ONE_POPULATION:
                 return self.of_kind("one_population" if k > 1 else "one_spread")
+            case Doubt.NARROW_GROUP:
+                return say("finding.doubt.narrow_group", name=self.name(int(found.narrow[0])))
+            case Doubt.CUT_OFF:
+                return say("finding.doubt.cut_off")
             case Doubt.CLOSE_CALL:
                 return say("finding.doubt.close_call", k=(found.runner_up or other).components)
         if k == 1:

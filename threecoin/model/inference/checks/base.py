@@ -59,6 +59,10 @@ class Check(ABC):
     def rival(self) -> Rival | None:
         return None
 
+    def could_show_groups(self) -> bool:
+        """Whether enough rows are long enough to show a second group, if there were one."""
+        return True
+
     # What is set aside. By default, nothing.
 
     def tails(self, theta: Floats) -> Floats:
@@ -81,6 +85,10 @@ class Check(ABC):
 
     def restrain(self, theta: Floats) -> None:  # noqa: B027 - whole numbers need no restraint
         """Keep many thetas from being narrower than the data's resolution, in place."""
+
+    def unearned(self, theta: Floats) -> float:
+        """The log-likelihood that each observation gains merely as narrow groups peak on rounded values."""
+        return 0.0
 
 
 def hidden_groups(theta: Floats, size: int, random: np.random.Generator) -> Integers:

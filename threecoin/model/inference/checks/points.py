@@ -5,6 +5,7 @@ import numpy as np
 from threecoin.model.engine.ellipsoids import split, widened
 from threecoin.model.inference.checks.base import Check, Pile, Rival, hidden_groups
 from threecoin.model.inference.checks.line import PLAINLY_NEAR, distance_from_uniform
+from threecoin.model.inference.checks.rounding import lattice_excess
 from threecoin.model.inference.checks.skewed import best_shape
 from threecoin.model.inference.checks.values import ValuesCheck
 from threecoin.model.observations import Flags, Floats, Points, Values
@@ -32,6 +33,11 @@ class PointsCheck(Check):
         if thin.any():
             covariances[thin] = widened(covariances[thin], np.tile(half**2, (thin.sum(), 1)))
             theta[1 + len(half) :] = covariances.T.reshape(-1, *theta.shape[1:])
+
+    def unearned(self, theta: Floats) -> float:
+        (weights, means, covariances), steps = split(theta), self.steps[:, None]
+        offsets = (means - self.data.x[self.data.count.argmax(), :, None]) / steps
+        return lattice_excess(weights, offsets, covariances.diagonal().T / steps**2)
 
     def simulate(self, theta: Floats, random: np.random.Generator) -> Points:
         (_, means, covariances), mark = split(theta), self.data.x[self.data.count.argmax()]

@@ -21,9 +21,10 @@ class Shape(NamedTuple):
 
 @quietly
 def best_shape(x: Floats, count: Floats, step: float) -> Shape:
-    """By BIC, among sinh-arcsinh, a flat shape, and lognormal and gamma shapes that lean either way."""
+    """By BIC, among sinh-arcsinh, Student's t, a flat shape, and lognormal and gamma leaning either way."""
     coarse = step if step * _FINE > np.ptp(x) else 0.0
     shapes = [_sinh_arcsinh(x, count, coarse), *_leaning(x, count, step, 1), *_leaning(x, count, step, -1)]
+    shapes.append(_student(x, count, step))
     if count.sum() >= _FEWEST_FOR_FLAT:
         shapes.append(_flat(x, count, step))
     if coarse:
@@ -37,6 +38,26 @@ def best_shape(x: Floats, count: Floats, step: float) -> Shape:
 def _log_cells(cumulative: Callable[[Floats], Floats], x: Floats, step: float) -> Floats:
     """The log of the mean density over all that rounds to each value. A peak on a tie gains nothing by it."""
     return np.log(np.maximum(np.abs(cumulative(x + step / 2) - cumulative(x - step / 2)), 1e-17) / step)
+
+
+def _student(x: Floats, count: Floats, step: float) -> Shape:
+    """By EM, for each of a few degrees of freedom."""
+    from scipy.special import betaln, stdtr
+
+    freedom, share, y = np.array([1.5, 2, 2.5, 3, 4, 5, 7, 10])[:, None], count / count.sum(), x - x[0]
+    centre = np.full(freedom.shape, y @ share)
+    variance = (y - centre) ** 2 @ share[:, None]
+    for _ in range(25):
+        trust = share / (freedom + (y - centre) ** 2 / variance)
+        trust /= trust.sum(axis=1, keepdims=True)
+        centre = trust @ y[:, None]
+        variance = np.maximum((trust * (y - centre) ** 2).sum(axis=1, keepdims=True), step**2 / 12)
+    peak = -betaln(freedom / 2, 0.5) - np.log(freedom * variance) / 2
+    heights = (peak - (freedom + 1) / 2 * np.log1p((y - centre) ** 2 / variance / freedom)) @ count
+    i = int(heights.argmax())
+    return Shape(
+        float(heights[i]), 3, lambda at: stdtr(freedom[i], (at - x[0] - centre[i]) / variance[i] ** 0.5)
+    )
 
 
 def _flat(x: Floats, count: Floats, step: float) -> Shape:

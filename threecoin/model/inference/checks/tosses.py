@@ -1,4 +1,4 @@
-"""Judging coins. Their rival is one population whose chances are smoothly spread: the beta-binomial."""
+"""Judging coins. Their rival is one population whose chances are smoothly spread."""
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from threecoin.model.inference.checks.line import (
     two_sided,
 )
 from threecoin.model.observations import Floats, Integers, Tosses
+
+_FEWEST_LONG_ROWS = 10
 
 
 class TossesCheck(Check):
@@ -28,6 +30,10 @@ class TossesCheck(Check):
         heads, tosses, count = self.data.tally
         return distance_from_uniform(theta[WEIGHT] @ _cumulative(heads, tosses, theta[CHANCE]), count)
 
+    def could_show_groups(self) -> bool:
+        _, tosses, count = self.data.tally
+        return bool(count[tosses >= 3].sum() >= min(_FEWEST_LONG_ROWS, self.data.size / 2))
+
     def tails(self, theta: Floats) -> Floats:
         heads, tosses = self.data.heads, self.data.tosses
         seen = theta[WEIGHT] * self.data.totals[1]
@@ -40,12 +46,47 @@ class TossesCheck(Check):
         return tails
 
     def rival(self) -> Rival | None:
+        if self.data.longest < 2 or self.data.totals[0] in (0, self.data.totals[1]):
+            return None
+        charge = np.log(self.data.size) / 2
+        return max(self._beta(), self._flat(), key=lambda r: r.log_likelihood - charge * r.free_parameters)
+
+    def _flat(self) -> Rival:
+        """Chances spread evenly between two bounds, charged as much as two groups are."""
+        from scipy.optimize import minimize
+        from scipy.special import betainc, betaln
+
+        heads, tosses, count = self.data.tally
+        a, b, rates = heads + 1.0, tosses - heads + 1.0, heads / tosses
+        centre = np.average(rates, weights=count)
+        reach = np.sqrt(3 * np.average((rates - centre) ** 2, weights=count)) + 1e-12
+
+        def bounds(point: Floats) -> Floats:
+            return (centre + reach * point).clip(0, 1)
+
+        def depth(point: Floats) -> float:
+            low, high = bounds(point)
+            between = np.maximum(betainc(a, b, high) - betainc(a, b, low), 1e-300)
+            return float(-count @ np.log(between / (high - low))) if high - low > 1e-6 * reach else np.inf
+
+        options = {
+            "xatol": 0.02,
+            "fatol": 0.1,
+            "maxfev": 50,
+            "initial_simplex": [[-1, 1], [-0.7, 1], [-1, 0.7]],
+        }
+        best = minimize(depth, [-1, 1], method="Nelder-Mead", options=options)
+
+        def tails(rows: Tosses) -> Floats:
+            return two_sided(_cumulative(rows.heads, rows.tosses, np.linspace(*bounds(best.x))).mean(axis=1))
+
+        return Rival(float(count @ betaln(a, b) - best.fun), 3, tails)
+
+    def _beta(self) -> Rival:
         from scipy.optimize import minimize
         from scipy.special import betaincinv, betaln, expit, logit
 
         heads, tosses, count = self.data.tally
-        if self.data.longest < 2 or self.data.totals[0] in (0, self.data.totals[1]):
-            return None
 
         def shapes(point: Floats) -> Floats:
             return expit([point[0], -point[0]]) * np.exp(point[1])
@@ -65,7 +106,8 @@ class TossesCheck(Check):
             chances = betaincinv(*shapes(best.x), levels)
             return two_sided(weights @ _cumulative(rows.heads, rows.tosses, chances))
 
-        return Rival(-float(best.fun), 2, tails)
+        # A spread that is heaped at both ends is much like two groups, so it is charged as much.
+        return Rival(-float(best.fun), 2 + int(shapes(best.x).max() < 1), tails)
 
 
 def _cumulative(heads: Integers, tosses: Integers, chances: Floats) -> Floats:

@@ -6,11 +6,12 @@ from threecoin.model.families.gaussians import MEAN, VARIANCE
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.inference.checks.base import Check, Pile, Rival, hidden_groups
 from threecoin.model.inference.checks.line import PLAINLY_NEAR, distance_from_uniform, two_sided
-from threecoin.model.inference.checks.rounding import piled_values, resolution
+from threecoin.model.inference.checks.rounding import lattice_excess, piled_values, resolution
 from threecoin.model.inference.checks.skewed import best_shape
 from threecoin.model.observations import Flags, Floats, Integers, Values
 
 _LONELY = 6  # times the usual distance to a tenth of the data: about one standard deviation
+_NO_CROWD = 4  # so few values far away are lonely even together
 _FEWEST_FOR_A_SHAPE = 6
 _MOST_SPREAD = 1_000  # different values that stand in for a pile
 
@@ -25,6 +26,10 @@ class ValuesCheck(Check):
     def restrain(self, theta: Floats) -> None:
         """One standard deviation to each side spans at least a step. Any less would gain from the ties."""
         np.maximum(theta[VARIANCE], (self.step / 2) ** 2, out=theta[VARIANCE])
+
+    def unearned(self, theta: Floats) -> float:
+        (x, count), (weights, means, variances) = self.data.tally, theta[:, None]
+        return lattice_excess(weights[0], (means - x[count.argmax()]) / self.step, variances / self.step**2)
 
     def _unrounded_sd(self, theta: Floats) -> Floats:
         """Rounding adds a twelfth of a step's square to the variance (Sheppard's correction)."""
@@ -81,8 +86,8 @@ class ValuesCheck(Check):
             below = np.where(ranks[at] > others, x[at] - x[low], np.inf)
             return np.minimum(below, np.where(high < len(x), x[high.clip(max=len(x) - 1)] - x[at], np.inf))
 
-        usual = np.median(reach(np.searchsorted(ranks, np.linspace(1, n, 99)), max(n // 10, most)))
-        apart = reach(np.arange(len(x)), most)
+        usual = np.median(reach(np.searchsorted(ranks, np.linspace(1, n, 99)), max(n // 10, 1)))
+        apart = reach(np.arange(len(x)), min(most, _NO_CROWD))
         lonely = np.flatnonzero(apart > _LONELY * max(float(usual), self.step / 2))
         lonely = lonely[np.argsort(-apart[lonely], kind="stable")]
         return np.isin(self.data.x, x[lonely[count[lonely].cumsum() <= most]])
