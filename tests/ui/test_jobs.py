@@ -54,3 +54,14 @@ def test_long_jobs_take_turns():
     for job in [Jobs().ask("map", 1, work, 0) for _ in range(3)]:
         assert job.finished.wait(30)
     assert company == [1] * 36
+
+
+def test_only_public_work_is_shared_and_one_visitors_cancel_leaves_it_to_the_others():
+    first, second, third = Jobs(), Jobs(), Jobs()
+    ours, theirs = (jobs.ask("map", "saxony", endless, 0, public=True) for jobs in (first, second))
+    assert ours.task is theirs.task is not third.ask("map", "saxony", endless, 0).task
+    third.forget_all()
+    first.cancel("map")
+    assert not theirs.finished.wait(0.3)
+    second.forget_all()
+    assert theirs.finished.wait(5)

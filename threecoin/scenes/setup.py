@@ -12,6 +12,7 @@ from threecoin.model.fitting import prepare
 from threecoin.model.observations import Floats
 from threecoin.model.starts.seeding import start_by, usual_start
 from threecoin.scenes.scene import Scene
+from threecoin.scenes.shelf import load
 from threecoin.scenes.sources import Dataset, Source
 
 
@@ -23,7 +24,7 @@ class Setup:
     @classmethod
     def of(cls, scene: Scene, dataset: Dataset | None = None) -> "Setup":
         """Load a scene's data. One that names no start gets the usual one for them."""
-        setup = cls(scene, dataset or scene.source.load(scene.model))
+        setup = cls(scene, dataset or load(scene.source, scene.model))
         if scene.start and not setup.components:
             raise InputError("start_shapes")
         return (
@@ -57,7 +58,7 @@ class Setup:
         """The start stays if it makes sense on the new data."""
         model, k = self.scene.model, components or self.components
         scene = replace(self.scene, source=source, pins=(), iteration=0, groups=0, keeps_strays=False)
-        fresh = Setup(scene, source.load(model))
+        fresh = Setup(scene, load(source, model, self.dataset))
         family = fresh.family(k)
         try:
             if k == self.components and family.suits(model.theta(self.scene.start, self.dataset.data.width)):

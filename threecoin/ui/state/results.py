@@ -12,6 +12,7 @@ from threecoin.model.inference.finding import Finding, find
 from threecoin.model.observations import Floats
 from threecoin.model.starts.search import best_run
 from threecoin.report.markup import note, render
+from threecoin.scenes.shelf import is_public
 from threecoin.ui.state.jobs import Job
 from threecoin.ui.state.visit import Visit
 
@@ -27,9 +28,8 @@ def ask(
     first_will_do: bool = False,
 ) -> Job:
     """`key` holds everything the result depends on, besides the data."""
-    job = visit.jobs.ask(
-        name, (visit.edition, key), work, PATIENCE if patience is None else patience, first_will_do
-    )
+    patience, public = PATIENCE if patience is None else patience, is_public(visit.scene.source)
+    job = visit.jobs.ask(name, (visit.dataset, key), work, patience, first_will_do, public)
     if job.error and not isinstance(job.error, InputError):
         raise job.error
     return job

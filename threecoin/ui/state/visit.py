@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
@@ -17,6 +18,7 @@ from threecoin.report.stories.choose import tell
 from threecoin.scenes.links import from_query
 from threecoin.scenes.scene import Scene, example_scene
 from threecoin.scenes.setup import Setup
+from threecoin.scenes.shelf import load
 from threecoin.scenes.sources import Dataset, Source, Typed
 from threecoin.text import LANGUAGES, Words
 from threecoin.ui.state.drafts import Drafts
@@ -57,6 +59,7 @@ class Visit:
         self.token = secrets.token_urlsafe()
         self.cue = secrets.token_hex(4)  # changes when the player is to go to the scene's iteration
         self.heard = 0
+        self.session = ""  # Streamlit's name for it
         self.staged: Staged | None = None
         self.next_staged: Staged | None = None
         self.resumed_from = ""
@@ -98,7 +101,7 @@ class Visit:
     def open(self, scene: Scene) -> None:
         """Show a whole scene. If its data cannot be loaded, the current one stays."""
         same = (scene.source, scene.model) == (self.scene.source, self.scene.model)
-        self.show(Setup.of(scene, self.dataset if same else None))
+        self.show(Setup.of(scene, self.dataset if same else load(scene.source, scene.model, self.dataset)))
 
     def open_stored(self, scene: Scene) -> None:
         """Text that an earlier release read and this one refuses goes into the box, beside the reason."""
@@ -198,7 +201,8 @@ class Visit:
 
 def current() -> Visit:
     if "visit" not in st.session_state:
-        st.session_state["visit"] = _arrive(st.query_params.to_dict())
+        visit = st.session_state["visit"] = _arrive(st.query_params.to_dict())
+        visit.session = context.session_id if (context := get_script_run_ctx()) else ""
     return st.session_state["visit"]
 
 

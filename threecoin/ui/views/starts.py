@@ -134,7 +134,7 @@ class _Starts(Staged):
         plane = _plane(visit, run, {name: job.result for name, job in known.items()})
         glimpse = plane.glimpse(unfinished)
         if scene.view in ("map", "time") and (atlas := plane.around.atlas):
-            moved = known["map"].key != (visit.edition, _plane_key(visit))
+            moved = known["map"].key != (visit.dataset, _plane_key(visit))
             if moved and (cells := sweep(*_problem(visit), _pair(visit))) and not is_ridge(atlas):
                 background = plane.background(cells)
                 glimpse["frames"][0]["slots"] |= {
