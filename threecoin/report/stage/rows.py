@@ -1,5 +1,7 @@
 """The rows on show in the responsibility table: all of them, an overview, or one page."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -12,7 +14,7 @@ _MOST_SORTED = 5_000
 
 
 class Row(NamedTuple):
-    token: Markup  # what the row holds
+    token: Callable[[], Markup]  # what the row holds, which a glimpse does not need drawn
     name: str  # its label or number, where that says something
     times: int
     hidden: int | None  # the component that really made it
@@ -39,7 +41,7 @@ def rows_on_show(story: Story, most: int, page: int = 0) -> Rows:
     if family.rows <= most + 1 and family.count is not None:  # the loop has already gathered equal rows
         columns = family.columns(slice(None))
         rows = [
-            Row(story.token(row), "", int(count), None)
+            Row(partial(story.token, row), "", int(count), None)
             for row, count in zip(columns.T, family.count, strict=True)
         ]
         return Rows(columns, rows, say("rows.gathered", n=n), 0, pages)
@@ -59,5 +61,5 @@ def _listed(story: Story, indices: Integers, numbered: bool) -> tuple[Floats, li
     for index, column in zip(indices.tolist(), columns.T, strict=True):
         name = f"{data.row_number(index):,}:" * numbered if data.labels is None else str(data.labels[index])
         made_by = None if hidden is None else int(hidden[index])
-        rows.append(Row(story.token(column, index), name, int(data.count[index]), made_by))
+        rows.append(Row(partial(story.token, column, index), name, int(data.count[index]), made_by))
     return columns, rows

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any
 
-from starlette.concurrency import run_in_threadpool
+from anyio import CapacityLimiter, to_thread
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -22,6 +22,8 @@ from threecoin.ui.web.staging import reel_key
 
 Reply = dict[str, Any]
 _LONGEST_QUESTION = 2_000
+# Many threads would only take Python's lock from each other, and all answer late.
+_GLIMPSING = CapacityLimiter(2)
 
 
 def _on_the_run(answer: Callable[[Visit, Run, Reply], Reply]) -> Callable[[Visit, Reply], Reply]:
@@ -98,9 +100,11 @@ async def _ask(request: Request) -> Response:
         visit, _ = VISITS[asked["visit"]], _ANSWERS[asked["what"]]
     except (KeyError, TypeError, ValueError, ClientDisconnect):
         return Response(status_code=404)
-    return await run_in_threadpool(
-        lambda: JSONResponse(answer(visit, asked), headers={"Cache-Control": "no-store"})
-    )
+
+    def respond() -> Response:
+        return JSONResponse(answer(visit, asked), headers={"Cache-Control": "no-store"})
+
+    return await to_thread.run_sync(respond, limiter=_GLIMPSING if asked["what"] == "glimpse" else None)
 
 
 def _script(request: Request) -> Response:
