@@ -14,6 +14,7 @@ from threecoin.ui.state.visit import Visit, current
 from threecoin.ui.views import groups, lessons, share, starts, watch, working
 from threecoin.ui.web import wire
 from threecoin.ui.web.assets import page_styles
+from threecoin.ui.web.departures import note_session
 
 VIEWS: dict[str, Callable[[Visit], None]] = {
     "watch": watch.show,
@@ -32,6 +33,7 @@ _ICON = (
 
 def show() -> None:
     visit, began = current(), time.monotonic()
+    note_session()
     with st.container(key="unseen"):
         wire.listen(visit)
         mouth = st.container()

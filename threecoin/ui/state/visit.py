@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
@@ -59,7 +58,6 @@ class Visit:
         self.token = secrets.token_urlsafe()
         self.cue = secrets.token_hex(4)  # changes when the player is to go to the scene's iteration
         self.heard = 0
-        self.session = ""  # Streamlit's name for it
         self.staged: Staged | None = None
         self.next_staged: Staged | None = None
         self.resumed_from = ""
@@ -201,8 +199,7 @@ class Visit:
 
 def current() -> Visit:
     if "visit" not in st.session_state:
-        visit = st.session_state["visit"] = _arrive(st.query_params.to_dict())
-        visit.session = context.session_id if (context := get_script_run_ctx()) else ""
+        st.session_state["visit"] = _arrive(st.query_params.to_dict())
     return st.session_state["visit"]
 
 

@@ -14,6 +14,7 @@ from streamlit.web.server.server_util import get_url
 
 from threecoin.text import Words
 from threecoin.ui import classroom
+from threecoin.ui.web.departures import seeing_off
 
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
@@ -54,4 +55,5 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         say = Words("zh" if spoken.lower().startswith(("zh", "chinese")) else "en")
         with suppress(UnicodeEncodeError):  # a log file's encoding may have no blocks to draw with
             classroom.announce(say, get_url(host), others)
-    yield
+    async with seeing_off():
+        yield

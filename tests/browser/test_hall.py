@@ -1,0 +1,34 @@
+"""What a second visit fetches, and what is left when a visitor has gone."""
+
+import time
+
+from tests.browser.test_nothing_lost import UPLOAD
+from tests.server import DASHBOARD, serve
+
+FETCHED = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
+
+
+def test_a_second_load_fetches_next_to_nothing(visit):
+    page = visit()
+    assert page.page.evaluate(FETCHED) > 1_000_000
+    page.open("example=book")
+    assert page.page.evaluate(FETCHED) < 100_000
+
+
+def test_a_closed_tabs_visit_and_upload_are_dropped_with_nobody_else_arriving(visit, browser):
+    with (
+        serve([*DASHBOARD, "--server.disconnectedSessionTTL", "2"]) as server,
+        browser.new_context() as other,
+    ):
+        page = visit("example=book", url=server.url)
+        page.click("File")
+        page.upload(UPLOAD)
+        kept = page.page.evaluate("JSON.parse(sessionStorage.threecoin)")
+        question = {"visit": kept["visit"], "what": "own", "name": kept["kept"]["own"][0]}
+
+        def status():
+            return other.request.post(f"{server.url}/_threecoin/ask", data=question).status
+
+        assert status() == 200
+        page.page.close()
+        assert any(time.sleep(0.5) or status() == 404 for _ in range(60))
