@@ -2,14 +2,14 @@
 
 import sys
 
-from benchmarks import engine, families, finding, load, page, reading
+from benchmarks import engine, families, finding, hall, page, reading
 
 PARTS = {
     "engine": engine.main,
     "families": families.main,
     "reading": reading.main,
     "page": page.main,
-    "load": load.main,
+    "hall": hall.main,
     "finding": finding.main,
 }
 
