@@ -43,9 +43,8 @@ async def _make_rounds() -> None:
         if gone := [key for key, when in last_seen.items() if now - when > kept_for * (1 - 2.5 / _ROUNDS)]:
             for key in gone:
                 server.close_session(key)
-                _states.pop(
-                    key
-                ).clear()  # Streamlit's own loop still points at the last session that it served
+                # Streamlit's own loop still points at the last session that it served, so that is emptied.
+                SessionState.__init__(_states.pop(key))
             await asyncio.sleep(0.2)
             _give_back()
 
