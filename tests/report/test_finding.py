@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -116,6 +117,24 @@ def test_the_program_finds_the_same(uploaded, tmp_path, monkeypatch):
 )
 def test_rates_are_never_rounded_away(rates, written):
     assert list(map(rate_writer(Words(), np.array(rates)), rates)) == written
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        tc.Values(
+            np.linspace(-3, 13, 161),
+            [round(1e6 * np.exp(-min(x**2, (x - 10) ** 2) / 2)) for x in np.linspace(-3, 13, 161)],
+        ),
+        tc.Tosses([0, 1, 2, 3], 3, np.array([1, 3, 3, 1]) * 10**7),
+    ],
+)
+def test_long_data_get_the_digits_that_their_intervals_need(data):
+    found = tc.find_groups(data)
+    summary = Summary(replace(found, bounds=found.fit.family.least_interval(found.fit.theta, 2)), Words())
+    ranges = [summary.interval(estimate, 0).split(" to ") for estimate in summary.estimates]
+    assert ranges
+    assert all(low != high for low, high in ranges)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

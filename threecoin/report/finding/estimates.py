@@ -41,16 +41,16 @@ def estimates(found: Finding, say: Words, names: Sequence[str]) -> list[Estimate
     return sorted(each, key=lambda estimate: [other.name for other in each].index(estimate.name))
 
 
-def rate_writer(say: Words, rates: Floats) -> Callable[[float], str]:
+def rate_writer(say: Words, rates: Floats, error: float = 1.0) -> Callable[[float], str]:
     """Percent, or so many per 100,000 where they are rare: one way for all `rates`, and fine enough to
-    tell them apart."""
+    tell them apart and to show their `error`."""
     seen = rates[rates > 1e-13]
     per = 100
     if len(seen) and seen.min() < _RARE and seen.max() < 10 * _RARE:
         per = 10 ** max(5, -floor(log10(seen.min())))
     gaps = np.diff(np.sort(rates))
     finest = min(float(gaps[gaps > 1e-13].min(initial=1)), float(1 - rates[rates < 1 - 1e-13].max(initial=0)))
-    places = max(1, -floor(log10(finest * per)))
+    places = max(1, -floor(log10(min(finest, error) * per)))
 
     def write(rate: float) -> str:
         if per == 100 and 1e-13 < rate < _RARE:
@@ -64,8 +64,20 @@ def rate_writer(say: Words, rates: Floats) -> Callable[[float], str]:
     return write
 
 
-def _to_a_hundredth_of(scale: float) -> Callable[[float], str]:
-    return partial(number, scale=scale, places=max(0, 2 - floor(log10(scale * 1.05))))
+def _error(found: Finding, slot: int, power: float = 1.0) -> float:
+    """The least that a slot is uncertain by. On long data it calls for more digits than are usual."""
+    low, high = np.array(found.fit.family.least_interval(found.fit.theta, 1))[:, slot] ** power
+    return max(float((high - low).min()) / 2, 1e-300)
+
+
+def _to_a_hundredth_of(scale: float, error: float) -> Callable[[float], str]:
+    return partial(
+        number, scale=scale, places=max(0, 2 - floor(log10(scale * 1.05)), -floor(log10(2 * error)))
+    )
+
+
+def _in_percent(error: float, least: int = 0) -> Callable[[float], str]:
+    return partial(percent, places=min(max(least, -floor(log10(400 * error))), _MOST_PLACES))
 
 
 def _name(found: Finding, say: Words, names: Sequence[str], entry: Entry, plain: str) -> str:
@@ -75,25 +87,31 @@ def _name(found: Finding, say: Words, names: Sequence[str], entry: Entry, plain:
 
 def _weights(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> Iterator[Estimate]:
     if found.components > 1:
-        yield Estimate(
-            "share", "", WEIGHT, partial(percent, places=int(found.fit.theta[WEIGHT].min() < 0.05))
-        )
+        small = int(found.fit.theta[WEIGHT].min() < 0.05)
+        yield Estimate("share", "", WEIGHT, _in_percent(_error(found, WEIGHT), small))
 
 
 def _chances(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> Iterator[Estimate]:
     if entry.columns:
-        yield Estimate("yes", _name(found, say, names, entry, "question"), entry.slot, percent)
+        yield Estimate(
+            "yes",
+            _name(found, say, names, entry, "question"),
+            entry.slot,
+            _in_percent(max(_error(found, entry.slot), 0.5 / found.data.size**0.5)),
+        )
         return
     outcome, total = (*names, "", "")[:2]
     name = outcome or say("term.heads")
     name = say("finding.out_of", outcome=name, total=total) if total else name
-    yield Estimate("rate", name, entry.slot, rate_writer(say, found.fit.theta[entry.slot]))
+    yield Estimate(
+        "rate", name, entry.slot, rate_writer(say, found.fit.theta[entry.slot], 2 * _error(found, entry.slot))
+    )
 
 
 def _rates(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> Iterator[Estimate]:
     rates = found.fit.theta[entry.slot]
     least = float(rates[rates > 1e-9].min(initial=1))
-    write = _to_a_hundredth_of(min(least, least**0.5))
+    write = _to_a_hundredth_of(min(least, least**0.5), _error(found, entry.slot))
     yield Estimate("mean", _name(found, say, names, entry, "count"), entry.slot, write)
 
 
@@ -102,10 +120,11 @@ def _measured(found: Finding, say: Words, names: Sequence[str], entry: Entry) ->
     if len(set(entry.columns)) > 1:  # a tilt is seen in the picture, and means little as a number
         return
     mean = entry.parameter.name == "means"
+    power = 1 if mean else 0.5
     unit = found.fit.family.units(found.fit.theta[..., None])[entry.slot].min()
     name = _name(found, say, names, entry, "column" if entry.columns else "value")
-    write = _to_a_hundredth_of(float(unit if mean else unit**0.5))
-    yield Estimate("mean" if mean else "sd", name, entry.slot, write, 1 if mean else 0.5)
+    write = _to_a_hundredth_of(float(unit**power), _error(found, entry.slot, power))
+    yield Estimate("mean" if mean else "sd", name, entry.slot, write, power)
 
 
 _TOLD = {

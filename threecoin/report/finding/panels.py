@@ -102,13 +102,13 @@ class Panels:
         rows = []
         for row in least[np.lexsort([least, sureness[least]])].tolist():
             group, chance = int(found.groups[row]), float(found.probabilities[row])
-            held = (float(cells[0]) for cells in self.data_columns(slice(row, row + 1)).values())
+            held = (cells[0] for cells in self.data_columns(slice(row, row + 1)).values())
             style = f"--mark:{MARKS[group].colour};--share:{chance:.1%}"
             rows.append(
                 [
                     f"{data.row_number(row)}",
                     *([] if data.labels is None else [tag("span", str(data.labels[row]), css="label")]),
-                    *("" if np.isnan(value) else brief(float(f"{value:.12g}")) for value in held),
+                    *map(_cell, held),
                     *[f"{data.count[row]:,}"] * data.counted,
                     self._name(group),
                     "" if group < 0 else tag("span", percent(chance), css="bar", style=style),
@@ -178,3 +178,7 @@ class Panels:
             plotly=PLOTLY_JS.read_text("utf-8"),
             script=asset("charts.js"),
         ).encode()
+
+
+def _cell(value: Any) -> str:
+    return value if isinstance(value, str) else "" if np.isnan(value) else brief(float(value))
