@@ -240,11 +240,11 @@ def test_labels_stay_text_through_the_page_a_scene_file_and_the_offline_report(v
         report.on("pageerror", lambda error: fetched.append(str(error)))
         report.goto((tmp_path / "report.html").as_uri())
         expect(report.locator(".tc-verdict")).to_contain_text(".")
-        expect(report.locator("#rows")).to_contain_text(labels[2])
+        expect(report.locator(".tc-all-rows").first).to_contain_text(labels[2])
         expect(report.locator(".tc-position")).to_have_text(re.compile(r"Iteration (\d+) of \1$"))
         report.get_by_role("button", name="Reset").click()
         expect(report.locator(".tc-cast")).to_contain_text("0.4000")
-        report.get_by_role("button", name="Play").click()
+        report.get_by_role("button", name="Play", exact=True).click()
         expect(report.locator(".tc-position")).not_to_contain_text(re.compile("Iteration [012] "))
         report.wait_for_function("[...document.querySelectorAll('.tc-chart')].every((c) => c.data[0].x[2])")
         assert fetched == [(tmp_path / "report.html").as_uri()]

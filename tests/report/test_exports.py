@@ -1,5 +1,9 @@
+import base64
 import csv
+import gzip
 import io
+import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +13,8 @@ from pytest import approx
 import threecoin as tc
 from tests.report.told import told
 from threecoin.report.export import spreadsheets
-from threecoin.report.export.handout import handout
+from threecoin.report.export.handout import Telling, handout
+from threecoin.report.stories.choose import tell
 
 
 def cells(frame, delimiter=","):
@@ -33,13 +38,20 @@ def test_no_label_becomes_a_formula(delimiter):
     assert "张三" in "".join(rows[-1])
 
 
-def test_nothing_in_the_frames_can_end_the_handouts_script():
-    story, run = told("example=book", tc.Tosses([1, 0], 1, labels=["</script><img src=x>", "<!--"]))
-    page = handout(story, run, Markup()).decode()
-    assert "<img src=x>" not in page
-    frames = page.rpartition("const story = ")[2].partition("\n")[0]
-    assert "img src=x" in frames
-    assert "<" not in frames
+def report_of(story, run):
+    stories = (
+        tell(replace(story.say, language=language), story.dataset, run.family) for language in ("en", "zh")
+    )
+    page = handout([Telling(told, Markup()) for told in stories], run, [None]).decode()
+    return page, json.loads(page.rpartition("const reels = ")[2].partition(";")[0])
+
+
+def test_no_label_can_end_the_handouts_script_or_become_markup():
+    page, reels = report_of(
+        *told("example=book", tc.Tosses([1, 0], 1, labels=["</script><img src=x>", "<!--"]))
+    )
+    markup = json.loads(gzip.decompress(base64.b64decode(reels[0][0])))["markup"]
+    assert all("&lt;img src=x&gt;" in text and "<img src=x>" not in text for text in (page, markup))
 
 
 @pytest.mark.parametrize(

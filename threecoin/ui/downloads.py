@@ -1,20 +1,20 @@
 """The download buttons for a result."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import partial
 from typing import Any
 
 import streamlit as st
-from markupsafe import Markup
 
 from threecoin.model.engine.runs import Run
 from threecoin.report.export import spreadsheets
-from threecoin.report.export.handout import handout
+from threecoin.report.export.handout import Telling, handout
 from threecoin.report.finding.files import as_program, grouped_table
 from threecoin.report.finding.own_table import file_stem
 from threecoin.report.finding.panels import Panels
-from threecoin.report.markup import joined
 from threecoin.report.stories.base import Story
+from threecoin.text import LANGUAGES
 from threecoin.ui.sidebar.upload import left_out_notes
 from threecoin.ui.state.visit import Visit
 
@@ -23,9 +23,13 @@ def download(label: str, make: Callable[[], bytes], name: str, mime: str, **styl
     st.download_button(label, make, name, mime, on_click="ignore", **style)
 
 
-def run_downloads(visit: Visit, story: Story, run: Run, verdict: Markup) -> None:
-    say, findings = visit.say, joined([left_out_notes(visit), verdict])
-    download(say("share.handout"), partial(handout, story, run, findings), "threecoin.html", "text/html")
+def run_downloads(visit: Visit, story: Story, run: Run, rivals: list[Run | None]) -> None:
+    say, tellings = visit.say, []
+    for language in dict.fromkeys([visit.scene.language, *LANGUAGES]):
+        reader = copy(visit)
+        reader.setup = visit.setup.changed(language=language)
+        tellings.append(Telling(reader.story(run.family), left_out_notes(reader)))
+    download(say("share.handout"), partial(handout, tellings, run, rivals), "threecoin.html", "text/html")
     for label, frame, name in (
         (say("share.rows"), spreadsheets.rows_frame, spreadsheets.ROWS_FILE),
         (say("share.iterations"), spreadsheets.iterations_frame, "threecoin-iterations.csv"),

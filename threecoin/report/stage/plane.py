@@ -19,7 +19,7 @@ from threecoin.report.markup import render
 from threecoin.report.stage.backgrounds import Aside, Background, painted, shaded
 from threecoin.report.stage.histogram import ticks_between
 from threecoin.report.stage.reel import Show, Slots, svg_dots, svg_path
-from threecoin.report.stories.base import Story
+from threecoin.report.stories.base import Quantity, Story
 from threecoin.report.style import GREY, OTHER_COLOURS, brief, number
 
 _PIN_COLOUR, _TIME_COLOUR, _HEIGHT_COLOUR = "#7766cc", "#cc6677", "#3b8ea5"
@@ -54,14 +54,19 @@ class Plane(Show):
         super().__init__(story.say, max(int(sketch.iterations[-1]) for sketch in self.sketches), open_ended)
         self.along = IterationAxis(self.last)
 
-    def _points(self, theta: Floats) -> Floats:
+    def points(self, theta: Floats) -> Floats:
         """(2, …): shares of the way across and up."""
         places = self.story.family.places(theta)[list(self.around.pair)]
         return (places - self.span[0]) / (self.span[1] - self.span[0])
 
+    @property
+    def axes(self) -> list[Quantity]:
+        placing = {q.component: q for q in self.story.quantities if q.slot == self.story.family.place}
+        return [placing[k] for k in self.around.pair]
+
     def _at(self, sketch: Sketch, iterations: Any) -> Floats:
         return np.array(
-            [np.interp(iterations, sketch.iterations, along) for along in self._points(sketch.theta)]
+            [np.interp(iterations, sketch.iterations, along) for along in self.points(sketch.theta)]
         )
 
     @cached_property
@@ -122,7 +127,7 @@ class Plane(Show):
                     if (reached == card.place).any()
                     else solution.theta[..., None]
                 )
-                points, counts = np.unique(self._points(theta).round(2).T @ [1, 1j], return_counts=True)
+                points, counts = np.unique(self.points(theta).round(2).T @ [1, 1j], return_counts=True)
                 summits += [
                     (card, point.real, point.imag) for point in points[np.argsort(-counts)[:2]].tolist()
                 ]
@@ -151,18 +156,15 @@ class Plane(Show):
             else self.say("plane.random", n=atlas.starts.shape[-1] // 10 * 10),
             summits=self._summits(cards) if atlas else [],
             background=background,
-            ridge="" if ridge is None else svg_dots(*np.unique(self._points(ridge).round(3), axis=1)),
+            ridge="" if ridge is None else svg_dots(*np.unique(self.points(ridge).round(3), axis=1)),
             ridge_colour=OTHER_COLOURS[0],
             aside=around.aside,
-            axes=[
-                next(q for q in story.quantities if (q.slot, q.component) == (story.family.place, k))
-                for k in around.pair
-            ],
+            axes=self.axes,
             ticks=[((tick - self.span[0]) / np.ptp(self.span), brief(tick)) for tick in ticks],
             flocks=[
                 (
                     colour,
-                    "".join(svg_path(*self._points(s.theta)) for s in flock),
+                    "".join(svg_path(*self.points(s.theta)) for s in flock),
                     svg_dots(*self._flock_at(flock, 0)),
                 )
                 for colour, flock in self._flocks.items()
@@ -170,14 +172,14 @@ class Plane(Show):
             pins=[
                 (
                     pin,
-                    svg_path(*self._points(pin.sketch.theta)),
-                    self._points(pin.sketch.theta[..., 0]).clip(0, 1),
+                    svg_path(*self.points(pin.sketch.theta)),
+                    self.points(pin.sketch.theta[..., 0]).clip(0, 1),
                     self._ending(pin.sketch),
                 )
                 for pin in around.pins
             ],
             pin_colour=_PIN_COLOUR,
-            truth=None if story.truth is None or self.open_ended else self._points(story.truth),
+            truth=None if story.truth is None or self.open_ended else self.points(story.truth),
             own=self._own(),
         )
 
@@ -191,7 +193,7 @@ class Plane(Show):
 
     def _own(self) -> Slots:
         """The user's run, whole."""
-        run, points = self.run, self._points(self.own.theta)
+        run, points = self.run, self.points(self.own.theta)
         end = self.story.equation(run.theta[..., -1]) if len(self.story.quantities) <= 3 else ""
         key = f"plane.own_{run.stop}" if run.stop != Stop.CONVERGED or end else "plane.own_height"
         x, y = points[:, 0].clip(0, 1).round(4).tolist()
@@ -200,16 +202,14 @@ class Plane(Show):
             "steps": "" if self.open_ended else svg_dots(*points[:, 1:25]),
             "grip_x": x,
             "grip_y": y,
-            "grip_value": self.story.equation(
-                run.theta[..., 0], [q for q in self.story.quantities if q.slot == self.story.family.place]
-            ),
+            "grip_value": self.story.equation(run.theta[..., 0], self.axes),
             "own": ""
             if self.open_ended
             else self.say(key, end=end, n=run.iterations, L=number(run.log_likelihood[-1])),
         }
 
     def slots(self, iteration: int) -> Slots:
-        here = self._points(self.run.theta[..., [min(iteration, self.run.iterations)]])
+        here = self.points(self.run.theta[..., [min(iteration, self.run.iterations)]])
         pinned = (
             self._flock_at([pin.sketch for pin in self.around.pins], iteration)
             if self.around.pins

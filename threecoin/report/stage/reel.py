@@ -86,11 +86,16 @@ class Show(ABC):
         dwell[:4] = np.maximum(dwell[:4], 600)
         return list(zip(stops.tolist(), dwell.astype(int).tolist(), strict=True))
 
-    def reel(self, iteration: int = 0) -> dict[str, Any]:
-        """A long run sends its landmarks and the frames around `iteration`. The player fetches the rest."""
+    def reel(self, iteration: int = 0, brief: bool = False) -> dict[str, Any]:
+        """A long run sends its landmarks and the frames around `iteration`. The player fetches the rest.
+
+        A `brief` one has only its first steps and those that Play stops at.
+        """
         pace = self.pace()
         kept: Iterable[int] = range(self.last + 1)
-        if self.last >= _ALL_FRAMES:
+        if brief:
+            kept = sorted({*dict(pace), *range(min(self.last, 10))})
+        elif self.last >= _ALL_FRAMES:
             kept = sorted(
                 {*dict(pace), *landmarks(self.last, 30).tolist(), *self.nearby(0), *self.nearby(iteration)}
             )

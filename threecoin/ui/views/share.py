@@ -9,7 +9,6 @@ from threecoin.model.errors import InputError
 from threecoin.report.charts.paths import still_figures
 from threecoin.report.export import spreadsheets
 from threecoin.report.markup import note, tag
-from threecoin.report.verdict import judge
 from threecoin.scenes.links import fits_in_link, to_query
 from threecoin.scenes.scene_files import open_scene, save_scene
 from threecoin.ui import waiting, widgets
@@ -61,10 +60,9 @@ def _run(visit: Visit) -> None:
         return
     story = visit.story(run.family)
     widgets.hint(say("share.which_run", start=story.equation(run.theta[..., 0]), n=run.iterations))
-    rivals = (waiting.awaited(visit, job, quiet=True) for job in results.rivals(visit, run))
-    verdict = judge(story, run, *rivals).html(say("sentence_separator"))
+    rivals = [waiting.awaited(visit, job, quiet=True) for job in results.rivals(visit, run)]
     with st.container(horizontal=True):
-        run_downloads(visit, story, run, verdict)
+        run_downloads(visit, story, run, rivals)
     st.html(tag("h2", say("share.images"), css="heading"))
     charts(visit, "images", still_figures(story, run), save_buttons=True)
     st.html(tag("h2", say("share.python"), css="heading"))
