@@ -1,8 +1,9 @@
-"""EM for three coins, two bags and Gaussian mixtures. See docs/api.md."""
+"""EM for three coins, and for mixtures of measurements, answers, counts and points. See docs/api.md."""
 
 from typing import TYPE_CHECKING, Any
 
 from threecoin.data.typed import parse_counts, parse_tosses, parse_values
+from threecoin.data.typed_rows import parse_points, parse_responses
 from threecoin.model.engine.stopping import Stop
 from threecoin.model.errors import InputError
 from threecoin.model.families.coins import Binomials
@@ -17,7 +18,7 @@ from threecoin.model.observations import Counts, Points, Responses, Tosses, Valu
 from threecoin.report.finding.public import find_groups
 
 if TYPE_CHECKING:
-    from threecoin.data.files import read_counts, read_tosses, read_values
+    from threecoin.data.files import read_counts, read_points, read_responses, read_tosses, read_values
 
 __all__ = [
     "Binomials",
@@ -39,9 +40,13 @@ __all__ = [
     "fit_many",
     "map_starts",
     "parse_counts",
+    "parse_points",
+    "parse_responses",
     "parse_tosses",
     "parse_values",
     "read_counts",
+    "read_points",
+    "read_responses",
     "read_tosses",
     "read_values",
 ]

@@ -9,6 +9,7 @@ from tests.ui.headless import asked, opened
 from threecoin.scenes.scene import TABS
 
 GAUSSIANS = "model=gaussians&text="
+POINTS = "model=points&text="
 SCENES = {
     "bags in Chinese": "model=bags&lang=zh&i=1",
     "simulated": "truth=0,0.8,0.3&size=30&tosses=5&start=0.5,0.1,0.9&i=2&lang=zh",
@@ -33,6 +34,15 @@ SCENES = {
     "held means": "example=exercise-9-3&hold=means,variances&i=1",
     "bad weights": "model=gaussians&start=0.5,0.9,0,1,1,0",
     "constant values": f"{GAUSSIANS}5 5 5&start=1,5,1",
+    "a quiz": "model=answers&i=2",
+    "pixel pictures": "example=pixels&hold=chances&axes=25,1&lang=zh&i=2",
+    "blank answers": "model=answers&text=<b>, $a$, c\n1?0\n???\n011\n1,,1&i=99",
+    "one question": "model=answers&text=1\n0\n1&i=1",
+    "an impossible class": "model=answers&text=11 00&start=0.5,0.5,1,1,1,0",
+    "Old Faithful": "example=faithful&lang=zh&i=3",
+    "a flat ellipse": f"{POINTS}0,0 1,2 2,1 3,3 1,1 50,9 51,10&start=0.5,0.5,1,1,50,9,1,0,0,1,1,0,0,1&i=99",
+    "three columns": "model=points&truth=1,0,0,0,1,0,0,0,1,0,0,0,1&columns=3&size=40&shared=1&axes=3,1&i=1",
+    "far points": POINTS + " ".join(f"{1.7e9 + t:.0f},{t * t % 7}e-9" for t in range(12)) + "&i=9",
     "counts": "model=counts&lang=zh&i=2",
     "no events": "model=counts&text=0 0 0&i=9",
     "huge counts": "model=counts&text=5 999999000 1000000000 7&start=0.5,0.5,0,9e8&hold=weights&i=1",

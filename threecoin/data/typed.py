@@ -31,11 +31,11 @@ _VALUE_TOKEN = re.compile(f"({_ENTRY})")
 _COUNT_TOKEN = re.compile(rf"([^:,{_BREAKS}]++)")
 _CODE = re.compile(r"\s*+(?:[A-Za-z_]\w*+ *+(?:=|<-) *+)?(?:(?:np\.|numpy\.)?array(?=\()|c(?=\())?")
 _FULL_STOP = re.compile(r"(?<=[^\s.])\.(?=\s*+\Z)")
-_NUMBER = re.compile(r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+")
+NUMBER = re.compile(r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+")
 
 _COMMA_RUN = re.compile(rf"(?<![^,{_BREAKS}]){_ENTRY}(?:,{_ENTRY})++")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d++,\d++(?:[eE][-+]?\d++)?")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:(?:,\d{3})++(?:\.\d++)?|(?:\.\d{3})++,\d++)")
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:(?:,\d{3})++(?:\.\d++)?|(?:\.\d{3})++,\d++)")
 _THREE_DIGIT_LIST = re.compile(r"\d{3}(?:,\d{3}){2,}+")
 # 1,050 and 1'234 anywhere; 1 234.5 only where it fills one of several lines.
 _SPLIT_THOUSANDS = re.compile(r"(?<![\d.])\d{1,3}(?:[, ]0\d\d|'\d{3})(?!\d)")
@@ -43,7 +43,7 @@ _SPACED_LINE = re.compile(r"(?:^|(?<=;)) *+-?(\d\d?)((?: \d{3})++)(?:[.,]\d++)? 
 _SPACED_APART = re.compile(r"\d ++(?!\d{3}(?!\d))[-.\d]")
 
 
-class _Text:
+class Text:
     """The text as typed, beside a plainly spelt copy of the same length that is cut into tokens."""
 
     def __init__(self, typed: str, token: re.Pattern[str]) -> None:
@@ -81,13 +81,13 @@ class _Text:
         return InputError(code, symbol=symbol, excerpt=excerpt, **place, **details)
 
 
-def _open(typed: str, token: re.Pattern[str]) -> _Text:
+def open_text(typed: str, token: re.Pattern[str]) -> Text:
     """Cut the text up, unless its opening and a count of one separator show that it has too many rows."""
     if not isinstance(typed, str):
         raise InputError("not_text", given=type(typed).__name__)
     if len(typed) > MAX_CHARACTERS:
         raise InputError("text_too_long", limit=MAX_CHARACTERS)
-    if len(typed) > MAX_ROWS and (opening := _Text(typed[:_OPENING], token)).tokens:
+    if len(typed) > MAX_ROWS and (opening := Text(typed[:_OPENING], token)).tokens:
         single = token is _TOSS_TOKEN and set(map(str.lower, opening.tokens[:-1])) <= symbols.SIDES.keys()
         starts = _trial_starts(opening) if single else np.arange(len(opening.tokens))
         if len(starts) > 1:
@@ -97,7 +97,7 @@ def _open(typed: str, token: re.Pattern[str]) -> _Text:
             rows = len(typed.strip()) * (single and not any(mark in typed.strip() for mark in "\n ,;"))
         if rows > MAX_ROWS:
             raise InputError("too_many_rows", limit=MAX_ROWS)
-    return _Text(typed, token)
+    return Text(typed, token)
 
 
 class _Trials(NamedTuple):
@@ -106,7 +106,7 @@ class _Trials(NamedTuple):
     order: Integers | None  # every toss as typed; None if some trial is only a count
 
 
-def _refusal(text: _Text, token: str, spelt: dict[str, str]) -> InputError:
+def _refusal(text: Text, token: str, spelt: dict[str, str]) -> InputError:
     """Why a token is neither tosses nor a count."""
     (start, end), word = text.span(token), token.lower()
     usual = next((other for other in spelt if spelt[other]), "")
@@ -123,7 +123,7 @@ def _refusal(text: _Text, token: str, spelt: dict[str, str]) -> InputError:
     return text.error("typed_not_toss", start, end)
 
 
-def _read_token(text: _Text, token: str, spelt: dict[str, str]) -> tuple[int, int]:
+def _read_token(text: Text, token: str, spelt: dict[str, str]) -> tuple[int, int]:
     if spelt[token]:
         return spelt[token].count("1"), len(spelt[token])
     if (count := symbols.read_count(token.lower())) is None:
@@ -135,7 +135,7 @@ def _read_token(text: _Text, token: str, spelt: dict[str, str]) -> tuple[int, in
     return count
 
 
-def _check_regular(text: _Text, times: Counter[str], spelt: dict[str, str]) -> None:
+def _check_regular(text: Text, times: Counter[str], spelt: dict[str, str]) -> None:
     """Among single tosses, 10 has lost a comma and 1.0 has a point for one. Among counts, it is cut off."""
     dotted = sum(times[token] for token in times if "." in token)
     whole_column = dotted > max(1, len(text.tokens) / 10)
@@ -149,7 +149,7 @@ def _check_regular(text: _Text, times: Counter[str], spelt: dict[str, str]) -> N
             raise text.error("typed_odd", *text.span(odd[0]), usual=symbols.shortened(usual[0]))
 
 
-def _trial_starts(text: _Text) -> Integers:
+def _trial_starts(text: Text) -> Integers:
     """Where each trial begins among single tosses: after an inner list, a line or a stronger separator."""
     count = len(text.tokens)
     breaks = text.breaks("])}")
@@ -165,7 +165,7 @@ def _trial_starts(text: _Text) -> Integers:
 
 
 def _read_trials(typed: str) -> _Trials:
-    text = _open(typed, _TOSS_TOKEN)
+    text = open_text(typed, _TOSS_TOKEN)
     if not text.tokens:
         raise InputError("typed_no_tosses")
     times = Counter(text.tokens)
@@ -214,14 +214,14 @@ def toss_sequences(text: str, limit: int) -> list[list[int]] | None:
     return [trials.order[start:end].tolist() for start, end in pairwise([0, *trials.tosses.cumsum()])]
 
 
-def _settle_commas(text: _Text) -> None:
+def _settle_commas(text: Text) -> None:
     """Decide whether a comma between digits parts two numbers or belongs to one, or refuse."""
     runs = Counter(_COMMA_RUN.findall(text.plain))
-    doubtful = [run for run in runs if _DECIMAL_COMMA.fullmatch(run) or _THOUSANDS.fullmatch(run)]
+    doubtful = [run for run in runs if _DECIMAL_COMMA.fullmatch(run) or THOUSANDS.fullmatch(run)]
     if not doubtful:
         return
     semicolons = ";" in text.plain
-    all_decimal = all(map(_DECIMAL_COMMA.fullmatch, runs)) and not all(map(_THOUSANDS.fullmatch, runs))
+    all_decimal = all(map(_DECIMAL_COMMA.fullmatch, runs)) and not all(map(THOUSANDS.fullmatch, runs))
     if semicolons and all_decimal and not text.bracketed and "." not in text.plain:
         text.plain = _COMMA_RUN.sub(lambda run: run[0].replace(",", "."), text.plain)
         text.cut(_VALUE_TOKEN)
@@ -235,7 +235,7 @@ def _settle_commas(text: _Text) -> None:
     raise text.error("typed_comma", *first.span())
 
 
-def _check_thousands(text: _Text) -> None:
+def _check_thousands(text: Text) -> None:
     """1 234 567 on a line may be one number. 85 100 115 is three, being so alike in size."""
     split = _SPLIT_THOUSANDS.search(text.plain)
     if not split and (";" in text.plain or "\n" in text.plain.strip()):
@@ -247,7 +247,7 @@ def _check_thousands(text: _Text) -> None:
         raise text.error("typed_thousands", *split.span())
 
 
-def _read_numbers(typed: _Text) -> Floats:
+def _read_numbers(typed: Text) -> Floats:
     if not typed.tokens:
         raise InputError("typed_no_values")
     if len(typed.tokens) > MAX_ROWS:
@@ -256,14 +256,14 @@ def _read_numbers(typed: _Text) -> Floats:
         _settle_commas(typed)
     _check_thousands(typed)
     for token in dict.fromkeys(typed.tokens):
-        if not _NUMBER.fullmatch(token):
+        if not NUMBER.fullmatch(token):
             raise typed.error("typed_not_number", *typed.span(token))
         if abs(float(token)) > MAX_MAGNITUDE:
             raise typed.error("typed_too_large", *typed.span(token), limit=MAX_MAGNITUDE)
     return np.fromiter(map(float, typed.tokens), float)
 
 
-def _has_row_numbers(typed: _Text, values: Floats) -> bool:
+def _has_row_numbers(typed: Text, values: Floats) -> bool:
     starts = np.append(0, typed.breaks("\n"))
     is_grid = len(starts) > 2 and np.diff(starts, append=len(values)).min() > 1
     return bool(is_grid and values[0] in (0, 1) and (np.diff(values[starts]) == 1).all())
@@ -271,7 +271,7 @@ def _has_row_numbers(typed: _Text, values: Floats) -> bool:
 
 def parse_values(text: str) -> Values:
     """Values from numbers parted by commas, semicolons, spaces or lines."""
-    typed = _open(text, _VALUE_TOKEN)
+    typed = open_text(text, _VALUE_TOKEN)
     values = _read_numbers(typed)
     if _has_row_numbers(typed, values):
         raise typed.error("typed_row_numbers", *typed.span(typed.tokens[0]))
@@ -280,7 +280,7 @@ def parse_values(text: str) -> Values:
 
 def parse_counts(text: str) -> Counts:
     """Counts of events from whole numbers, or from a table of how often each was seen: `0: 162, 1: 267`."""
-    typed = _open(text, _COUNT_TOKEN)
+    typed = open_text(text, _COUNT_TOKEN)
     tabled = ":" in typed.plain
     if tabled:  # a comma can only part its entries, or belong to a thousand
         _check_thousands(typed)

@@ -53,8 +53,8 @@ def number(value: float, scale: float = 1.0, places: int | None = None) -> str:
 
 
 def brief(value: float) -> str:
-    """A start or a datum as the user would type it."""
-    return f"{value:z.12g}".replace("-", "−")
+    """A start or a datum as the user would type it. A blank answer is left blank."""
+    return "" if np.isnan(value) else f"{value:z.12g}".replace("-", "−")
 
 
 def percent(share: float, places: int = 0) -> str:

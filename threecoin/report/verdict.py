@@ -11,7 +11,7 @@ from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.inference.diagnosis import Diagnosis, diagnose, equally_good, shortfall
 from threecoin.report.markup import render
 from threecoin.report.stories.base import Story
-from threecoin.report.style import number, shortest
+from threecoin.report.style import number
 
 _TONES = {"sound": "good", "published": "good", "unchecked": "plain", "held": "plain"}
 
@@ -84,7 +84,7 @@ def _faults(story: Story, run: Run, facts: Diagnosis, best: Run | None, gap: flo
     """What went wrong on the way, worst first."""
     say, findings = story.say, {}
     if facts.collapsed is not None:
-        findings["collapsed"] = _collapse(story, run, facts.collapsed)
+        findings["collapsed"] = story.explain_collapse(run.theta[..., -1], facts.collapsed)
     if facts.ridge:
         findings["ridge"] = story.explain_ridge()
     if facts.twins:
@@ -152,10 +152,3 @@ def _sound(story: Story, facts: Diagnosis) -> str:
 def _no_better_than_one(run: Run, facts: Diagnosis) -> bool:
     # On a ridge the trials are too short to tell one component from two, so BIC would mislead.
     return run.family.components > 1 and facts.collapsed is None and not facts.ridge and facts.bic_gain <= 0
-
-
-def _collapse(story: Story, run: Run, component: int) -> str:
-    values = run.family.input_columns(slice(None))[0]
-    nearest = values[abs(values - run.family.places(run.theta)[component, -1]).argmin()]
-    value = shortest(float(nearest), float(values.max() - values.min()) / 100)
-    return story.say("verdict.collapsed", name=story.name(component), value=value)

@@ -1,6 +1,6 @@
 """A scene as named text fields: the format of links, scene files and lessons. See docs/scenes.md."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from math import isfinite
 from typing import TypeVar
@@ -10,13 +10,14 @@ from threecoin.model.errors import InputError
 from threecoin.model.families.parameters import MAX_COMPONENTS, Numbers
 from threecoin.scenes.lessons import LESSONS
 from threecoin.scenes.registry import STORIES, Model
-from threecoin.scenes.scene import MAX_PINS, TABS, Pin, Scene, example_scene
+from threecoin.scenes.scene import FIRST_AXES, MAX_PINS, TABS, Axes, Pin, Scene, example_scene
 from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Source, Typed, Uploaded
 from threecoin.text import LANGUAGES
 
 VERSION = 2
 MAX_LINK = 8_000
 _MAX_TEXT_IN_LINK = 1_500
+_SPARE = 300  # of a link, for the view, the iteration and the like
 _FIELDS = {
     *("v", "model", "example", "text", "group", "truth", "size", "tosses", "seed", "start", "hold", "shared"),
     *("pins", "i", "view", "lesson", "present", "lang"),
@@ -40,9 +41,18 @@ def fits_in_link(source: Source) -> bool:
     return not isinstance(source, Uploaded)
 
 
+def has_link(scene: Scene) -> bool:
+    """Whether a link can hold the data, and also the start and pins, which may have thousands of numbers."""
+    if not fits_in_link(scene.source):
+        return False
+    fields = to_fields(scene)
+    bulk = (quote(fields.get(name, ""), safe=",/:") for name in ("text", "truth", "start", "pins"))
+    return sum(map(len, bulk)) <= MAX_LINK - _SPARE
+
+
 def to_query(scene: Scene) -> str:
     fields = to_fields(scene)
-    if not fits_in_link(scene.source):
+    if not has_link(scene):
         # A start picked from the data would give some of them away.
         fields = {name: fields[name] for name in ("v", "model", "view", "lang") if name in fields} | {
             "own": "1"
@@ -63,8 +73,9 @@ def to_fields(scene: Scene) -> dict[str, str]:
             fields["example"] = name
         case Typed(text, group):
             fields |= {"text": text, "group": str(group or "")}
-        case Simulated(truth, size, tosses, seed):
+        case Simulated(truth, size, tosses, seed, width):
             fields |= {"truth": _listed(truth), "size": str(size), "tosses": str(tosses), "seed": str(seed)}
+            fields["columns"] = str(width) * (width > 1)
     fields |= {
         "start": _listed(scene.start),
         "hold": ",".join(scene.hold),
@@ -73,6 +84,7 @@ def to_fields(scene: Scene) -> dict[str, str]:
         "swarm": str(scene.swarm or ""),
         "k": str(scene.groups or ""),
         "strays": "1" * scene.keeps_strays,
+        "axes": ",".join(str(column + 1) for column in scene.axes) * (scene.axes != FIRST_AXES),
         "i": str(scene.iteration),
         "view": scene.view,
         "found": "1" * (scene.shares_groups and scene.view == "share"),
@@ -102,13 +114,14 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
     scene = example_scene(
         story, read("example", _among(EXAMPLES[model.name]), _unnamed_example(model, fields))
     )
-    numbers = _numbers_for(model)
+    numbers = _numbers_for(model, model.widths)
     source = upload or scene.source
     if "text" in fields:
         source = Typed(fields["text"], read("group", _whole, 0) if model.regroup else 0)
     elif "truth" in fields:
         sizes = read("size", _whole, 100), read("tosses", _whole, 1), read("seed", _whole, 1)
-        source = Simulated(read("truth", numbers, ()), *sizes)
+        width = int(read("columns", _among(list(map(str, model.widths))), str(model.widths[0])))
+        source = Simulated(read("truth", _numbers_for(model, [width]), ()), *sizes, width)
     # An example's start is no use on data of another scale, so those get their own.
     start = read("start", numbers, scene.start if source is scene.source or model.family.scale_free else ())
 
@@ -129,6 +142,7 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         shared_variance=read("shared", _flag, False) and model.form(scene.start).shareable,
         pins=read("pins", pins, ()),
         swarm=read("swarm", _whole, 0),
+        axes=read("axes", _axes, FIRST_AXES),
         iteration=read("i", _whole, 0),
         view=read("view", _among([view for tab in TABS for view in scene.views(tab)]), "watch"),
         language=read("lang", lambda text: _among(LANGUAGES)(text[:2].lower()), language),
@@ -176,10 +190,16 @@ def _flag(text: str) -> bool:
     return _among(("0", "1"))(text) == "1"
 
 
-def _numbers_for(model: Model) -> Callable[[str], Numbers]:
+def _axes(text: str) -> Axes:
+    across, up = (_whole(part) - 1 for part in text.split(","))
+    _require(across != up and min(across, up) >= 0)
+    return across, up
+
+
+def _numbers_for(model: Model, widths: Sequence[int]) -> Callable[[str], Numbers]:
     def parse(text: str) -> Numbers:
         numbers = tuple(map(float, text.split(",")))
-        _require(model.components(numbers) > 0 and all(map(isfinite, numbers)))
+        _require(any(model.components(numbers, width) for width in widths) and all(map(isfinite, numbers)))
         return numbers
 
     return parse

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from threecoin.data.typed import parse_counts, parse_tosses, parse_values, regroup
+from threecoin.data.typed_rows import parse_points, parse_responses
 from threecoin.model.families.base import Family
 from threecoin.model.families.coins import CoinFamily
 from threecoin.model.families.gaussians import GaussianFamily
+from threecoin.model.families.latent_classes import LatentClassFamily
+from threecoin.model.families.multivariate import MultivariateFamily
 from threecoin.model.families.parameters import MAX_COMPONENTS, Form, Numbers
 from threecoin.model.families.poissons import PoissonFamily
-from threecoin.model.observations import Floats, Observations
+from threecoin.model.observations import MAX_COLUMNS, MAX_QUESTIONS, Floats, Observations
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Model:
     wordings: tuple[str, ...] = ()  # other stories that tell the same numbers
     regroup: Callable[[str, int], Observations] | None = None  # cuts typed text into rows of a given length
     views: tuple[str, ...] = ()  # those that only this model has
+    widths: range = range(1, 2)  # how many questions or measurements a row may have
 
     @property
     def reader(self) -> str:
@@ -62,7 +66,21 @@ GAUSSIANS = Model(
     {"truth": (0.4, 0.6, 0.0, 4.0, 1.0, 2.0), "size": 300, "seed": 1},
 )
 COUNTS = Model("counts", PoissonFamily, parse_counts, {"truth": (0.6, 0.4, 2.0, 8.0), "size": 300, "seed": 1})
+ANSWERS = Model(
+    "answers",
+    LatentClassFamily,
+    parse_responses,
+    {"truth": (0.5, 0.5, *(0.8,) * 3, *(0.2,) * 6, *(0.8,) * 3), "size": 100, "width": 6, "seed": 1},
+    widths=range(1, MAX_QUESTIONS + 1),
+)
+POINTS = Model(
+    "points",
+    MultivariateFamily,
+    parse_points,
+    {"truth": (0.5, 0.5, 0, 0, 3, 2, 1, 0.6, 0.6, 1, 1, -0.5, -0.5, 1), "size": 200, "width": 2, "seed": 1},
+    widths=range(2, MAX_COLUMNS + 1),
+)
 
-MODELS = (COINS, GAUSSIANS, COUNTS)
+MODELS = (COINS, GAUSSIANS, ANSWERS, COUNTS, POINTS)
 # A story is a way of telling a model: the same engine and numbers in other words and pictures.
 STORIES = {story: model for model in MODELS for story in (model.name, *model.wordings)}

@@ -10,6 +10,9 @@ from threecoin.scenes.sources import EXAMPLES, Example, Source
 
 MAX_PINS = 6
 
+Axes = tuple[int, int]  # the columns picked out, where the data have several
+FIRST_AXES: Axes = (0, 1)
+
 # The page's tabs, and the views under each.
 TABS = {
     "watch": ("watch",),
@@ -43,6 +46,7 @@ class Scene:
     groups: int = 0  # how many Find groups is to fit, or 0 to let the data choose
     keeps_strays: bool = False  # whether it fits the strays and piles too
     shares_groups: bool = False  # whether Share passes on its finding, and not the run
+    axes: Axes = FIRST_AXES
 
     @property
     def model(self) -> Model:

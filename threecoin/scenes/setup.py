@@ -25,8 +25,10 @@ class Setup:
     def of(cls, scene: Scene, dataset: Dataset | None = None) -> "Setup":
         """Load a scene's data. One that names no start gets the usual one for them."""
         setup = cls(scene, dataset or load(scene.source, scene.model))
-        if scene.start and not setup.components:
-            raise InputError("start_shapes")
+        width = setup.dataset.data.width
+        for start in filter(None, (scene.start, *(pin.start for pin in scene.pins))):
+            if not scene.model.components(start, width):
+                raise InputError("start_width", width=width) if width > 1 else InputError("start_shapes")
         return (
             setup if scene.start else setup.changed(start=scene.model.numbers(usual_start(setup.family(2))))
         )
@@ -85,7 +87,7 @@ class Setup:
         """One of the start's numbers changed, with any that must follow it."""
         family, start = self.family(), np.array(self.scene.start)
         slots = np.array([entry.slot for entry in family.entries])
-        start[slots == slots[place] if family.shared[slots[place]] else place] = value
+        start[family.tied_to(place)] = value
         if slots[place] == WEIGHT and 0 <= value <= 1:
             start[slots == WEIGHT] = (
                 _rebalanced(start[slots == WEIGHT], place) if family.form is family.forms[0] else value

@@ -1,7 +1,7 @@
 """Where observations come from: an example, typed text, a simulation or the user's own file."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from threecoin.data.files import Book, Note, Reading
 
 MAX_SEED = 2**32 - 1
+_MOST_CELLS = 10_000_000
+_CLASSICS = Path(__file__).with_name("classics")
 EXAMPLES: dict[str, dict[str, Any]] = tomllib.loads(
     Path(__file__).with_name("examples.toml").read_text("utf-8")
 )
@@ -54,12 +56,22 @@ class Simulated:
     size: int
     tosses: int = 1
     seed: int = 1
+    width: int = 1  # how many questions or measurements a row has
+
+    def components(self, model: Model) -> int:
+        return model.components(self.truth, self.width)
+
+    def respaced(self, model: Model, components: int, width: int | None = None) -> "Simulated":
+        """With a new truth: that many components, clearly apart, on as many columns as the model allows."""
+        width = min(max(self.width if width is None else width, model.widths[0]), model.widths[-1])
+        return replace(self, truth=model.numbers(model.family.spaced(components, width)), width=width)
 
     def load(self, model: Model) -> Dataset:
-        for name, least, most in (("size", 1, MAX_ROWS), ("tosses", 1, MAX_TOSSES), ("seed", 0, MAX_SEED)):
+        rows = min(MAX_ROWS, _MOST_CELLS // self.width)
+        for name, least, most in (("size", 1, rows), ("tosses", 1, MAX_TOSSES), ("seed", 0, MAX_SEED)):
             if not least <= getattr(self, name) <= most:
                 raise InputError(f"simulation_{name}", least=least, most=most)
-        theta = model.theta(self.truth)
+        theta = model.theta(self.truth, self.width)
         # Links keep only the seed, and RandomState is the one stream that NumPy promises never to change.
         random = np.random.RandomState(self.seed)
         hidden = np.searchsorted(theta[WEIGHT, :-1].cumsum(), random.random_sample(self.size), side="right")
@@ -81,14 +93,15 @@ class Example:
         example = EXAMPLES[model.name][self.name]
         if "simulate" in example:
             return Simulated(**example["simulate"]).load(model)
-        data = model.parse(example["text"])
+        text = example.get("text") or (_CLASSICS / example["file"]).read_text("utf-8")
+        data = model.parse(text)
         if "count" in example:
             columns = (getattr(data, name) for name in data.column_names)
             return Dataset(model.family.observations(*columns, example["count"]))
         truth = model.theta(example["truth"]) if "truth" in example else None
         hidden = np.array(example["hidden"]) if "hidden" in example else None
         published = Published(**example["published"]) if "published" in example else None
-        return Dataset(data, example["text"], truth, hidden, published=published, editable=True)
+        return Dataset(data, text, truth, hidden, published=published, editable=True)
 
 
 @dataclass(frozen=True, eq=False)

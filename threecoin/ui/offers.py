@@ -1,7 +1,5 @@
 """Data that a view offers in place of those on show."""
 
-from dataclasses import replace
-
 from threecoin.scenes.sources import Simulated, usual_simulation
 from threecoin.ui.state.visit import Visit
 
@@ -14,8 +12,4 @@ def simulation_for(visit: Visit) -> Simulated:
         if isinstance(source, Simulated)
         else visit.drafts.simulations.get(model.name, usual_simulation(model))
     )
-    return (
-        plan
-        if model.components(plan.truth) == k
-        else replace(plan, truth=model.numbers(model.family.spaced(k)))
-    )
+    return plan if plan.components(model) == k else plan.respaced(model, k)

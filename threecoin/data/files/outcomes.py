@@ -34,8 +34,8 @@ def _meanings(table: Table, seen: Counter[str], shown: dict[str, str]) -> dict[s
     return dict.fromkeys([text for text in commonest if text != heads][:1], 0) | {heads: 1}
 
 
-def read_outcomes(table: Table) -> tuple[Array, Array]:
-    """Heads and tosses per row, over columns of one toss each. A missing cell adds to neither."""
+def each_outcome(table: Table) -> list[Array]:
+    """For each column of one toss a row: 0, 1, or more for a missing cell. Rows with none are left out."""
     seen, shown, spelt = Counter[str](), dict[str, str](), {}
     for column in table.given_to("outcome", "columns"):
         encoded = column.texts.dictionary_encode()
@@ -51,15 +51,24 @@ def read_outcomes(table: Table) -> tuple[Array, Array]:
     meanings = dict.fromkeys(missing, _GAP) | _meanings(table, seen, shown)
     table.heads_name = next((shown[text] for text in seen if meanings.get(text) == 1), "")
 
-    heads, tosses = np.zeros((2, len(table.used)), np.int16)
+    outcomes, tosses = [], np.zeros(len(table.used), np.int16)
     for column, (codes, texts) in spelt.items():
         meaning = np.array([*(meanings.get(text, _UNREADABLE) for text in texts), _UNREADABLE], np.int8)
         per_row = column.spread(meaning[codes])
         table.refuse("cell_not_toss", column, per_row == _UNREADABLE)
-        heads += per_row == 1
+        outcomes.append(per_row)
         tosses += per_row < _GAP
     table.note("gaps", (tosses > 0) & (tosses < len(spelt)))
     table.leave_out("missing", tosses == 0)
+    return outcomes
+
+
+def read_outcomes(table: Table) -> tuple[Array, Array]:
+    """Heads and tosses per row, over columns of one toss each. A missing cell adds to neither."""
+    heads, tosses = np.zeros((2, len(table.used)), np.int16)
+    for outcomes in each_outcome(table):
+        heads += outcomes == 1
+        tosses += outcomes < _GAP
     return heads, tosses
 
 

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Generic
 
 import numpy as np
@@ -44,6 +45,7 @@ class Reader(Generic[Data]):
     # Whether "count" can only be a frequency, given whether rows are unnamed, and whether they are a tally.
     is_frequency: Callable[[tuple[bool, bool]], bool] = all
     derived: Callable[..., Iterable[Any]] = lambda *numbers: ()  # what a sheet may compute beside the data
+    wide: bool = False  # whether `kind` takes the `columns` as one table, with their `names`
 
     def __call__(self, book: Book, **choices: Any) -> Reading[Data]:
         if strange := choices.keys() - {*_KEYWORDS, *(role for one in self.layouts for role in one.roles)}:
@@ -100,7 +102,12 @@ class Reader(Generic[Data]):
         if not len(rows):
             raise InputError("nothing_left")
         label = next(iter(table.given_to("label", "group")), None)
-        data = self.kind(*numbers, labels=label and as_numpy(label.cells(named)), rows=rows + table.first_row)
+        kind = self.kind
+        if self.wide:
+            own = [column.name for column in table.given_to("columns")]
+            kind = partial(kind, names=own if table.header.names else None)
+            numbers = (np.array(numbers[: len(own)]).T, *numbers[len(own) :])
+        data = kind(*numbers, labels=label and as_numpy(label.cells(named)), rows=rows + table.first_row)
         for index, note in enumerate(table.notes):
             if label and 0 < len(note.rows) <= MOST_LISTED and note.code != "above_header":
                 names = tuple(label.cells(note.rows - table.first_row).to_pylist())

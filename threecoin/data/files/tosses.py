@@ -73,7 +73,7 @@ def _cast_sequence(table: Table) -> None:
     table.give("sequence", _holders(table, "sequence"))
 
 
-def _cast_columns(table: Table) -> None:
+def cast_columns(table: Table) -> None:
     """All the columns named alike, such as q1, q2 and q3, or else all that hold a toss."""
     if table.given_to("columns"):
         return
@@ -96,7 +96,7 @@ _ANY = ("group", "heads_value")
 _LAYOUTS = (
     Layout("counts", ("heads", "tosses", "tails", *_ANY), _cast_counts, _read_counts),
     Layout("tails", ("heads", "tails", *_ANY), _cast_tails, _read_counts),
-    Layout("columns", ("columns", *_ANY), _cast_columns, read_outcomes),
+    Layout("columns", ("columns", *_ANY), cast_columns, read_outcomes),
     Layout("sequence", ("sequence", "tosses", *_ANY), _cast_sequence, read_sequences),
     Layout("outcome", ("outcome", *_ANY), _cast_outcome, read_outcomes),
 )

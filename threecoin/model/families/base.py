@@ -202,6 +202,16 @@ class Family(ABC):
     def entries(self) -> list[Entry]:
         return self.form.entries(self.components, self.data.width)
 
+    def tied_to(self, place: int) -> list[int]:
+        """The numbers of a start that are one with this: its mirror in a matrix, and any that share it."""
+        entries = self.entries
+        mine = entries[place]
+        return [
+            n
+            for n, entry in enumerate(entries)
+            if entry.is_alike(mine) and (entry.component == mine.component or self.shared[mine.slot])
+        ]
+
     @property
     def free_parameters(self) -> int:
         """The weights add up to 1, a shared parameter counts once, and a matrix is symmetric."""

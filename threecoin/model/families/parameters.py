@@ -67,6 +67,10 @@ class Entry(NamedTuple):
     component: int
     columns: tuple[int, ...] = ()  # its place within a vector or matrix
 
+    def is_alike(self, other: "Entry") -> bool:
+        """Whether they are the same number of their components, a matrix being symmetric."""
+        return self.parameter is other.parameter and sorted(self.columns) == sorted(other.columns)
+
 
 class Form:
     """A way of writing parameters down: as the named tuple `record`, or as a flat list of numbers."""

@@ -112,11 +112,11 @@ def _section(telling: Telling, runs: list[Run], atlas: Atlas | None) -> dict[str
         }
     history = table(
         say("handout.iterations"),
-        [say("column.iteration"), *(q.symbol for q in story.quantities), say("column.log_likelihood")],
+        [say("column.iteration"), *(q.symbol for q in story.featured), say("column.log_likelihood")],
         (
             [
                 f"{i:,}",
-                *(story.written(q, run.theta[..., i]) for q in story.quantities),
+                *(story.written(q, run.theta[..., i]) for q in story.featured),
                 number(run.log_likelihood[i]),
             ]
             for i in landmarks(run.iterations, _MOST_ITERATIONS).tolist()

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 from typing import Any
 
 import numpy as np
@@ -74,10 +75,17 @@ def data_in_python(story: Story, download: str) -> str:
     if len(data) <= _MOST_ROWS_IN_CODE:
         names = (*data.column_names, "count") if data.counted else data.column_names
         arguments = "".join(f"    {name}={getattr(data, name).tolist()},\n" for name in names)
-        return f"tc.{type(data).__name__}(\n{arguments.replace('nan', 'None')})"
-    headings = dict(zip(story.reader_keywords, story.data_columns(slice(0)), strict=True))
+        arguments = arguments.replace("nan", "None") + f"    names={data.names},\n" * bool(data.names)
+        return f"tc.{type(data).__name__}(\n{arguments})"
+    # Each keyword names one column, unless it is the one that lists them all.
+    columns, keywords = list(story.data_columns(slice(0))), story.reader_keywords
+    headings: dict[str, Any] = dict(
+        zip(keywords, [columns] if "columns" in keywords else columns, strict=True)
+    )
     headings |= {"count": say("column.count")} if data.counted else {}
-    arguments = ", ".join(f'{keyword}="{heading}"' for keyword, heading in headings.items())
+    arguments = ", ".join(
+        f"{keyword}={json.dumps(heading, ensure_ascii=False)}" for keyword, heading in headings.items()
+    )
     comment = say("export.rows_comment", name=download)
     return f'tc.read_{type(data).__name__.lower()}("{ROWS_FILE}", {arguments})  # {comment}'
 

@@ -9,6 +9,7 @@ from threecoin.model.observations import Floats
 from threecoin.report.charts.figures import Figure
 from threecoin.report.stage.reel import Slots
 from threecoin.report.style import Mark
+from threecoin.scenes.sources import Typed
 
 
 class Grip(NamedTuple):
@@ -21,6 +22,7 @@ class Grip(NamedTuple):
     x: float
     y: float
     value: str
+    plane: bool = False  # whether it moves up and down as well as sideways
 
 
 class Picture(ABC):
@@ -40,6 +42,10 @@ class Picture(ABC):
     @abstractmethod
     def figure(self, theta: Floats) -> Figure:
         """The same picture standing still, to show or to save as an image."""
+
+    def added(self, x: float, y: float) -> Typed | None:
+        """The data with one more row, where a click at (x, y) can give one."""
+        return None
 
 
 def grip_slots(grips: list[Grip]) -> Slots:

@@ -14,14 +14,17 @@ from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import WEIGHT, Entry
 from threecoin.model.observations import Floats, Integers
 from threecoin.model.starts.labels import pairings
+from threecoin.report.markup import render
 from threecoin.report.stage.picture import Picture
-from threecoin.report.style import Mark, number
+from threecoin.report.style import Mark, number, shortest
+from threecoin.scenes.scene import FIRST_AXES, Axes
 from threecoin.scenes.sources import Dataset, Typed
 from threecoin.text import Words
 
 if TYPE_CHECKING:
     from threecoin.report.stories.coin_ridge import CoinRidge
 
+_MOST_IN_A_LINE = 30
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -36,6 +39,7 @@ class Quantity:
     mark: Mark
     tag: str  # its shortest name, beside a line in a chart
     power: float = 1.0  # 0.5 turns a variance into a standard deviation
+    columns: tuple[int, ...] = ()  # the questions or measurements that it is about, where rows have several
 
     @property
     def key(self) -> str:
@@ -83,13 +87,43 @@ class Story(ABC):
     picture_leads: ClassVar[bool] = False  # whether Watch EM gives more room to the picture than to the rows
     reader_keywords: ClassVar[tuple[str, ...]]  # by which the file reader is told of `data_columns`
 
-    def __init__(self, say: Words, dataset: Dataset, family: Family) -> None:
+    axis_names: ClassVar[tuple[str, ...]] = ()  # one for each column that the user picks out, of several
+
+    def __init__(self, say: Words, dataset: Dataset, family: Family, axes: Axes = FIRST_AXES) -> None:
         self.say, self.dataset, self.family = say, dataset, family
+        self.axes = axes if max(axes[: len(self.axis_names)], default=0) < family.data.width else FIRST_AXES
+
+    @cached_property
+    def column_names(self) -> list[str]:
+        data = self.family.data
+        return list(data.names or (self.say("column.unnamed", n=d + 1) for d in range(data.width)))
+
+    def chooser(self, side: int, label: str = "") -> Markup:
+        """A menu of the columns for one of the `axes`. Empty if all are on show, unless given a `label`."""
+        if self.family.data.width <= (1 if label else len(self.axis_names)):
+            return Markup()
+        mine, other = self.axes[side], self.axes[1 - side]
+        pairs = (
+            [d, mine if d == other else other][:: -1 if side else 1] for d in range(self.family.data.width)
+        )
+        label, options = (
+            label or self.say(f"axis.{self.axis_names[side]}"),
+            zip(self.column_names, pairs, strict=True),
+        )
+        return render("chooser", label=label, options=options, chosen=mine)
 
     @cached_property
     def quantities(self) -> list[Quantity]:
         """The parameters, in the order of a start's numbers."""
         return [self.describe(entry) for entry in self.family.entries]
+
+    @cached_property
+    def featured(self) -> list[Quantity]:
+        """Those of a start's numbers, which may be hundreds, that are about the columns picked out."""
+        picked = set(self.axes[: len(self.axis_names)])
+        return [
+            q for q in self.quantities if set(q.columns) <= picked and sorted(q.columns) == list(q.columns)
+        ]
 
     def in_slot(self, slot: int) -> list[Quantity]:
         """One parameter of each component."""
@@ -134,6 +168,13 @@ class Story(ABC):
 
     @abstractmethod
     def m_formulas(self, sums: Floats, improved: Floats, component: int) -> list[Formula]: ...
+
+    def explain_collapse(self, theta: Floats, component: int) -> str:
+        """Where a component has narrowed to nothing, for a family where that can happen."""
+        values = self.family.input_columns(slice(None))[0]
+        nearest = values[abs(values - self.family.places(theta)[component]).argmin()]
+        value = shortest(float(nearest), float(values.max() - values.min()) / 100)
+        return self.say("verdict.collapsed", name=self.name(component), value=value)
 
     def explain_ridge(self) -> str:
         """Why the data cannot fix the parameters, for a family where that can happen."""
@@ -185,13 +226,11 @@ class Story(ABC):
     def slider(self, quantity: Quantity) -> Slider | None:
         if quantity.slot == WEIGHT:
             return Slider(0, 1, 0.01)
-        low, high = self.family.locations()[[0, -1]].tolist()
+        if quantity.slot > self.family.data.width:
+            return None
+        low, high = self.family.along(quantity.slot - 1).locations()[[0, -1]].tolist()
         step = 10.0 ** floor(log10((high - low) / 90))
-        return (
-            Slider(floor(low / step) * step, ceil(high / step) * step, step)
-            if quantity.slot == self.family.place
-            else None
-        )
+        return Slider(floor(low / step) * step, ceil(high / step) * step, step)
 
     def extras(self, theta: Floats) -> Markup:
         """Anything to show beside the responsibilities."""
@@ -205,13 +244,15 @@ class Story(ABC):
         return number(float(quantity.of(theta)), self.scale(quantity, theta))
 
     def equation(self, theta: Floats, quantities: list[Quantity] | None = None) -> str:
-        written = (f"{q.symbol}\u00a0=\u00a0{self.written(q, theta)}" for q in quantities or self.quantities)
-        return ", ".join(written)
+        listed = quantities or self.featured
+        written = [f"{q.symbol}\u00a0=\u00a0{self.written(q, theta)}" for q in listed[:_MOST_IN_A_LINE]]
+        unlisted = not quantities and self.family.data.width > max(len(self.axis_names), 1)
+        return ", ".join(written + ["…"] * (unlisted or len(listed) > _MOST_IN_A_LINE))
 
     def lines(self, theta: Floats) -> list[str]:
         """The same, a line per component."""
         each = range(self.family.components)
-        return [self.equation(theta, [q for q in self.quantities if q.component == k]) for k in each]
+        return [self.equation(theta, [q for q in self.featured if q.component == k]) for k in each]
 
     @property
     def grouped(self) -> bool:
@@ -220,6 +261,8 @@ class Story(ABC):
 
     def is_offered(self, quantity: Quantity) -> bool:
         """Whether the sidebar has a control for it. A shared parameter has one, and a lone weight none."""
+        if quantity.columns and quantity not in self.featured:
+            return False
         if self.family.shared[quantity.slot]:
             return quantity.component == self.family.components - 1
         return quantity.slot != WEIGHT or self.family.components > 1

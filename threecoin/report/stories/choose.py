@@ -5,10 +5,11 @@ from importlib import import_module
 from threecoin.model.families.base import Family
 from threecoin.report.stories.base import Story
 from threecoin.scenes.registry import MODELS
+from threecoin.scenes.scene import FIRST_AXES, Axes
 from threecoin.scenes.sources import Dataset
 from threecoin.text import Words
 
 
-def tell(say: Words, dataset: Dataset, family: Family) -> Story:
+def tell(say: Words, dataset: Dataset, family: Family, axes: Axes = FIRST_AXES) -> Story:
     model = next(model for model in MODELS if isinstance(family, model.family))
-    return import_module(f"{__package__}.{model.name}").tell(say, dataset, family)
+    return import_module(f"{__package__}.{model.name}").tell(say, dataset, family, axes)

@@ -22,6 +22,7 @@ from threecoin.report.stories.base import Credit, Formula, Panel, Quantity, Stor
 from threecoin.report.stories.coin_picture import CoinPicture
 from threecoin.report.stories.coin_ridge import CoinRidge
 from threecoin.report.style import CHOOSER, MARKS, amount, number
+from threecoin.scenes.scene import Axes
 from threecoin.scenes.sources import Dataset, Typed
 from threecoin.text import Words
 
@@ -225,5 +226,5 @@ def _heads_first(heads: int, tails: int) -> list[int]:
     return [1] * heads + [0] * tails
 
 
-def tell(say: Words, dataset: Dataset, family: Family) -> Story:
-    return (BagStory if say.story == "bags" else CoinStory)(say, dataset, family)
+def tell(say: Words, dataset: Dataset, family: Family, axes: Axes) -> Story:
+    return (BagStory if say.story == "bags" else CoinStory)(say, dataset, family, axes)

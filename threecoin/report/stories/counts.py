@@ -14,7 +14,7 @@ from threecoin.report.stage.picture import Picture
 from threecoin.report.stories import formulas
 from threecoin.report.stories.base import Credit, Formula, Panel, Quantity, Story, latex, subscripted
 from threecoin.report.stories.count_picture import CountPicture
-from threecoin.report.style import MARKS, amount, number, percent
+from threecoin.report.style import MARKS, amount
 
 
 class CountStory(Story):
@@ -71,13 +71,6 @@ class CountStory(Story):
 
     def credit_headings(self) -> list[str]:
         return ["γ", "γ·x"]
-
-    def describe_group(self, theta: Floats, component: int) -> str:
-        share, rate = theta[:, component]
-        return self.say("answer.rate", share=percent(share), rate=number(rate, places=2))
-
-    def describe_whole(self) -> str:
-        return self.say("answer.whole_rate", rate=number(self.family.data.moments[0], places=2))
 
     def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]:
         x, rate = self.family.data.x[row], latex(self.written(self.rates[component], theta))

@@ -52,8 +52,7 @@ def ratio(
     bottom: float,
 ) -> Formula:
     """A result that is one sum over another. `about` is a key under `formula`."""
-    above, below = (str(x) if isinstance(x, int) else summed(x) for x in (top, bottom))
-    worked = rf"\frac{{{above}}}{{{below}}}" if bottom > 1e-300 else None
+    worked = rf"\frac{{{summed(top)}}}{{{summed(bottom)}}}" if bottom > 1e-300 else None
     value = rf"\mathbf{{{latex(story.written(quantity, improved))}}}"
     return result(
         story, quantity, story.say(f"formula.{about}", name=quantity.meaning), symbol, general, worked, value
@@ -66,4 +65,4 @@ def weight(story: Story, size: float, improved: Floats, k: int) -> Formula:
 
 
 def summed(total: float) -> str:
-    return latex(number(total, min(abs(total), 1)))
+    return str(total) if isinstance(total, int) else latex(number(total, min(abs(total), 1)))

@@ -158,7 +158,7 @@ def _answers(say: Words, attempt: Attempt, question: Question) -> list[Option]:
                 Option(say(f"answer.row_{used}"), ["row", row, used == "data"])
                 for used in ("summary", "data")
             ]
-        case "which_columns":
+        case "which_columns" | "which_measurements":
             marked = attempt.choices.get("columns")
             return [Option(say("answer.marked"), ["set", keyword, marked])] if marked else []
         case "which_header" | "which_decimal" | "which_comma":

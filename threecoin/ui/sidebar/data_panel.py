@@ -117,18 +117,21 @@ def _simulated(visit: Visit) -> None:
         return plans.get(model.name, first)
 
     def edit(field: str, value: Any) -> None:
-        plans[model.name] = replace(plan(), **{field: value})
+        if field == "width":  # the truth has numbers for each column
+            plans[model.name] = plan().respaced(model, plan().components(model), value)
+        else:
+            plans[model.name] = replace(plan(), **{field: value})
+
+    def respace(components: int) -> None:
+        plans[model.name] = plan().respaced(model, components)
 
     def simulate() -> None:
         with visit.reporting(name):
-            visit.use(plan(), model.components(plan().truth))
+            visit.use(plan(), plan().components(model))
 
     with st.container():
-        k = model.components(plan().truth)
-        parameters.component_count(
-            visit, "true-k", k, lambda k: edit("truth", model.numbers(model.family.spaced(k)))
-        )
-    parameters.grid(visit, lambda: plan().truth, partial(edit, "truth"))
+        parameters.component_count(visit, "true-k", plan().components(model), respace)
+    parameters.grid(visit, lambda: plan().truth, partial(edit, "truth"), plan().width)
     with st.container(horizontal=True, gap="xsmall", wrap=False, vertical_alignment="bottom"):
         for field in (field for field in model.simulation if field != "truth"):
             widgets.whole(

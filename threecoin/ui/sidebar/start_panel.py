@@ -44,9 +44,10 @@ def show(visit: Visit) -> None:
 
 def controls(visit: Visit) -> Markup:
     listed: list[_Control] = []
-    refusal = Markup()
+    refusal, choosers = Markup(), {}
     try:
         story = visit.story()
+        choosers = {name: story.chooser(side) for side, name in enumerate(story.axis_names)}
         places = sorted(
             range(len(story.quantities)), key=lambda n: story.quantities[n].component * story.grouped
         )
@@ -60,7 +61,7 @@ def controls(visit: Visit) -> Markup:
         glimpse_of(*visit.setup.problem(), work=0)  # a start can also be impossible for the data
     except InputError as error:
         refusal = note(error.message(visit.say), "error")
-    return render("page/start", say=visit.say, controls=listed, refusal=refusal)
+    return render("page/start", say=visit.say, controls=listed, choosers=choosers, refusal=refusal)
 
 
 def edited(visit: Visit, edit: dict[str, Any]) -> Setup:
@@ -86,6 +87,11 @@ def edited(visit: Visit, edit: dict[str, Any]) -> Setup:
 def _start(visit: Visit, edit: dict[str, Any]) -> None:
     gesture = edit.get("grip") or (edit["slid"] and f"slider {edit['place']}") or None
     visit.show(edited(visit, edit), gesture)
+
+
+@action("axes")
+def _axes(visit: Visit, axes: list[int]) -> None:
+    visit.look(axes=tuple(axes))
 
 
 @action("start-by")

@@ -11,7 +11,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from threecoin.model.errors import InputError
-from threecoin.scenes.links import fits_in_link, from_fields, to_fields
+from threecoin.scenes.links import fits_in_link, from_fields, has_link, to_fields
 from threecoin.scenes.registry import STORIES
 from threecoin.scenes.scene import Scene
 from threecoin.scenes.scene_files import open_scene, save_scene
@@ -70,7 +70,7 @@ def resume(visit: Visit, memory: dict[str, Any]) -> None:
     awaited, visit.awaits_memory = visit.awaits_memory, False
     with suppress(KeyError, TypeError, ValueError):  # it is empty, or from another release
         _restore(visit, memory, awaited)
-    if awaited and fits_in_link(visit.scene.source):
+    if awaited and has_link(visit.scene):
         visit.look(view="watch")
         visit.errors["page"] = InputError("data_not_in_link")
 

@@ -78,7 +78,7 @@ class Visit:
         return Words(self.scene.language, self.scene.story)
 
     def story(self, family: Family | None = None) -> Story:
-        return tell(self.say, self.dataset, family or self.setup.family())
+        return tell(self.say, self.dataset, family or self.setup.family(), self.scene.axes)
 
     @property
     def basis(self) -> str:

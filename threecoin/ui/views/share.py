@@ -9,7 +9,7 @@ from threecoin.model.errors import InputError
 from threecoin.report.charts.paths import still_figures
 from threecoin.report.export import spreadsheets
 from threecoin.report.markup import note, tag
-from threecoin.scenes.links import fits_in_link, to_query
+from threecoin.scenes.links import has_link, to_query
 from threecoin.scenes.scene_files import open_scene, save_scene
 from threecoin.ui import waiting, widgets
 from threecoin.ui.downloads import download, finding_downloads, finding_in_python, run_downloads
@@ -83,7 +83,7 @@ def _scene(visit: Visit) -> None:
     left, right = st.columns([11, 8], gap="medium")
     with left:
         st.html(tag("h2", say("share.scene"), css="heading"))
-        if fits_in_link(scene.source):
+        if has_link(scene):
             link = f"{hosts.page_url()}?{to_query(scene)}"
             widgets.hint(say("classroom.link_here" if hosts.is_private(link) else "share.link"))
             st.code(link, language=None, wrap_lines=True)

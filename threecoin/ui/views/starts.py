@@ -47,7 +47,7 @@ def _pair(visit: Visit) -> Pair:
 
 def _problem(visit: Visit) -> tuple[Family, Floats]:
     family, base = visit.setup.problem()
-    return family.along(visit.drafts.pick("plane.column", range(family.data.width))), base
+    return family.along(visit.story(family).axes[0]), base
 
 
 def _plane_key(visit: Visit) -> Hashable:
@@ -103,7 +103,7 @@ def _version(jobs: dict[str, Job]) -> list[int]:
 
 
 class _Starts(Staged):
-    picks = ("pair", "plane.column", "ridge.wanted", *(f"ridge.{name}" for name in _CALCULATOR))
+    picks = ("pair", "ridge.wanted", *(f"ridge.{name}" for name in _CALCULATOR))
 
     def depends_on(self, scene: Scene) -> object:
         return scene.view, scene.swarm, scene.pins
@@ -175,7 +175,7 @@ def _plane(visit: Visit, run: Run, found: dict[str, Any]) -> Plane:
 
 
 def _controls(visit: Visit, story: Story, view: str, on_ridge: bool, waiting_pins: int) -> Markup:
-    say, scene, drafts, data = visit.say, visit.scene, visit.drafts, visit.dataset.data
+    say, scene, drafts = visit.say, visit.scene, visit.drafts
     calculator = None
     if on_ridge and story.ridge:
         picked = {name: drafts.picks.get(f"ridge.{name}") for name in _CALCULATOR}
@@ -194,8 +194,7 @@ def _controls(visit: Visit, story: Story, view: str, on_ridge: bool, waiting_pin
             for n, (a, b) in enumerate(_pairs(visit))
         },
         pair=drafts.picks.get("pair"),
-        columns={n: data.column_name(n) for n in range(data.width)} if data.width > 1 else {},
-        column=drafts.picks.get("plane.column"),
+        columns=story.chooser(0, say("plane.column_label")),
         calculator=calculator,
         swarm=scene.swarm,
         swarm_size=SWARM,

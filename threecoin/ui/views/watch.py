@@ -7,6 +7,7 @@ from threecoin.model.engine.runs import Run
 from threecoin.model.starts.seeding import tidied
 from threecoin.report.stage.watch import Watch
 from threecoin.report.verdict import judge
+from threecoin.scenes.sources import Typed
 from threecoin.ui.offers import simulation_for
 from threecoin.ui.state import results
 from threecoin.ui.state.visit import Visit
@@ -41,7 +42,17 @@ def _turn(visit: Visit, page: float) -> None:
 @action("flip", on_the_run=True)
 def _flip(visit: Visit, where: list[int]) -> None:
     """The iteration and the start stay, so that the effect of this one toss shows."""
-    if (typed := visit.story().flipped(*where)) is not None:
+    _change_data(visit, visit.story().flipped(*where))
+
+
+@action("add")
+def _add(visit: Visit, where: list[float]) -> None:
+    """Not `on_the_run`: each click changes the rows, and the next may already be on its way."""
+    _change_data(visit, visit.story().picture.added(*where))
+
+
+def _change_data(visit: Visit, typed: Typed | None) -> None:
+    if typed is not None:
         picks = dict(visit.drafts.picks)
         visit.open(replace(visit.scene, source=typed))
         visit.drafts.picks["row"] = picks.get("row", 0)

@@ -83,6 +83,15 @@ addEventListener("pointerdown", (event) => {
   if (held === pressed) move(event);
 });
 
+// A click that began on no grip, and went nowhere, adds a point. The end of a drag does not.
+addEventListener("pointerdown", (event) => (drag.pressed = event.target.closest?.("[data-grip]") ? null : event));
+
+addEventListener("click", ({ target, clientX, clientY }) => {
+  const box = target.closest?.(".tc-stage [data-adds]")?.getBoundingClientRect();
+  if (!box || !drag.pressed || Math.hypot(clientX - drag.pressed.clientX, clientY - drag.pressed.clientY) > 12) return;
+  wire.say("add", [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height]);
+});
+
 function gripPlace(grip) {
   const [x, y] = ["--x", "--y"].map((name) => Number(grip.style.getPropertyValue(name)));
   return { x, y };
@@ -94,7 +103,10 @@ addEventListener("keydown", (event) => {
   const grip = event.target.closest?.("[data-grip]");
   if (!grip || !NUDGES[event.key]) return;
   event.preventDefault();
-  const [across, up] = NUDGES[event.key].map((way) => way * (event.shiftKey ? 0.1 : 0.015));
+  // Upright grips stand in a row, which is one stop for Tab: left and right go along it.
+  const upright = "upright" in grip.dataset;
+  const [across, up] = NUDGES[event.key].map((way) => way * (event.shiftKey ? 0.1 : upright ? 0.01 : 0.015));
+  if (upright && across) return grip[across > 0 ? "nextElementSibling" : "previousElementSibling"]?.focus();
   // Quick presses add up, although the grip has not yet been drawn where the last one left it.
   const from = (wire.settled && !stage.glimpsed && !stage.asking ? null : grip.nudged) ?? { ...gripPlace(grip), i: stage.player.iteration };
   const flat = !("plane" in grip.dataset);

@@ -65,7 +65,15 @@ def reel_key(visit: Visit) -> str:
     assert view is not None
     chosen = [visit.drafts.picks.get(name) for name in ("attempt", *view.picks)]
     run = visit.token, visit.edition, scene.start, scene.hold, scene.shared_variance
-    telling = scene.story, scene.language, scene.is_predicting, type(view), chosen, view.depends_on(scene)
+    telling = (
+        scene.story,
+        scene.axes,
+        scene.language,
+        scene.is_predicting,
+        type(view),
+        chosen,
+        view.depends_on(scene),
+    )
     return sha256(repr((run, telling)).encode()).hexdigest()[:16]
 
 

@@ -1,0 +1,158 @@
+"""Latent classes, told with a quiz: each class has its own chance of a yes to each question."""
+
+from functools import cached_property
+from math import ceil, isqrt
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+from numpy.typing import NDArray
+
+from threecoin.data.typed_rows import names_line
+from threecoin.model.families.base import along_main_axis
+from threecoin.model.families.latent_classes import CHANCES, LatentClassFamily
+from threecoin.model.families.parameters import WEIGHT, Entry
+from threecoin.model.observations import BLANK, NO, YES, Floats
+from threecoin.report.markup import render
+from threecoin.report.stage.picture import Picture
+from threecoin.report.stories import formulas
+from threecoin.report.stories.answer_picture import AnswerPicture
+from threecoin.report.stories.base import Credit, Formula, Panel, Quantity, Story, subscripted
+from threecoin.report.style import MARKS, amount
+from threecoin.scenes.sources import Typed
+
+_MOST_MARKS = 12
+_MOST_BARS = 40
+_MOST_PATHS = 24
+_MOST_FACTORS = 8
+_MOST_FLIPPABLE = 2_000
+
+
+class AnswerStory(Story):
+    family: LatentClassFamily
+    picture_leads = True
+    reader_keywords = ("columns",)
+    axis_names = ("question",)
+
+    def describe(self, entry: Entry) -> Quantity:
+        k, columns = entry.component, entry.columns
+        if entry.slot == WEIGHT:
+            symbol, meaning = subscripted("π{}", k), self.say("meaning.weight", k=k + 1)
+        else:
+            symbol = f"{subscripted('μ{}', k)}[{columns[0] + 1}]"
+            meaning = self.say("meaning.yes", k=k + 1, question=self.column_names[columns[0]])
+        return Quantity(symbol, meaning, entry.slot, k, MARKS[k], str(k + 1), columns=columns)
+
+    @cached_property
+    def tiles_across(self) -> int:
+        """0 if each question has a bar. Very many are tiles, and so is an unnamed square: a small picture."""
+        data = self.family.data
+        square = data.names is None and data.width >= 25 and isqrt(data.width) ** 2 == data.width
+        return ceil(data.width**0.5) if square or data.width > _MOST_BARS else 0
+
+    @property
+    def panels(self) -> list[Panel]:
+        width, most = self.family.data.width, _MOST_PATHS // self.family.components
+        slots = np.unique(np.linspace(1, width, min(width, most)).round().astype(int)).tolist()
+        title = self.say("panel.yes" if len(slots) == width else "panel.some_yes")
+        return [
+            Panel(self.say("heading.weight"), self.in_slot(WEIGHT), 0.2),
+            Panel(title, [q for q in self.quantities if q.slot in slots], 1, (-0.06, 1.06)),
+        ]
+
+    def name(self, component: int) -> str:
+        return self.say("name.coin", k=component + 1)
+
+    def summary(self) -> str:
+        data = self.family.data
+        blanks = int(data.size * data.width - data.totals[1].sum())
+        key = "summary.answers_with_blanks" if blanks else "summary.answers"
+        return self.say(key, n=data.size, width=data.width, blanks=blanks)
+
+    @cached_property
+    def picture(self) -> Picture:
+        return AnswerPicture(self)
+
+    @property
+    def question(self) -> str:
+        return self.say("watch.question_tiles" if self.tiles_across else "watch.question")
+
+    @cached_property
+    def shown(self) -> list[Quantity]:
+        """The picture prints the chances."""
+        return self.in_slot(WEIGHT)
+
+    @property
+    def headings(self) -> list[str]:
+        return [self.say("heading.weight")]
+
+    @cached_property
+    def _flippable(self) -> bool:
+        data = self.family.data
+        return self.dataset.editable and not data.counted and data.y.size <= _MOST_FLIPPABLE
+
+    def token(self, row: Floats, index: int | None = None) -> Markup:
+        yes, no = row.reshape(2, -1)
+        return render(
+            "answers",
+            say=self.say,
+            answers=np.select([yes > 0, no > 0], ["yes", "no"], "blank").tolist(),
+            names=self.column_names,
+            across=self.tiles_across or (len(yes) if len(yes) > _MOST_MARKS else 0),
+            row=index if self._flippable else None,
+        )
+
+    def row_places(self, columns: Floats) -> Floats:
+        """Along the way in which the rows differ most, since opposite rows can have the same score."""
+        yes, no = np.split(columns, 2)
+        order = along_main_axis((yes - no).T, np.full(yes.shape[1], 1 / yes.shape[1]))
+        return np.argsort(order).astype(float)
+
+    def flipped(self, row: int, part: int) -> Typed | None:
+        data = self.family.data
+        if not self._flippable or row not in range(len(data)) or part not in range(data.width):
+            return None
+        codes = data.codes().T
+        codes[row, part] = NO if codes[row, part] == YES else YES
+        return Typed(names_line(data.names) + "\n".join(map("".join, np.array(["0", "1", "?"])[codes])))
+
+    def credits(self, sums: Floats, improved: Floats) -> list[Credit]:
+        n = self.family.data.size
+        return [
+            self.credit(weight, f"{amount(size)} / {n:,}", self.written(weight, improved))
+            for weight, size in zip(self.shown, sums[0], strict=True)
+        ]
+
+    def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
+        return dict(zip(self.column_names, self.family.data.y[rows].T, strict=True))
+
+    def credit_headings(self) -> list[str]:
+        each = [
+            self.say(f"credit.{side}", question=name) for side in ("yes", "no") for name in self.column_names
+        ]
+        return ["γ", *each]
+
+    def explain_ridge(self) -> str:
+        return self.say("verdict.ridge_questions", width=self.family.data.width, k=self.family.components)
+
+    def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]:
+        codes, chances = self.family.data.codes(slice(row, row + 1))[:, 0], theta[CHANCES, component]
+        factors = [f"{x:.4f}" for x in np.where(codes == YES, chances, 1 - chances)[codes != BLANK]]
+        if len(factors) > _MOST_FACTORS:
+            factors[_MOST_FACTORS - 3 : -1] = [r"\cdots"]
+        general = r"\pi_k \prod_{d\,\in\,A_j} \mu_{kd}^{y_{jd}}(1-\mu_{kd})^{1-y_{jd}}"
+        worked = r" \times ".join([f"{theta[WEIGHT, component]:.4f}", *factors])
+        return formulas.e_step(self, theta, row, component, general, worked)
+
+    def m_formulas(self, sums: Floats, improved: Floats, component: int) -> list[Formula]:
+        d, gamma = self.axes[0], formulas.GAMMA
+        yes, no = sums[1:, component].reshape(2, -1)[:, d]
+        general = rf"\frac{{\sum_{{j:\,d\,\in\,A_j}} {gamma}\,y_{{jd}}}}{{\sum_{{j:\,d\,\in\,A_j}} {gamma}}}"
+        chance = self.in_slot(1 + d)[component]
+        return [
+            formulas.weight(self, sums[0, component], improved, component),
+            formulas.ratio(self, chance, improved, "yes", r"\mu_{kd}", general, yes, yes + no),
+        ]
+
+
+tell = AnswerStory
