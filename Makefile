@@ -11,10 +11,11 @@ classroom: .venv/ready-to-run
 	$(BIN)/python -m threecoin.launch --classroom $(FLAGS)
 
 # Everything that needs no browser.
-check: .venv/ready-to-test
+check: .venv/ready-to-test node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npm run --silent lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --ignore tests/browser
 
 test: check
@@ -30,6 +31,11 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("threecoin needs Python 3.11 or later, \
 	and this is %d.%d. Install a newer one and name it: make run PYTHON=python3.12" % sys.version_info[:2])'
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+node_modules: package.json | .venv/ready-to-test
+	@command -v npm >/dev/null || $(BIN)/python -c 'from tests.chromium import apt_install; apt_install("npm")'
+	npm install --silent --no-package-lock --no-audit --no-fund
+	touch $@
 
 .venv/ready-to-run: requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -r requirements.txt
