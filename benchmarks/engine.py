@@ -1,8 +1,10 @@
 """The engine beside textbook NumPy EM and scikit-learn, from the same starts for the same iterations."""
 
+import time
 import tracemalloc
 import warnings
 from functools import partial
+from urllib.parse import parse_qsl
 
 import numpy as np
 from sklearn.mixture import GaussianMixture
@@ -11,11 +13,12 @@ import threecoin as tc
 from benchmarks.timing import heading, report, seconds
 from tests.known import FIVE_ROUNDS, SAXONY, TWO_MAXIMA
 from tests.textbook import coin_step
-from threecoin.model.families.coins import CoinFamily
-from threecoin.model.families.two_coins import TWO_COINS
-from threecoin.model.starts.maps import start_map
+from threecoin.model.starts.atlas import atlases
+from threecoin.scenes.links import from_query
+from threecoin.scenes.setup import Setup
+from threecoin.scenes.sources import EXAMPLES
 
-BASE = TWO_COINS.pack(tc.Coins(0.5, 0.4, 0.6))[..., 0]
+START = tc.Coins(0.5, 0.4, 0.6)
 
 
 def textbook(heads, tosses, start, iterations):
@@ -45,32 +48,80 @@ def million_trials(random):
         report(f"{name}, {iterations} iterations", seconds(ours, 5), theirs, 100)
 
 
+def _cells(starts):
+    return tc.Coins(START.pi, *np.reshape(np.meshgrid(starts.x, starts.y), (2, -1)))
+
+
 def maps(random):
     heading("The 101×101 map, against looping textbook EM (timed on every 53rd start)")
+    for name, data in [
+        ("five rounds", FIVE_ROUNDS),
+        ("two maxima", TWO_MAXIMA),
+        ("200 trials of 12 tosses", tc.Tosses(coin_trials(random, 12, 200), 12)),
+    ]:
+        cells = _cells(tc.map_starts(data, START))
+        iterations, sample = tc.fit_many(data, cells).iterations, np.arange(0, 101**2, 53)
+        starts = [((cells.pi, cells.p[i], cells.q[i]), iterations[i]) for i in sample]
+        looped = seconds(lambda d=data, s=starts: [textbook(d.heads, d.tosses, *one) for one in s], 2)
+        theirs = looped * iterations.sum() / iterations[sample].sum()
+        report(name, seconds(partial(tc.map_starts, data, START), 5), theirs, 100)
+    heading("The same, against running every cell out")
     lengths = np.arange(1, 1001)
     for name, data, target in [
-        ("five rounds", FIVE_ROUNDS, 100),
-        ("two maxima", TWO_MAXIMA, 100),
-        ("200 trials of 12 tosses", tc.Tosses(coin_trials(random, 12, 200), 12), 100),
-        ("hard: Saxony", SAXONY, None),
-        ("hard: a single coin", tc.Tosses(range(5), 4, [10, 40, 60, 40, 10]), None),
-        ("hard: 1,000 different lengths", tc.Tosses(coin_trials(random, lengths, 1000), lengths), None),
+        ("easy: two maxima", TWO_MAXIMA, 1),
+        ("easy: 1,000 different lengths", tc.Tosses(coin_trials(random, lengths, 1000), lengths), 1),
+        ("slow: Saxony", SAXONY, 20),
+        ("slow: a single coin", tc.Tosses(range(5), 4, [10, 40, 60, 40, 10]), 20),
+        ("slow: coins of .55 and .42", tc.Tosses(coin_trials(random, 9, 20_000, (0.55, 0.42)), 9), 20),
     ]:
-        family = CoinFamily(data)
-        if target is None:
-            report(f"{name}, the 21×21 preview", seconds(partial(start_map, family, BASE, size=21), 1))
-            report(f"{name}, in full", seconds(partial(start_map, family, BASE), 1))
-            continue
-        cells = start_map(family, BASE)
-        sample = np.arange(0, 101**2, 53)
-        starts = [(family.form.unpack(cells.starts[..., i]), cells.ends.iterations[i]) for i in sample]
-        looped = seconds(lambda d=data, s=starts: [textbook(d.heads, d.tosses, *one) for one in s], 2)
-        theirs = looped * cells.ends.iterations.sum() / cells.ends.iterations[sample].sum()
-        report(name, seconds(partial(start_map, family, BASE)), theirs, target)
+        ours, cells = seconds(partial(tc.map_starts, data, START), 5), _cells(tc.map_starts(data, START))
+        report(name, ours, seconds(partial(tc.fit_many, data, cells), 5 if ours < 0.02 else 1), target)
     tracemalloc.start()
-    start_map(family, BASE)
-    print(f"peak memory of the last map: {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB (limit 200)")
+    tc.map_starts(tc.Tosses(coin_trials(random, lengths, 1000), lengths), START)
+    print(f"peak memory on 1,000 lengths: {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB (limit 200)")
     tracemalloc.stop()
+
+
+def agreement(_):
+    """On data that the savings were not tuned on."""
+    heading("Cells that end within 0.0001 of their own run's log-likelihood (target 99.9%)")
+    random = np.random.default_rng(2027)
+    for kind in ("tosses", "values"):
+        shares = []
+        for _ in range(30):
+            k, size, m = random.integers(2, 5), random.choice([10, 20, 40]), random.integers(5, 15)
+            if kind == "tosses":
+                data = tc.Tosses(random.binomial(m, random.choice(random.random(k), 3 * size)), m)
+                cells = _cells(starts := tc.map_starts(data, START))
+            else:
+                data = tc.Values(random.normal(random.choice(random.normal(0, 3, k), size)))
+                start = tc.Gaussians([0.5, 0.5], [0, 1], [data.x.var()] * 2)
+                cells = start._replace(means=np.transpose(_cells(starts := tc.map_starts(data, start))[1:]))
+            ends = tc.fit_many(data, cells)
+            same = np.abs(ends.log_likelihood - starts.log_likelihood.ravel()) <= 1e-4
+            shares.append((same | (ends.stop == "collapsed") & (starts.stop.ravel() == "collapsed")).mean())
+        missed = np.sum(np.array(shares) < 0.999)
+        print(f"30 maps of {kind}: {np.mean(shares):.3%} in all, {min(shares):.2%} at worst, {missed} below")
+
+
+def pictures(_):
+    heading("Starting points as the page computes it: the first picture, then the finest")
+    ten = ",".join(map(str, [*[0.1] * 10, *range(0, 30, 3), *[1] * 10]))
+    queries = {name: f"example={name}" for examples in EXAMPLES.values() for name in examples} | {
+        "slow coins": "truth=0.4,0.55,0.42&size=20000&tosses=9&seed=13",
+        "a million trials of 3,000 tosses": "truth=0.4,0.5,0.51&size=1000000&tosses=3000&seed=14",
+        "a million values": "model=gaussians&truth=0.3,0.7,0,4,1,2&size=1000000&seed=15",
+        "K = 10 on 300 values": f"model=gaussians&truth={ten}&start={ten}&size=300",
+    }
+    for name, query in queries.items():
+        problem, began, times = (
+            Setup.of(from_query(dict(parse_qsl(query)))).problem(),
+            time.perf_counter(),
+            [],
+        )
+        for atlas in atlases(*problem, (0, 1)):
+            times.append(f"{len(atlas.cells.x)}² at {time.perf_counter() - began:.2f} s")
+        print(f"{name:<36}", ", ".join(times), flush=True)
 
 
 def scikit_learn(x, means, iterations):
@@ -132,7 +183,7 @@ def searches(random):
 
 
 def main(seed=0):
-    for part in (million_trials, maps, gaussians, searches):
+    for part in (million_trials, maps, agreement, pictures, gaussians, searches):
         part(np.random.default_rng(seed))
 
 

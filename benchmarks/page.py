@@ -28,13 +28,15 @@ INPUTS = {
     "slow trials": "truth=0.4,0.55,0.42&size=20000&tosses=9&seed=13",
     "250 values": "model=gaussians&truth=0.3,0.7,0,4,1,2&size=250&seed=14&start=0.5,0.5,1,2,4,4",
     "a million values": "model=gaussians&truth=0.3,0.7,0,6,1,2&size=1000000&seed=15&start=0.5,0.5,1,2,4,4",
+    "200 counts": "model=counts&size=200&seed=16&truth=0.4,0.6,1.5,6",
+    "a million counts": "model=counts&size=1000000&seed=17&truth=0.4,0.6,1.5,4",
 }
 
-# Acts, then waits until every chart holds other data and a frame has been painted.
-PAINTED = """async (action) => {
-    const state = () => [...document.querySelectorAll('.js-plotly-plot')].map((chart) =>
-        chart.querySelector('.scatterlayer .trace')
-        && JSON.stringify(chart.calcdata.map((points) => points.map(({x, y}) => [x, y]))));
+# Acts, then waits until all that `selector` finds has changed, and a frame has been painted.
+PAINTED = """async ([action, selector]) => {
+    const state = () => [...document.querySelectorAll(selector)].map((part) =>
+        !part.calcdata ? part.textContent : part.querySelector('.scatterlayer .trace')
+        && JSON.stringify(part.calcdata.map((points) => points.map(({x, y}) => [x, y]))));
     const before = state();
     const began = performance.now();
     eval(action);
@@ -44,12 +46,20 @@ PAINTED = """async (action) => {
     await new Promise((resolve) => setTimeout(resolve));
     return (performance.now() - began) / 1000;
 }"""
-PAUSED = """async (action) => {
-    const began = performance.now();
-    eval(action);
-    do await new Promise(requestAnimationFrame);
-    while (document.querySelector('.st-key-play').textContent.includes('Pause'));
-    return (performance.now() - began) / 1000;
+CHARTS, NUMBERS = ".js-plotly-plot", ".tc-position"
+# Moves a slider on every frame for two seconds, and counts how often the path ahead is drawn anew.
+DRAGGED = """async ([label, selector]) => {
+    const [slider, seen] = [document.querySelector(`[aria-label="${label}"]`), []];
+    const [low, high, began] = [Number(slider.min), Number(slider.max), performance.now()];
+    for (let frame = 0; performance.now() - began < 2000; frame++) {
+        slider.value = low + (high - low) * (0.05 + (frame % 40) / 100);
+        slider.dispatchEvent(new Event('input', {bubbles: true}));
+        await new Promise(requestAnimationFrame);
+        const drawn = [...document.querySelectorAll(selector)].map((path) => path.getAttribute('d')).join();
+        if (drawn !== seen.at(-1)) seen.push(drawn);
+    }
+    slider.dispatchEvent(new Event('change', {bubbles: true}));
+    return (seen.length - 1) / (performance.now() - began) * 1000;
 }"""
 DRAWN = "document.querySelectorAll('.js-plotly-plot .main-svg .xtick').length > 3 && performance.now() / 1000"
 
@@ -60,16 +70,16 @@ def press(label):
 
 def scrub(iteration):
     return (
-        "const range = document.querySelector('.tc-scrubber input');"
-        f"range.value = {iteration}; range.dispatchEvent(new Event('input'))"
+        "const range = document.querySelector('.tc-scrubber');"
+        f"range.value = {iteration}; range.dispatchEvent(new Event('input', {{bubbles: true}}))"
     )
 
 
-def painted(page, actions):
+def painted(page, actions, selector=CHARTS):
     times = []
     for place, action in enumerate(actions):
         page.wait_for_timeout(250 + 7 * place % 17)  # out of step with the screen's refresh
-        times.append(page.evaluate(PAINTED, action))
+        times.append(page.evaluate(PAINTED, [action, selector]))
     return statistics.median(times)
 
 
@@ -83,7 +93,7 @@ def first_load(browser, url):
 def against_plain(browser, url, plain):
     heading("Against the plain page")
     loads = np.median([[first_load(browser, address) for address in (url, plain)] for _ in range(11)], axis=0)
-    report("first load, empty cache", *loads, 1 / 1.2)
+    report("the first chart, empty cache", *loads, 1)
     steps = [press("Step")] * 21
     with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         page = context.new_page()
@@ -91,16 +101,10 @@ def against_plain(browser, url, plain):
         page.wait_for_function(DRAWN)
         theirs = painted(page, steps)
     page = Dashboard(browser, url, "example=five-rounds").page
+    report("Step, to the painted numbers", painted(page, steps, NUMBERS), theirs, 1 / 0.15)
     step = painted(page, steps)
-    report("Step on five rounds", step, theirs, 2)
+    report("Step, to the painted charts", step, theirs, 2)
     scrubbing = painted(page, map(scrub, range(40, 25, -1)))
-    pauses = []
-    for _ in range(5):
-        page.evaluate(press("Reset"))
-        page.get_by_role("button", name="Play").click()
-        page.wait_for_timeout(900)
-        pauses.append(page.evaluate(PAUSED, press("Pause")))
-    report("Pause, until the button says Play", statistics.median(pauses))
     page.context.close()
     heading("Against the same on five trials")
     for name, query, near in [
@@ -115,6 +119,25 @@ def against_plain(browser, url, plain):
         page.context.close()
 
 
+def drags(browser, url):
+    heading("Updates a second while a slider moves (target 15)")
+    for name, query, label in [
+        ("the puzzle", "", "Slider for p"),
+        ("Saxony", "example=saxony", "Slider for p"),
+        ("a million trials", INPUTS["a million trials"], "Slider for p"),
+        ("250 values", INPUTS["250 values"], "Slider for μ₁"),
+        ("a million values", INPUTS["a million values"], "Slider for μ₁"),
+        ("the plane, Two maxima", "example=two-maxima&view=map&swarm=1", "Slider for p"),
+        ("the plane swept by π", "example=two-maxima&view=map", "Slider for π"),
+    ]:
+        page, path = (
+            Dashboard(browser, url, query).page,
+            ".tc-own" if "view" in query else ".tc-paths .js-line",
+        )
+        print(f"{name:<40} {page.evaluate(DRAGGED, [label, path]):5.1f}", flush=True)
+        page.context.close()
+
+
 def until_idle(dashboard, act):
     """From the click until no progress bar is left and every chart is drawn."""
     page = dashboard.page
@@ -123,7 +146,8 @@ def until_idle(dashboard, act):
         for (const type of ['click', 'change'])
             addEventListener(type, () => (window.began ??= performance.now()), true);
         window.watcher ??= new MutationObserver(() => (window.last = performance.now()));
-        watcher.observe(document.querySelector('[data-testid=stMain]'), {subtree: true, childList: true});
+        const changes = {subtree: true, childList: true, characterData: true};
+        watcher.observe(document.querySelector('[data-testid=stMain]'), changes);
     }""")
     act()
     page.wait_for_function(
@@ -139,15 +163,15 @@ def features(browser, url):
         dashboard = Dashboard(browser, url, query)
         page = dashboard.page
         report("Run", painted(page, [press("Run")]))
-        start = page.get_by_label("Mean" if "values" in name else "Start p", exact=True).last
-        start.fill("0.55")
+        start = page.locator(".tc-control [type=number]").first
+        start.fill("0.45")
         report("changing the start", until_idle(dashboard, start.blur))
         for tab, views in TABS.items():
             for view in views if tab != "watch" else ():
                 label = say(f"tab.{tab}" if view == views[0] else f"view.{view}")
-                choice = page.get_by_role("radio", name=label, exact=True)
-                if choice.count():  # not every model has every view
-                    report(f"view: {view}", until_idle(dashboard, choice.click))
+                if (choice := dashboard.control(label)).count():  # not every model has every view
+                    report(f"view: {view}", until_idle(dashboard, choice.first.click))
+        dashboard.click(say("share.of_run"))
         for key in ("handout", "rows", "iterations", "save_scene"):
             began = time.perf_counter()
             dashboard.download(say(f"share.{key}")).path()
@@ -181,6 +205,7 @@ def main(everything=True):
     ):
         browser = launch(playwright)
         against_plain(browser, ours.url, plain.url)
+        drags(browser, ours.url)
         if everything:
             features(browser, ours.url)
             uploads(browser, ours.url)

@@ -36,11 +36,14 @@ class Dashboard:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def control(self, name):
+        """A button, a tab or a choice."""
+        tab, choice = (self.page.get_by_role(role, name=name, exact=True) for role in ("tab", "radio"))
+        return self.button(name).or_(tab).or_(choice)
+
     def click(self, *names):
-        """Buttons and tabs, by their labels."""
         for name in names:
-            tab, choice = (self.page.get_by_role(role, name=name, exact=True) for role in ("tab", "radio"))
-            self.button(name).or_(tab).or_(choice).first.click()
+            self.control(name).first.click()
             self.settle()
 
     def fill(self, label, value, key="Enter"):
