@@ -20,6 +20,7 @@ check: .venv/ready-to-test node_modules
 
 test: check
 	$(BIN)/python -m tests.chromium
+	$(BIN)/python -m tests.firefox
 	$(BIN)/python -m tests.network
 	$(BIN)/pytest tests/browser
 
