@@ -15,6 +15,14 @@ def server():
 
 
 @pytest.fixture(scope="package")
+def other_server():
+    """It has never seen the visitor, like one that was restarted or has let the session lapse."""
+    with serve() as running:
+        yield running
+        assert "Traceback" not in running.log.read_text(), running.log.read_text()
+
+
+@pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
         yield launch(playwright)

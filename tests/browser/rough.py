@@ -18,7 +18,7 @@ CLICKABLE = (
 )
 
 
-def act(dashboard, rng):
+def act(dashboard, rng, restart):
     page = dashboard.page
 
     def any_of(selector):
@@ -51,6 +51,8 @@ def act(dashboard, rng):
         lambda: any_of("input[type=range]").click(timeout=300): 2,
         pick_option: 3,
         drag: 2,
+        lambda: page.keyboard.press("Control+z"): 1.5,
+        restart: 0.4,
         lambda: (page.reload(), page.wait_for_selector(".tc-navigation")): 0.5,
     }
     try:
@@ -75,6 +77,8 @@ def shown_scene(dashboard):
 def check(dashboard):
     """What is on the page is what its scene gives."""
     page = dashboard.page
+    page.wait_for_selector("[data-test-connection-state=CONNECTED]")
+    dashboard.settle()
     page.keyboard.press("Escape")
     page.evaluate("document.activeElement.blur()")
     page.wait_for_timeout(200)
@@ -98,9 +102,9 @@ def check(dashboard):
     assert dashboard.drawn("past", 1) == [run.log_likelihood[-1]]
 
 
-def rough_up(dashboard, seed, rounds, moves=15):
+def rough_up(dashboard, seed, rounds, restart, moves=15):
     rng = random.Random(seed)
     for _ in range(rounds):
         for _ in range(moves):
-            act(dashboard, rng)
+            act(dashboard, rng, restart)
         check(dashboard)

@@ -9,7 +9,6 @@ from pytest import approx
 from tests import textbook
 from tests.browser.relay import relayed
 from tests.known import FIVE_ROUNDS
-from tests.server import serve
 
 LONG = "\n".join(["HHHHHHHHTT", "TTTTTTTHHT"] * 90)
 UPLOAD = Path(__file__).parent.parent / "data" / "inputs" / "counts.csv"
@@ -26,14 +25,6 @@ def slow(visit, server):
             return page
 
         yield open_page
-
-
-@pytest.fixture(scope="module")
-def other_server():
-    """It has never seen the visitor, like one that was restarted or has let the session lapse."""
-    with serve() as running:
-        yield running
-        assert "Traceback" not in running.log.read_text(), running.log.read_text()
 
 
 def test_a_start_typed_without_enter_is_the_one_that_steps_and_runs(slow):
