@@ -36,7 +36,7 @@ def observed_and_expected(summary: Summary) -> Figure:
     layout |= {
         "title": {"text": say("finding.picture")},
         "height": max(layout["height"], _HEIGHT),
-        "legend": {"x": 0, "xanchor": "left", "y": 1.04, "yanchor": "top"},
+        "legend": {"x": 0, "xanchor": "left", "y": 1.02, "yanchor": "top"},
     }
     if isinstance(story.picture, Histogram):
         figure["data"][0] |= {"name": say("groups.observed"), "showlegend": True}
