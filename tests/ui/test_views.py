@@ -53,7 +53,7 @@ SCENES = {
 def test_every_view(query, monkeypatch):
     app, visit = opened(query, monkeypatch, iterations=True)
     for view in (view for tab in TABS for view in visit.scene.views(tab)):
-        visit.look(view=view, swarm=int(view == "map"))
+        visit.look(view=view, swarm=int(view == "map"), line=99)
         assert not app.run().exception, view
         shown = [element.proto.body for kind in ("html", "latex") for element in app.main.get(kind)]
         if visit.staged:

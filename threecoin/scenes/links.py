@@ -20,7 +20,7 @@ _MAX_TEXT_IN_LINK = 1_500
 _SPARE = 300  # of a link, for the view, the iteration and the like
 _FIELDS = {
     *("v", "model", "example", "text", "group", "truth", "size", "tosses", "seed", "start", "hold", "shared"),
-    *("pins", "i", "view", "lesson", "present", "lang"),
+    *("pins", "i", "view", "line", "lesson", "present", "lang"),
 }
 # Views of version 1 that are now states of another.
 _FORMER_VIEWS = {
@@ -87,6 +87,7 @@ def to_fields(scene: Scene) -> dict[str, str]:
         "axes": ",".join(str(column + 1) for column in scene.axes) * (scene.axes != FIRST_AXES),
         "i": str(scene.iteration),
         "view": scene.view,
+        "line": str(scene.line or ""),
         "found": "1" * (scene.shares_groups and scene.view == "share"),
         "lesson": ":".join(map(str, scene.lesson or ())),
         "present": "1" * scene.presenting,
@@ -145,6 +146,7 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         axes=read("axes", _axes, FIRST_AXES),
         iteration=read("i", _whole, 0),
         view=read("view", _among([view for tab in TABS for view in scene.views(tab)]), "watch"),
+        line=read("line", _whole, 0),
         language=read("lang", lambda text: _among(LANGUAGES)(text[:2].lower()), language),
         lesson=read("lesson", _lesson, None),
         presenting=read("present", _flag, False),

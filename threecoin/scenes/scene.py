@@ -17,7 +17,7 @@ FIRST_AXES: Axes = (0, 1)
 TABS = {
     "watch": ("watch",),
     "starts": ("map", "time", "landscape", "solid", "tosses"),
-    "working": ("e-step", "m-step", "bound", "q", "counting"),
+    "working": ("e-step", "m-step", "derivation", "bound", "q", "counting"),
     "answer": ("fit",),
     "lessons": ("lessons",),
     "share": ("share",),
@@ -42,6 +42,7 @@ class Scene:
     language: str = "en"
     lesson: tuple[str, int] | None = None  # its name, and the step counted from 1
     presenting: bool = False
+    line: int = 0  # how far the working has been revealed, from 0
     swarm: int = 0  # the seed of the random starts on the plane, or 0 for none
     groups: int = 0  # how many Find groups is to fit, or 0 to let the data choose
     keeps_strays: bool = False  # whether it fits the strays and piles too

@@ -126,12 +126,6 @@ class AnswerStory(Story):
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
         return dict(zip(self.column_names, self.family.data.y[rows].T, strict=True))
 
-    def credit_headings(self) -> list[str]:
-        each = [
-            self.say(f"credit.{side}", question=name) for side in ("yes", "no") for name in self.column_names
-        ]
-        return ["γ", *each]
-
     def explain_ridge(self) -> str:
         return self.say("verdict.ridge_questions", width=self.family.data.width, k=self.family.components)
 
@@ -143,16 +137,6 @@ class AnswerStory(Story):
         general = r"\pi_k \prod_{d\,\in\,A_j} \mu_{kd}^{y_{jd}}(1-\mu_{kd})^{1-y_{jd}}"
         worked = r" \times ".join([f"{theta[WEIGHT, component]:.4f}", *factors])
         return formulas.e_step(self, theta, row, component, general, worked)
-
-    def m_formulas(self, sums: Floats, improved: Floats, component: int) -> list[Formula]:
-        d, gamma = self.axes[0], formulas.GAMMA
-        yes, no = sums[1:, component].reshape(2, -1)[:, d]
-        general = rf"\frac{{\sum_{{j:\,d\,\in\,A_j}} {gamma}\,y_{{jd}}}}{{\sum_{{j:\,d\,\in\,A_j}} {gamma}}}"
-        chance = self.in_slot(1 + d)[component]
-        return [
-            formulas.weight(self, sums[0, component], improved, component),
-            formulas.ratio(self, chance, improved, "yes", r"\mu_{kd}", general, yes, yes + no),
-        ]
 
 
 tell = AnswerStory

@@ -160,14 +160,7 @@ class Story(ABC):
         """The user's rows, by heading."""
 
     @abstractmethod
-    def credit_headings(self) -> list[str]:
-        """What the M-step adds up: the responsibility alone, then times each of the family's columns."""
-
-    @abstractmethod
     def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]: ...
-
-    @abstractmethod
-    def m_formulas(self, sums: Floats, improved: Floats, component: int) -> list[Formula]: ...
 
     def explain_collapse(self, theta: Floats, component: int) -> str:
         """Where a component has narrowed to nothing, for a family where that can happen."""
@@ -195,7 +188,7 @@ class Story(ABC):
 
     def true_name(self, component: int) -> str:
         """The short name of a simulated component, of which there may be more than in the fit."""
-        return str(component + 1) if self.truth is None else self.short_name(component)
+        return str(component + 1) if self.hidden is None else self.short_name(component)
 
     @property
     def question(self) -> str:
@@ -281,6 +274,14 @@ class Story(ABC):
         truth = self.dataset.truth
         return truth if truth is not None and truth.shape[1] == self.family.components else None
 
+    @property
+    def hidden(self) -> Integers | None:
+        """The component behind each row, if that is known and the fit has as many."""
+        hidden = self.dataset.hidden
+        if hidden is None or self.dataset.truth is not None:
+            return None if self.truth is None else hidden
+        return hidden if hidden.max() + 1 == self.family.components else None
+
     def found_as(self, end: Floats) -> Integers:
         """For each simulated component, the one of `end` that found it."""
         if self.truth is None:
@@ -304,7 +305,7 @@ def subscripted(symbol: str, component: int) -> str:
 def latex(text: str) -> str:
     """A number from `style.number`, for a formula."""
     mantissa, _, exponent = text.replace("−", "-").partition("e")
-    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa.replace("∞", r"\infty")
 
 
 def latex_from_log(log_value: float) -> str:

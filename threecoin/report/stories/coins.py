@@ -166,9 +166,6 @@ class CoinStory(Story):
         data: Tosses = self.family.data
         return {self.say("column.heads"): data.heads[rows], self.say("column.tosses"): data.tosses[rows]}
 
-    def credit_headings(self) -> list[str]:
-        return [self.say(f"credit.{key}") for key in ("share", "heads", "tails")]
-
     def explain_ridge(self) -> str:
         if self.family.data.longest > 1 or not self.two:
             return self.say(
@@ -189,9 +186,6 @@ class CoinStory(Story):
 
     def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]:
         return coin_formulas.e_step(self, theta, row, component)
-
-    def m_formulas(self, sums: Floats, improved: Floats, component: int) -> list[Formula]:
-        return coin_formulas.m_step(self, sums, improved, component)
 
 
 class BagStory(CoinStory):

@@ -69,24 +69,11 @@ class CountStory(Story):
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
         return {self.say("column.events"): self.family.data.x[rows]}
 
-    def credit_headings(self) -> list[str]:
-        return ["γ", "γ·x"]
-
     def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]:
         x, rate = self.family.data.x[row], latex(self.written(self.rates[component], theta))
         general = r"\pi_k\,\frac{e^{-\lambda_k}\lambda_k^{x_j}}{x_j!}"
         worked = rf"{theta[WEIGHT, component]:.4f} \times \frac{{e^{{-{rate}}} ({rate})^{{{x}}}}}{{{x}!}}"
         return formulas.e_step(self, theta, row, component, general, worked)
-
-    def m_formulas(self, sums: Floats, improved: Floats, component: int) -> list[Formula]:
-        size, events = sums[:, component]
-        general = formulas.weighted_mean("x_j")
-        return [
-            formulas.weight(self, size, improved, component),
-            formulas.ratio(
-                self, self.rates[component], improved, "rate", r"\lambda_k", general, events, size
-            ),
-        ]
 
 
 tell = CountStory

@@ -106,9 +106,6 @@ class GaussianStory(Story):
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
         return {self.say("column.value"): self.family.data.x[rows]}
 
-    def credit_headings(self) -> list[str]:
-        return ["γ", "γ·y"]
-
     def _latex(self, kind: str, theta: Floats, component: int) -> str:
         return latex(self.written(self._each[kind][component], theta))
 
@@ -136,36 +133,6 @@ class GaussianStory(Story):
                 rf" = \mathbf{{{gamma:.4f}}}",
             ),
         ]
-
-    def m_formulas(self, sums: Floats, improved: Floats, component: int) -> list[Formula]:
-        size, total = sums[:, component]
-        n, variance, gamma = self.family.data.size, improved[VARIANCE, component], r"\hat\gamma_{jk}"
-        squares = rf"\sum_j {gamma}(y_j-\hat\mu_k)^2"
-        shared = self.family.shared_variance
-        parts = {
-            "weight": (r"\hat\alpha_k", rf"\sum_j {gamma}", "N", size, n),
-            "mean": (r"\hat\mu_k", rf"\sum_j {gamma}\,y_j", rf"\sum_j {gamma}", total, size),
-            "variance": (r"\hat\sigma^2", rf"\sum_k {squares}", "N", variance * n, n)
-            if shared
-            else (r"\hat\sigma_k^2", squares, rf"\sum_j {gamma}", variance * size, size),
-        }
-        formulas = []
-        for kind, (symbol, above, below, top, bottom) in parts.items():
-            quantity = self._each[kind][component]
-            value = rf"= \mathbf{{{self._latex(kind, improved, component)}}}"
-            general = rf"{symbol} = \frac{{{above}}}{{{below}}}"
-            if self.is_held(quantity):
-                formulas.append(
-                    Formula(self.say("formula.held", name=quantity.symbol), "", f"{symbol} {value}")
-                )
-            elif bottom < 1e-300:
-                formulas.append(Formula(self.say("formula.unused"), general, value))
-            else:
-                top, bottom = (str(x) if x is n else latex(number(x, min(abs(x), 1))) for x in (top, bottom))
-                formulas.append(
-                    Formula(self.say(f"formula.{kind}"), general, rf"= \frac{{{top}}}{{{bottom}}} {value}")
-                )
-        return formulas
 
 
 tell = GaussianStory

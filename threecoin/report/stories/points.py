@@ -119,9 +119,6 @@ class PointStory(Story):
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
         return dict(zip(self.column_names, self.family.data.x[rows].T, strict=True))
 
-    def credit_headings(self) -> list[str]:
-        return ["γ", *(f"γ·{name}" for name in self.column_names)]
-
     def explain_collapse(self, theta: Floats, component: int) -> str:
         place = self.place(split(theta)[1][:, component])
         return self.say("verdict.collapsed", name=self.name(component), value=place)
@@ -140,38 +137,6 @@ class PointStory(Story):
             Formula(self.say("formula.distance"), squared, f"= {distance}"),
             *formulas.e_step(self, theta, row, component, general, worked),
         ]
-
-    def m_formulas(self, sums: Floats, improved: Floats, component: int) -> list[Formula]:
-        """Of the two columns on show."""
-        size, n, say, axes = sums[0, component], self.family.data.size, self.say, sorted(self.axes)
-        means = [[self._means(d)[component]] for d in axes]
-        covariances = [[self._covariances(d, e)[component] for e in axes] for d in axes]
-        squares = rf"\sum_j {formulas.GAMMA}\,(x_j-\mu_k)(x_j-\mu_k)^\top"
-        shared = self.family.shared_variance
-        pooled = (
-            rf"\frac{{\sum_k {squares}}}{{N}}"
-            if shared
-            else rf"\frac{{{squares}}}{{\sum_j {formulas.GAMMA}}}"
-        )
-        results = [formulas.weight(self, size, improved, component)]
-        for kind, quantities, symbol, general, divisor in (
-            ("centre", means, r"\mu_k", formulas.weighted_mean("x_j"), size),
-            ("scatter", covariances, r"\Sigma" if shared else r"\Sigma_k", pooled, n if shared else size),
-        ):
-            totals = _matrix(
-                [[formulas.summed(q.of(improved) * divisor) for q in line] for line in quantities]
-            )
-            value = _matrix(
-                [[rf"\mathbf{{{latex(self.written(q, improved))}}}" for q in line] for line in quantities]
-            )
-            worked = rf"\frac{{1}}{{{formulas.summed(divisor)}}}{totals}" if divisor > 1e-300 else None
-            about = say(f"formula.{kind}", names=[self.column_names[d] for d in axes])
-            results.append(formulas.result(self, quantities[0][0], about, symbol, general, worked, value))
-        return results
-
-
-def _matrix(lines: list[list[str]]) -> str:
-    return r"\begin{pmatrix}" + r" \\ ".join(map(" & ".join, lines)) + r"\end{pmatrix}"
 
 
 tell = PointStory

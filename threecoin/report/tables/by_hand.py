@@ -3,39 +3,24 @@
 import numpy as np
 from markupsafe import Markup
 
-from threecoin.model.engine.logs import IMPOSSIBLE
 from threecoin.model.engine.runs import Run
-from threecoin.model.engine.sweep import posterior
+from threecoin.model.engine.stopping import Stop
 from threecoin.model.explain.bound import Bound
 from threecoin.model.explain.counting import count_visible
 from threecoin.model.explain.enumeration import Enumeration
+from threecoin.model.explain.updates import Kind, update_of
 from threecoin.model.families.parameters import WEIGHT
-from threecoin.model.observations import Floats
+from threecoin.model.observations import Floats, Integers
+from threecoin.model.starts.labels import pairings
 from threecoin.report.charts.figures import Figure, axis, figure, padded, scatter
 from threecoin.report.markup import joined, marked, table
-from threecoin.report.stories.base import Story
+from threecoin.report.stories.base import Quantity, Story
 from threecoin.report.style import GREY, MARKS, OTHER_COLOURS, number
-from threecoin.report.tables.panels import row_cells
+from threecoin.report.working.derivation import logarithm
 
-
-def split_table(story: Story, theta: Floats, rows: slice, chosen: int, sums: Floats) -> Markup:
-    """Each row shared out between the components, and the totals over all rows."""
-    family, say = story.family, story.say
-    headings, cells = row_cells(story, rows)
-    width = len(headings)
-    shares = posterior(family, theta, rows)[0] * family.data.count[rows, None]
-    factors = np.array([np.ones(len(shares)), *family.input_columns(rows)])
-    sizes = np.minimum(np.abs(factors).max(axis=1), 1)
-    total = [say("split.total", n=len(family.data)), *[""] * (width - 1)]
-    for k in range(family.components):
-        for heading, factor, size, summed in zip(
-            story.credit_headings(), factors, sizes, sums[:, k], strict=True
-        ):
-            headings.append(marked(MARKS[k], say("split.heading", what=heading, name=story.short_name(k))))
-            total.append(number(summed, size))
-            for row, credit in zip(cells, shares[:, k] * factor, strict=True):
-                row.append(number(credit, size))
-    return table(say("split.caption"), headings, [*cells, total], [chosen - rows.start, len(cells)])
+_COUNTS = (Kind.WEIGHT, Kind.CHANCE, Kind.RATE, Kind.ANSWER)
+_MOST_COUNTED = 10_000
+_UNSEEN = 5e-5  # a gain in the log-likelihood that four decimals do not show
 
 
 def bound_figure(story: Story, bound: Bound, iteration: int) -> Figure:
@@ -85,9 +70,26 @@ def bound_table(story: Story, bound: Bound, iteration: int) -> Markup:
         "gap": (bound.log_likelihood - bound.lower)[both],
         "log_likelihood": bound.log_likelihood[both],
     }
-    rows = [[say(f"bound.{key}"), *map(_logarithm, values)] for key, values in lines.items()]
+    gain = np.diff(bound.log_likelihood[both])[0]
+    scale = 100 * gain if 1e-11 * abs(bound.log_likelihood[both[0]]) < gain < _UNSEEN else 1.0
+    rows = [[say(f"bound.{key}"), *(logarithm(v, scale) for v in values)] for key, values in lines.items()]
     headings = [say("column.quantity"), say("bound.at", i=iteration), say("bound.at", i=iteration + 1)]
     return table(say("bound.caption"), headings, rows, [2, 4])
+
+
+def bound_in_words(story: Story, run: Run, bound: Bound, iteration: int) -> str:
+    say, heights, there = story.say, run.log_likelihood, bound.at(1)
+    gain = bound.log_likelihood[there] - bound.log_likelihood[bound.at(0)]
+    to_come = heights[-1] - heights[iteration]
+    if run.stop == Stop.COLLAPSED and iteration + 1 >= run.iterations:
+        return say("bound.collapse")
+    if gain < _UNSEEN:
+        if run.stop == Stop.COLLAPSED or to_come > 20 * _UNSEEN:
+            return say("bound.slow")
+        return say("bound.flat")
+    if bound.log_likelihood[there] - bound.lower[there] < 0.01 * gain:
+        return say("bound.one_curve")
+    return say("bound.why")
 
 
 def enumeration_table(story: Story, listed: Enumeration) -> Markup:
@@ -96,28 +98,33 @@ def enumeration_table(story: Story, listed: Enumeration) -> Markup:
         [
             joined(marked(MARKS[k], story.short_name(k) + " ") for k in z),
             number(chance),
-            _logarithm(log),
-            _logarithm(chance * log),
+            logarithm(log),
+            logarithm(chance * log),
         ]
         for z, chance, log in zip(listed.sequences, listed.probability, listed.complete, strict=True)
     ]
-    rows.append([say("q.sum"), number(listed.probability.sum()), "", _logarithm(listed.q)])
-    rows.append([say("q.closed_form"), "", "", _logarithm(listed.closed_form)])
+    rows.append([say("q.sum"), number(listed.probability.sum()), "", logarithm(listed.q)])
+    rows.append([say("q.closed_form"), "", "", logarithm(listed.closed_form)])
     headings = [say("q.sequence"), "P(Z | Y, θᵢ)", "log P(Y, Z | θᵢ₊₁)", say("q.product")]
     return table(
         say("q.caption", n=listed.sequences.shape[1]), headings, rows, [len(rows) - 2, len(rows) - 1]
     )
 
 
-def counting_table(story: Story, run: Run, counted: Floats, iteration: int) -> Markup:
-    """What was simulated keeps its names. EM's components stand beside the ones that they found."""
-    say, found, end = story.say, story.found_as(run.theta[..., -1]), run.theta[..., -1]
+def counting_table(
+    story: Story, run: Run, counted: Floats, iteration: int, open_ended: bool = False
+) -> Markup:
+    """The hidden components keep their names. EM's stand beside the ones that they found."""
+    say, end = story.say, run.theta[..., -1]
+    known = counted if story.truth is None else story.truth
+    found = pairings(story.family, end[..., None], known, free=True)[:, 0]
     columns = {
-        say("chart.truth"): story.truth,
         say("counting.visible"): counted,
+        say("chart.truth"): story.truth,
         say("counting.now", i=iteration): run.theta[:, found, iteration],
-        say("counting.end"): end[:, found],
+        say("counting.end"): None if open_ended else end[:, found],
     }
+    columns = {heading: theta for heading, theta in columns.items() if theta is not None}
     rows = [
         [
             marked(q.mark, q.symbol),
@@ -127,15 +134,23 @@ def counting_table(story: Story, run: Run, counted: Floats, iteration: int) -> M
     ]
     for row, quantity in zip(rows, story.quantities, strict=True):
         if quantity.slot != WEIGHT and not counted[WEIGHT, quantity.component]:
-            row[2] = "–"  # nothing was drawn from this component, so there is nothing to count
+            row[1] = "–"  # nothing was drawn from this component, so there is nothing to count
+        else:
+            row[1] = counted_as(story, quantity, counted, story.hidden) + row[1]
     caption = say("sentence_separator").join(filter(None, [say("counting.caption"), story.swapped(end)]))
     return table(caption, [say("column.parameter"), *columns], rows)
 
 
+def counted_as(story: Story, quantity: Quantity, counted: Floats, hidden: Integers | None) -> str:
+    """Such as "24/30 = ", where an estimate is one count over another."""
+    family = story.family
+    update = update_of(family.like(), counted, quantity.slot, quantity.component)
+    if hidden is None or len(hidden) > _MOST_COUNTED or update.kind not in _COUNTS:
+        return ""
+    above, below = update.terms(slice(None), np.eye(family.components)[hidden]).sum(axis=1)
+    return f"{above:.0f}/{below:.0f} = " if below else ""
+
+
 def counted_visibly(story: Story, run: Run) -> Floats | None:
-    hidden = story.dataset.hidden
+    hidden = story.hidden
     return None if hidden is None else count_visible(run.family, hidden, run.theta[..., -1])
-
-
-def _logarithm(value: float) -> str:
-    return "−∞" if value < IMPOSSIBLE / 1e100 else "∞" if value > -IMPOSSIBLE / 1e100 else number(value)

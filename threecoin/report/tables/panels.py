@@ -26,18 +26,13 @@ def row_cells(story: Story, rows: slice) -> tuple[list[str], list[list[str]]]:
     return list(headings), [list(row) for row in zip(*cells, strict=True)]
 
 
-def responsibility_table(story: Story, run: Run, iteration: int, rows: slice, reveal: bool = False) -> Markup:
+def responsibility_table(story: Story, run: Run, iteration: int, rows: slice) -> Markup:
     theta = run.theta[..., iteration]
     headings, cells = row_cells(story, rows)
     names = [marked(MARKS[k], story.name(k)) for k in range(story.family.components)]
     headings += names
     for row, shares in zip(cells, posterior(story.family, theta, rows)[0], strict=True):
         row += map(bar, shares, MARKS)
-    hidden = story.dataset.hidden
-    if reveal and story.truth is not None and hidden is not None:
-        headings.append(story.say("column.hidden"))
-        for row, component in zip(cells, hidden[rows], strict=True):
-            row.append(names[component])
     return table(
         story.say("responsibility.caption", i=iteration, theta=story.equation(theta)), headings, cells
     )

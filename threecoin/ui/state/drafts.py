@@ -40,5 +40,5 @@ class Drafts:
             self.typed[model] = scene.source
         if isinstance(scene.source, Simulated):
             self.simulations[model] = scene.source
-        for name in ("row", "working.row", "source"):
+        for name in ("row", "working.page", "source"):
             self.picks.pop(name, None)

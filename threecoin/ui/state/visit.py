@@ -129,6 +129,8 @@ class Visit:
         if self.scene.view not in ("share", "lessons"):
             self.last_view = self.scene.view
             changes = {"shares_groups": self.last_view == "fit", **changes}
+        if changes.get("view", self.scene.view) != self.scene.view:
+            changes.setdefault("line", 0)
         before, self.setup = self.scene, self.setup.changed(**changes)
         self.history.note(before, self.scene)
         if "iteration" in changes:

@@ -1,109 +1,242 @@
-"""The working of the current iteration, for checking by hand."""
+"""The working of the current iteration, a line at a time, for checking by hand."""
 
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from math import log
 
+import numpy as np
 import streamlit as st
+from markupsafe import Markup
 
 from threecoin.model.engine.runs import Run
 from threecoin.model.engine.stopping import Stop
-from threecoin.model.engine.sweep import next_theta
-from threecoin.model.explain.bound import lower_bound
-from threecoin.model.explain.counting import credited
+from threecoin.model.engine.sweep import next_theta, posterior
+from threecoin.model.explain.bound import Bound, lower_bound
 from threecoin.model.explain.enumeration import MAX_SEQUENCES, enumerate_hidden
+from threecoin.model.explain.updates import update_of
 from threecoin.model.observations import Floats
 from threecoin.report.export.spreadsheets import iterations_frame
-from threecoin.report.markup import note
+from threecoin.report.markup import note, render, tag
 from threecoin.report.stories.base import Formula, Story
+from threecoin.report.style import number
 from threecoin.report.tables import by_hand as laid_out
-from threecoin.report.tables.panels import responsibility_table
+from threecoin.report.working.derivation import COMMON_LINES, LINES_EACH, down_to_q, to_the_update
+from threecoin.report.working.marking import mark
+from threecoin.report.working.notation import Notation
+from threecoin.report.working.sheet import Chip, Sheet
+from threecoin.report.working.sums import Fraction, result, updated
 from threecoin.scenes.scene import Scene
 from threecoin.ui import waiting, widgets
 from threecoin.ui.offers import simulation_for
-from threecoin.ui.state import results
+from threecoin.ui.state import lines
 from threecoin.ui.state.visit import Visit
-from threecoin.ui.web.components import charts
+from threecoin.ui.web.components import charts, panel
 from threecoin.ui.web.staging import Remote, stage
 from threecoin.ui.web.wire import action
-from threecoin.ui.widgets import PAGE_ROWS
 
-_ROWS = 10
+_MOST_CHIPS = 9
 
 
 class _Working(Remote):
     def halves(self, scene: Scene) -> bool:
-        return scene.view.endswith("step")
+        return scene.view in lines.VIEWS
 
 
-@action("half-step")
-def _half_step(visit: Visit, by: int) -> None:
-    """E, then M, then the next iteration's E."""
-    run, scene = results.run_job(visit).result, visit.scene
-    if run is not None and scene.view.endswith("step"):
-        half = min(max(2 * scene.iteration + (scene.view == "m-step") + by, 0), 2 * run.iterations + 1)
-        visit.look(iteration=half // 2, view=("e-step", "m-step")[half % 2])
+@dataclass
+class _Iteration:
+    visit: Visit
+    story: Story
+    run: Run
+    i: int
+
+    @property
+    def theta(self) -> Floats:
+        return self.run.theta[..., self.i]
+
+    @cached_property
+    def improved(self) -> Floats:
+        run = self.run
+        return run.theta[..., self.i + 1] if self.i < run.iterations else next_theta(run.family, self.theta)
+
+    def fraction(self, place: int) -> Fraction | None:
+        quantity = updated(self.story)[place]
+        update = update_of(self.run.family, self.improved, quantity.slot, quantity.component)
+        sums = waiting.result(self.visit, "sums", (self.run, self.i, place), partial(update.sums, self.theta))
+        return None if sums is None else Fraction(self.story, quantity, update, sums, self.improved)
+
+    def bound(self) -> Bound | None:
+        work = partial(lower_bound, self.run.family, self.theta, self.improved)
+        return waiting.result(self.visit, "bound", (self.run, self.i), work)
+
+
+action("half-step")(lines.move)
+
+
+@action("working-line")
+def _line(visit: Visit, line: int) -> None:
+    visit.look(line=max(int(line), 0))
+
+
+@action("working-page")
+def _page(visit: Visit, page: float) -> None:
+    lines.turn_to(visit, int(page))
+
+
+@action("working-component")
+def _component(visit: Visit, component: int) -> None:
+    visit.drafts.picks["working.component"] = component
+
+
+@action("attempt")
+def _attempt(visit: Visit, said: list[str]) -> None:
+    visit.drafts.picks |= {"attempt.about": said[0], "attempt.typed": said[1][:60]}
 
 
 def show(visit: Visit) -> None:
     if (run := waiting.current_run(visit)) is None:
         return
-    say, view, story, iteration = visit.say, visit.scene.view, visit.story(run.family), visit.scene.iteration
+    say, view, story, i = visit.say, visit.scene.view, visit.story(run.family), visit.scene.iteration
     stage(visit, _Working())
-    theta = run.theta[..., iteration]
-    improved = run.theta[..., iteration + 1] if iteration < run.iterations else next_theta(run.family, theta)
-    settled = view == "m-step" and iteration == run.iterations and run.stop == Stop.CONVERGED
-    widgets.hint(
-        say(
-            "working.settled" if settled else f"working.{view}",
-            i=iteration,
-            next=iteration + 1,
-            theta=story.equation(theta),
-        )
-    )
+    now, at_the_end = _Iteration(visit, story, run, i), i == run.iterations
+    if at_the_end and run.stop == Stop.COLLAPSED and view != "counting":
+        st.html(note(say("working.collapsed"), "warning"))
+        return
+    settled = view == "m-step" and at_the_end and run.stop == Stop.CONVERGED and not lines.is_trying(visit)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        key = "working.settled" if settled else f"working.{view}"
+        widgets.hint(say(key, i=i, next=i + 1, theta=story.equation(now.theta)))
+        if view.endswith("step"):
+            widgets.check(visit, "try", say("attempt.label"))
     with st.container(key=f"working-{view}"):
-        if view == "bound":
-            _bound(visit, story, run, iteration, improved)
-        elif view == "counting":
-            _counting(visit, story, run, iteration)
-        elif view == "q":
-            _enumeration(visit, story, theta, improved)
-        else:
-            _step(visit, story, run, iteration, improved)
+        _VIEWS[view](now)
+    tabled = view == "m-step" and not lines.is_trying(visit) and not visit.scene.is_predicting
+    if tabled and widgets.check(visit, "iterations", say("watch.all_iterations")):
+        _all_iterations(story, run)
 
 
-def _formulas(formulas: list[Formula], inline: bool) -> None:
+def _formulas(formulas: list[Formula], worked: bool) -> None:
     for formula in formulas:
         widgets.hint(formula.about)
-        for line in [f"{formula.general} {formula.worked}"] if inline else [formula.general, formula.worked]:
-            st.latex(line, width="content")
+        shown = filter(None, [formula.general, formula.worked * worked])
+        st.latex(r"\begin{aligned}&" + r" \\[0.2em] &".join(shown) + r"\end{aligned}", width="content")
 
 
-def _step(visit: Visit, story: Story, run: Run, iteration: int, improved: Floats) -> None:
-    say, family, theta = visit.say, run.family, run.theta[..., iteration]
-    sums, component, e_step = credited(family, theta), 0, visit.scene.view == "e-step"
-    with st.container(horizontal=True, vertical_alignment="top"):
-        formulas = st.container(key="formulas")
-        with st.container(width=170):
-            row = (
-                widgets.within(
-                    visit, "working.row", say("working.row", n=len(family.data)), 1, len(family.data)
-                )
-                - 1
-            )
-            if story.grouped:
-                names = {k: story.name(k) for k in range(family.components)}
-                component = widgets.menu(visit, "working.component", say("column.component"), names)
-    with formulas:
-        if e_step:
-            _formulas(story.e_formulas(theta, row, component), inline=False)
-        else:
-            _formulas(story.m_formulas(sums, improved, component), inline=True)
-    first = row // _ROWS * _ROWS
-    st.html(laid_out.split_table(story, theta, slice(first, first + _ROWS), row, sums))
-    if e_step and (extras := story.extras(theta)):
+def _ask(visit: Visit, question: str, right: float, scale: float, others: Floats) -> tuple[bool, Markup]:
+    """Whether the answer is to be shown, and the box in which the student tries it first."""
+    if not lines.is_trying(visit):
+        return True, Markup()
+    picks, about = visit.drafts.picks, lines.question(visit)
+    typed = str(picks.get("attempt.typed", "")) if picks.get("attempt.about") == about else ""
+    outcome = typed and mark(typed, right, scale, others.tolist())
+    if outcome == "right":
+        picks["attempt.shown"] = about
+    shown = picks.get("attempt.shown") == about
+    verdict = outcome and note(visit.say(f"attempt.{outcome}"), "good" if outcome == "right" else "warning")
+    form = render(
+        "page/attempt",
+        say=visit.say,
+        about=about,
+        question=question,
+        typed=typed,
+        verdict=verdict,
+        shown=shown,
+    )
+    return shown, form
+
+
+def _beside(now: _Iteration, sheet: Markup, formulas: list[Formula], shown: bool, form: Markup) -> None:
+    left, right = st.columns([10, 9], gap="medium")
+    with left:
+        panel(f"sheet-{now.visit.scene.view}", sheet)
+    with right, st.container(key="formulas"):
+        if form:
+            panel("attempt", form)
+        _formulas(formulas, shown)
+        st.html(tag("p", Notation(now.story).symbols(), css="hint symbols"))
+
+
+def _e_step(now: _Iteration) -> None:
+    visit, story, row = now.visit, now.story, lines.current(now.visit)
+    k = visit.drafts.pick("working.component", range(story.family.components)) if story.grouped else 0
+    sheet = Sheet(story, lines.page(visit), act="working-line", chosen=row)
+    shares, place = posterior(story.family, now.theta, sheet.span)[0], row - sheet.first
+    question = visit.say("attempt.share", name=story.name(k), row=row + 1)
+    shown, form = _ask(visit, question, shares[place, k], 1.0, np.delete(shares[place], k))
+    sheet.shares = [share if n < place + shown else None for n, share in enumerate(shares)]
+    sheet.component = k if story.grouped else None
+    _beside(now, sheet.markup(visit.say("sheet.shares")), story.e_formulas(now.theta, row, k), shown, form)
+    if not lines.is_trying(visit) and (extras := story.extras(now.theta)):
         st.html(extras)
-    if widgets.check(visit, "iterations", say("watch.all_iterations")):
-        _all_iterations(story, run)
+
+
+def _around(place: int, count: int) -> range:
+    """The parameters that have a chip."""
+    first = min(max(place - _MOST_CHIPS // 2, 0), max(count - _MOST_CHIPS, 0))
+    return range(first, min(first + _MOST_CHIPS, count))
+
+
+def _m_step(now: _Iteration) -> None:
+    visit, story, place, quantities = now.visit, now.story, lines.current(now.visit), updated(now.story)
+    if (fraction := now.fraction(place)) is None:
+        return
+    quantity, update, shown, form = fraction.quantity, fraction.update, True, Markup()
+    if not fraction.aside:
+        others = np.delete(now.improved[quantity.slot], quantity.component)
+        question = visit.say("attempt.estimate", name=quantity.symbol)
+        shown, form = _ask(visit, question, fraction.value, story.scale(quantity, now.improved), others)
+    sheet = Sheet(story, lines.page(visit), component=None if update.pooled else quantity.component)
+    shares = posterior(story.family, now.theta, sheet.span)[0]
+    sheet.shares = list(shares)
+    if not fraction.aside:
+        above, below = update.terms(sheet.span, shares)
+        size, whole = min(np.abs(above).max(), 1), fraction.written.below == "n"
+        sheet.headings = fraction.written.headings
+        sheet.terms = [
+            (number(a, size), f"{b:.0f}" if whole else number(b)) for a, b in zip(above, below, strict=True)
+        ]
+        # Nobody can be asked to add up rows that are on other pages.
+        sheet.totals = fraction.totals if shown or sheet.rows.pages else ("?", "?")
+    for n in _around(place, len(quantities)):
+        known, value = n < place + shown, result(story, quantities[n], now.improved)
+        sheet.chips.append(
+            Chip(f"{quantities[n].symbol} = {value if known else '?'}", quantities[n].mark, n, n == place)
+        )
+    _beside(now, sheet.markup(""), [fraction.formula()], shown, form)
+    if fraction.collapses and shown:
+        st.html(note(visit.say("working.collapsing", name=story.name(quantity.component)), "warning"))
+
+
+def _derivation(now: _Iteration) -> None:
+    visit, story, line, quantities = now.visit, now.story, lines.current(now.visit), updated(now.story)
+    place, within = divmod(line - COMMON_LINES, LINES_EACH)
+    if (bound := now.bound()) is None:
+        return
+    formulas = down_to_q(story, now.theta, bound, now.i)[: line + 1]
+    if place >= 0:
+        if (fraction := now.fraction(place)) is None:
+            return
+        formulas += to_the_update(fraction)[: within + 1]
+    with st.container(key="derivation"):
+        for n, formula in enumerate(formulas, 1):
+            with st.container(key=f"derived-{'newest' if n == len(formulas) else n}"):
+                general, worked, reason = st.columns([42, 28, 30], vertical_alignment="center")
+                for column, text in ((general, formula.general), (worked, formula.worked)):
+                    if text:
+                        column.latex(rf"\textstyle {text}", width="content")
+                reason.html(tag("p", formula.about, css="hint"))
+    if line >= COMMON_LINES - 1:
+        chips = [
+            Chip(
+                quantities[n].symbol, quantities[n].mark, COMMON_LINES + (n + 1) * LINES_EACH - 1, n == place
+            )
+            for n in _around(place, len(quantities))
+        ]
+        panel("chips", render("chips", chips=chips))
+    symbols = [
+        Notation(story).symbols(),
+        visit.say("symbols.derivation" if story.grouped else "symbols.two_as_k"),
+    ]
+    st.html(tag("p", visit.say("sentence_separator").join(symbols), css="hint symbols"))
 
 
 def _all_iterations(story: Story, run: Run) -> None:
@@ -115,34 +248,36 @@ def _all_iterations(story: Story, run: Run) -> None:
     st.dataframe(frame, hide_index=True, column_config=formats, alt=story.say("watch.all_iterations"))
 
 
-def _counting(visit: Visit, story: Story, run: Run, iteration: int) -> None:
-    if story.truth is None:
+def _counting(now: _Iteration) -> None:
+    visit, story, run = now.visit, now.story, now.run
+    if (hidden := story.hidden) is None:
         st.html(note(visit.say("counting.needs_simulation")))
         widgets.button(visit, visit.say("simulate.go"), lambda: visit.use(simulation_for(visit)))
         return
     counted = waiting.result(visit, "counting", run, lambda _: laid_out.counted_visibly(story, run))
     if counted is not None:
-        st.html(laid_out.counting_table(story, run, counted, iteration))
-        st.html(responsibility_table(story, run, iteration, slice(PAGE_ROWS), reveal=True))
+        sheet = Sheet(story, lines.page(visit), numbers=False)
+        sheet.shares = list(np.eye(run.family.components)[hidden[sheet.span]])
+        left, right = st.columns([9, 10], gap="medium")
+        with left:
+            panel("sheet-counting", sheet.markup(visit.say("sheet.visible")))
+        right.html(laid_out.counting_table(story, run, counted, now.i, visit.scene.is_predicting))
 
 
-def _bound(visit: Visit, story: Story, run: Run, iteration: int, improved: Floats) -> None:
-    work = partial(lower_bound, run.family, run.theta[..., iteration], improved)
-    bound = waiting.result(visit, "bound", (run, iteration), work)
-    if bound is None:
+def _bound(now: _Iteration) -> None:
+    if (bound := now.bound()) is None:
         return
     left, right = st.columns([11, 9], gap="medium")
     with left:
-        charts(visit, "bound", [laid_out.bound_figure(story, bound, iteration)])
+        charts(now.visit, "bound", [laid_out.bound_figure(now.story, bound, now.i)])
     with right:
         st.latex(r"B(\theta,\theta^{(i)}) = Q(\theta,\theta^{(i)}) + H \le L(\theta)")
-        st.html(laid_out.bound_table(story, bound, iteration))
-        flat = bound.log_likelihood[bound.at(1)] - bound.log_likelihood[bound.at(0)] < 5e-5
-        widgets.hint(visit.say("bound.flat" if flat else "bound.why"))
+        st.html(laid_out.bound_table(now.story, bound, now.i))
+        widgets.hint(laid_out.bound_in_words(now.story, now.run, bound, now.i))
 
 
-def _enumeration(visit: Visit, story: Story, theta: Floats, improved: Floats) -> None:
-    family = story.family
+def _enumeration(now: _Iteration) -> None:
+    visit, story, family, theta, improved = now.visit, now.story, now.story.family, now.theta, now.improved
     most = min(len(family.data), 4, int(log(MAX_SEQUENCES + 1, max(family.components, 2))))
     sizes = {n: visit.say("q.rows", n=n) for n in range(min(2, most), most + 1)}
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -152,3 +287,14 @@ def _enumeration(visit: Visit, story: Story, theta: Floats, improved: Floats) ->
         )
     rows = widgets.tabs(visit, "q.rows", visit.say("view.q"), sizes, size="small")
     st.html(laid_out.enumeration_table(story, enumerate_hidden(family, theta, improved, rows)))
+    st.html(tag("p", visit.say("symbols.q"), css="hint symbols"))
+
+
+_VIEWS = {
+    "e-step": _e_step,
+    "m-step": _m_step,
+    "derivation": _derivation,
+    "bound": _bound,
+    "q": _enumeration,
+    "counting": _counting,
+}

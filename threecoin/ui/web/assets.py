@@ -12,7 +12,7 @@ from threecoin.report.markup import player_script, styles
 
 PREFIX = "_threecoin"
 _HERE = Path(__file__).parent
-_SCRIPTS = ("memory", "stage", "wire", "drags", "keys", "files", "page")
+_SCRIPTS = ("memory", "stage", "wire", "drags", "keys", "working", "files", "page")
 
 
 @cache

@@ -1,0 +1,1 @@
+"""One iteration laid out by hand: the rows, the M-step's fractions and the derivation."""

@@ -1,0 +1,110 @@
+"""How each family's formulas are written, in LaTeX. Coins and Gaussians follow Li Hang."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from threecoin.model.explain.updates import Kind, Update
+from threecoin.model.families.coins import CoinFamily
+from threecoin.model.families.gaussians import GaussianFamily
+from threecoin.model.families.latent_classes import LatentClassFamily
+from threecoin.model.families.multivariate import MultivariateFamily
+from threecoin.model.families.poissons import PoissonFamily
+from threecoin.report.stories.base import Story
+
+# Its name under `symbols` in the catalogue, a responsibility, a weight, a row, and P(row | component).
+_FAMILIES = {
+    CoinFamily: ("coins", r"\mu", r"\pi", "y", "p_k^{h_j}(1-p_k)^{m_j-h_j}"),
+    GaussianFamily: ("gaussians", r"\hat\gamma", r"\alpha", "y", r"\phi(y_j \mid \mu_k,\sigma_k^2)"),
+    PoissonFamily: ("counts", r"\gamma", r"\pi", "x", r"e^{-\lambda_k}\lambda_k^{x_j}/x_j!"),
+    LatentClassFamily: (
+        "answers",
+        r"\gamma",
+        r"\pi",
+        "y",
+        r"\prod_{d \in A_j} \mu_{kd}^{y_{jd}}(1-\mu_{kd})^{1-y_{jd}}",
+    ),
+    MultivariateFamily: ("points", r"\gamma", r"\pi", "x", r"\mathcal N(x_j \mid \mu_k,\Sigma_k)"),
+}
+_PLAIN = {r"\mu": "μ", r"\gamma": "γ", r"\hat\gamma": "γ"}
+
+
+@dataclass(frozen=True)
+class Written:
+    """One update: `symbol` is the sum `above` over the sum `below`."""
+
+    symbol: str
+    above: str
+    below: str
+    headings: tuple[str, str]  # one row's terms of the two sums, in plain text
+
+
+class Notation:
+    def __init__(self, story: Story) -> None:
+        self.story, self.counted = story, story.family.data.counted
+        self.name, self.gamma, self.weight, self.row, self.density = _FAMILIES[type(story.family)]
+        if self.name == "coins":
+            self.weight = story.say("term.pi").replace("π", r"\pi")
+        if self.single_tosses:
+            self.density = "p_k^{y_j}(1-p_k)^{1-y_j}"
+        self.each_row = r"\sum_j f_j\," if self.counted else r"\sum_j "
+
+    @cached_property
+    def single_tosses(self) -> bool:
+        """The book has one toss y per trial; longer trials have h heads in m."""
+        family = self.story.family
+        return isinstance(family, CoinFamily) and family.data.longest == 1
+
+    def share(self, k: int) -> str:
+        if self.story.grouped:
+            return rf"{self.gamma}_{{j{k + 1}}}"
+        return ("\\mu_j", r"(1-\mu_j)")[k]
+
+    def symbols(self) -> str:
+        """What every letter stands for."""
+        story, say, name = self.story, self.story.say, self.name
+        parts = ["rows", *["frequency"] * self.counted]
+        if name == "coins":
+            parts += ["toss" if self.single_tosses else "tosses", "coins" if story.grouped else "two_coins"]
+        else:
+            parts.append(name)
+        sentences = (say(f"symbols.{part}", n=story.family.data.size) for part in parts)
+        return say("sentence_separator").join(sentences)
+
+    def written(self, update: Update) -> Written:
+        k, grouped = update.component + 1, self.story.grouped
+        d, e = [column + 1 for column in (*update.columns, 0, 0)[:2]]
+        own = "k" if update.pooled else k  # whose mean a spread is taken about
+        heads, tosses = ("y", "") if self.single_tosses else ("h", "m")
+        # The symbol, what a row brings above and below the line, and the same two in plain text.
+        symbol, above, below, *plain = {
+            Kind.WEIGHT: (f"{self.weight}_{{{k}}}" if grouped else self.weight, "", "", "", ""),
+            Kind.CHANCE: (
+                f"p_{{{k}}}" if grouped else "pq"[k > 1],
+                *(f"{heads}_j", tosses and "m_j", heads, tosses),
+            ),
+            Kind.RATE: (rf"\lambda_{{{k}}}", "x_j", "", "x", ""),
+            Kind.MEAN: (rf"\mu_{{{k}}}", "y_j", "", "y", ""),
+            Kind.VARIANCE: (
+                r"\sigma^2" if update.pooled else rf"\sigma_{{{k}}}^2",
+                *(rf"(y_j-\mu_{{{own}}})^2", "", "(y−μ)²", ""),
+            ),
+            Kind.ANSWER: (rf"\mu_{{{k},{d}}}", f"y_{{j{d}}}", f"a_{{j{d}}}", "y", "a"),
+            Kind.CENTRE: (rf"\mu_{{{k},{d}}}", f"x_{{j{d}}}", "", "x", ""),
+            Kind.COVARIANCE: (
+                rf"\Sigma_{{{d},{e}}}" if update.pooled else rf"(\Sigma_{{{k}}})_{{{d},{e}}}",
+                *(rf"(x_{{j{d}}}-\mu_{{{own},{d}}})(x_{{j{e}}}-\mu_{{{own},{e}}})", "", "(x−μ)(x−μ)", ""),
+            ),
+        }[update.kind]
+        summed = self.summed(update)
+        share = "(1−μ)" if k > 1 and not grouped else _PLAIN[self.gamma]
+        top, bottom = ("·".join(filter(None, ["f" * self.counted, share, factor])) for factor in plain)
+        if update.pooled or update.kind == Kind.WEIGHT:
+            top = f"Σₖ {top}" if update.pooled else top
+            return Written(symbol, rf"{summed}\,{above}", "n", (top, "f" if self.counted else "1"))
+        return Written(symbol, rf"{summed}\,{above}", rf"{summed}\,{below}", (top, bottom))
+
+    def summed(self, update: Update) -> str:
+        """The responsibilities that an update adds up."""
+        if update.pooled:
+            return rf"\sum_k{self.each_row}{self.gamma}_{{jk}}"
+        return self.each_row + self.share(update.component)
