@@ -44,3 +44,11 @@ def test_a_story_changes_the_terms_and_counts_agree_in_number():
     values = {"n": 1, "m": 1000, "h": 1}
     assert Words()("summary.even", **values) == "1 trial of 1,000 tosses, 1 head"
     assert Words("en", "bags")("summary.even", **values) == "1 trial of 1,000 draws, 1 red ball"
+
+
+def test_chinese_is_spaced_by_what_is_filled_in():
+    coins, bags = Words("zh"), Words("zh", "bags")
+    assert coins("formula.responsibility").startswith("硬币 B 的响应度")
+    assert bags("formula.responsibility").startswith("1 号袋的响应度")
+    assert bags("sheet.give", row=3, name="1 号袋") == "把第 3 行分给 1 号袋"
+    assert coins("sheet.give", row=3, name="硬币 B") == "把第 3 行分给硬币 B"

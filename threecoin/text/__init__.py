@@ -9,6 +9,7 @@ A sentence is a format string. Besides the values its caller passes, it may use:
 A key under a story's name, such as `bags.story`, replaces the plain key in that story.
 """
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,9 @@ from string import Formatter
 from typing import Any
 
 LANGUAGES = ("en", "zh")
+_HAN, _LETTER = "[\u4e00-\u9fff]", "[0-9A-Za-zα-ω₀-₉²%]"
+_RUNS_TOGETHER = re.compile(f"{_HAN}{_LETTER}|{_LETTER}{_HAN}")
+_TWO_HAN = re.compile(_HAN * 2)
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -34,6 +38,13 @@ def catalogue(language: str) -> dict[str, str]:
     return {key: text for file in files for key, text in _flatten(tomllib.loads(file.read_text("utf-8")))}
 
 
+def _joined(before: str, after: str) -> str:
+    """Chinese has no space between characters, and one beside a letter or digit, whatever is filled in."""
+    if _TWO_HAN.fullmatch(before.rstrip(" ")[-1:] + after.lstrip(" ")[:1]):
+        return before.rstrip(" ") + after.lstrip(" ")
+    return before + " " * bool(_RUNS_TOGETHER.fullmatch(before[-1:] + after[:1])) + after
+
+
 @dataclass(frozen=True)
 class Words(Formatter):
     """The catalogue in one language, for one story: "coins", "bags" or "gaussians"."""
@@ -42,7 +53,13 @@ class Words(Formatter):
     story: str = "coins"
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return self.vformat(self._template(key), (), values)
+        if self.language != "zh":
+            return self.vformat(self._template(key), (), values)
+        sentence = ""
+        for literal, name, spec, _ in self.parse(self._template(key)):
+            filled = self.format_field(self.get_field(name, (), values)[0], spec or "") if name else ""
+            sentence = _joined(_joined(sentence, literal), filled)
+        return sentence
 
     def _template(self, key: str) -> str:
         texts = catalogue(self.language)
