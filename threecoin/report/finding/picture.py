@@ -34,11 +34,11 @@ def observed_and_expected(summary: Summary) -> Figure:
             trace["name"] = names[trace["name"]]
     layout = figure["layout"]
     layout |= {
-        "title": {"text": say("finding.picture")},
         "height": max(layout["height"], _HEIGHT),
         "legend": {"x": 0, "xanchor": "left", "y": 1.02, "yanchor": "top"},
     }
     if isinstance(story.picture, Histogram):
+        layout["title"] = {"text": say("finding.picture")}
         figure["data"][0] |= {"name": say("groups.observed"), "showlegend": True}
         place = next(
             estimate for estimate in estimates(found, say, summary.names) if estimate.slot == family.place
