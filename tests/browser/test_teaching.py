@@ -15,6 +15,7 @@ def shares(page):
 def test_the_working_goes_row_by_row_and_back(visit):
     page = visit("example=five-rounds&view=e-step")
     assert shares(page) == ["0.4491", "?", "?", "?", "?"]  # the primer's 0.45, 0.80, 0.73, 0.35 and 0.65
+    expect(page.page.locator(".tc-slate .tc-lane").first.locator(".tc-face")).to_have_text(list("HTTTHHTHTH"))
     page.click("Step")
     assert shares(page) == ["0.4491", "0.8050", "?", "?", "?"]
     page.click("Work out row 5", "Step")
