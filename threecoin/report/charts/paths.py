@@ -27,10 +27,10 @@ _GAP = 0.1  # between panels, for their tick labels
 class Paths:
     """The traces' `meta` tells the player what they are: "past", "head" or "truth"."""
 
-    def __init__(self, story: Story, run: Run, ahead: bool = True) -> None:
+    def __init__(self, story: Story, run: Run, along: IterationAxis, ahead: bool = True) -> None:
         """If `ahead`, the rest of the run shows faintly."""
         self.story, self.run, self.ahead = story, run, ahead
-        self.panels, self.along = story.panels, IterationAxis(run.iterations)
+        self.panels, self.along = story.panels, along
         self.kept = landmarks(run.iterations, MOST_POINTS)
 
     @property
@@ -167,7 +167,7 @@ def _apart(heights: list[float], gap: float) -> list[float]:
 
 def still_figures(story: Story, run: Run) -> list[Figure]:
     """The whole run and where it ends, to save as images."""
-    paths = Paths(story, run)
+    paths = Paths(story, run, IterationAxis(run.iterations))
     figures, heads = paths.figures(), iter(paths.heads(run.iterations))
     for chart in figures:
         chart["data"] = [

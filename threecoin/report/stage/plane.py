@@ -14,7 +14,7 @@ from threecoin.model.starts.atlas import Atlas, plane_says_all
 from threecoin.model.starts.maps import SIZES, Pair, StartMap
 from threecoin.model.starts.optima import Kind
 from threecoin.report import solutions
-from threecoin.report.charts.figures import Figure, IterationAxis, axis, figure, many_lines, padded, scatter
+from threecoin.report.charts.figures import Figure, axis, figure, many_lines, padded, scatter
 from threecoin.report.markup import render
 from threecoin.report.stage.backgrounds import Aside, Background, painted, shaded
 from threecoin.report.stage.histogram import ticks_between
@@ -52,7 +52,6 @@ class Plane(Show):
         self.own, self.span = run.sketch(), story.family.locations()[[0, -1]]
         self.sketches = [self.own, *(pin.sketch for pin in around.pins), *around.swarm]
         super().__init__(story.say, max(int(sketch.iterations[-1]) for sketch in self.sketches), open_ended)
-        self.along = IterationAxis(self.last)
 
     def points(self, theta: Floats) -> Floats:
         """(2, …): shares of the way across and up."""
@@ -221,8 +220,8 @@ class Plane(Show):
             "flock": [svg_dots(*self._flock_at(flock, iteration)) for flock in self._flocks.values()],
         }
 
-    def glimpse(self, unfinished: bool) -> dict[str, Any]:
-        own, glimpse = self._own(), super().glimpse(unfinished)
+    def glimpse(self, unfinished: bool, last: int) -> dict[str, Any]:
+        own, glimpse = self._own(), super().glimpse(unfinished, last)
         glimpse["frames"][0]["slots"] |= {**own, "own": self.say("plane.own_slow")} if unfinished else own
         return glimpse
 

@@ -32,6 +32,7 @@ class Show(ABC):
     def __init__(self, say: Words, last: int, open_ended: bool = False) -> None:
         """If `open_ended`, nothing tells how or when the run ends before it does."""
         self.say, self.last, self.open_ended = say, last, open_ended
+        self.along = IterationAxis(last)
 
     @abstractmethod
     def markup(self, player: Markup) -> Markup:
@@ -57,11 +58,10 @@ class Show(ABC):
         return self.say(key, i=iteration, last=self.last)
 
     def frames(self, iterations: Iterable[int]) -> list[dict[str, Any]]:
-        along = IterationAxis(self.last)
         return [
             {
                 "i": i,
-                "x": float(along.at(i)),
+                "x": float(self.along.at(i)),
                 "slots": {"position": self.position(i), **self.slots(i)},
                 "heads": self.heads(i),
             }
@@ -108,8 +108,9 @@ class Show(ABC):
             "pace": pace,
         }
 
-    def glimpse(self, unfinished: bool) -> dict[str, Any]:
-        """Enough to follow a drag, within the markup that is already there."""
+    def glimpse(self, unfinished: bool, last: int) -> dict[str, Any]:
+        """Enough to follow a drag, within the markup that is there and on its axis, which ends at `last`."""
+        self.along = IterationAxis(last)
         self.open_ended |= unfinished
         return {"last": self.last, "frames": self.frames([0]), "figures": self.figures()}
 

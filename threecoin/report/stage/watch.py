@@ -30,7 +30,11 @@ class Watch(Show):
         super().__init__(story.say, run.iterations, open_ended)
         self.story, self.run, self.live = story, run, live
         self.rows = rows_on_show(story, _ROWS_AT_THE_SIDE if story.picture_leads else _ROWS, page)
-        self.paths = Paths(story, run, ahead=not open_ended)
+        self.ahead = not open_ended
+
+    @cached_property
+    def paths(self) -> Paths:
+        return Paths(self.story, self.run, self.along, self.ahead)
 
     def markup(self, player: Markup) -> Markup:
         story, start = self.story, self.run.theta[..., 0]

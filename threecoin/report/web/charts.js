@@ -40,10 +40,11 @@ function saveChart(chart, format) {
 
 // Fills the element. Charts are drawn after the numbers beside them are painted, and only their latest figure.
 // Without `saveLabel` the figure is bare: its title stands in the page, and it has no buttons.
-function plot(chart, figure, saveLabel) {
-  chart.wanted = { figure, saveLabel };
+// If `hurried`, as under a drag, the lines follow at once and the axes only when it pauses.
+function plot(chart, figure, { saveLabel, hurried } = {}) {
+  chart.wanted = { figure, saveLabel, hurried };
   if (!chart.watched) {
-    chart.watched = () => plot(chart, chart.wanted.figure, chart.wanted.saveLabel);
+    chart.watched = () => plot(chart, chart.wanted.figure, { saveLabel: chart.wanted.saveLabel });
     new ResizeObserver(() => (chart.isConnected ? chart.watched() : chart.data && Plotly.purge(chart))).observe(chart);
     if (!window.Plotly) addEventListener("plotlyloaded", chart.watched, { once: true });
   }
@@ -57,7 +58,7 @@ function plot(chart, figure, saveLabel) {
   );
 }
 
-function drawNow(chart, { figure: { data, layout }, saveLabel }) {
+function drawNow(chart, { figure: { data, layout }, saveLabel, hurried }) {
   const template = chartTemplate(chart);
   const size = template.layout.font.size;
   const left = Math.round(size * (0.8 + 0.55 * Math.max(layout.meta.room, saveLabel ? 5 : 4)));
@@ -76,7 +77,19 @@ function drawNow(chart, { figure: { data, layout }, saveLabel }) {
     chart.config = { displaylogo: false, showSendToCloud: false, showTips: false, doubleClick: false, ...buttons };
     chart.saveLabel = saveLabel;
   }
-  Plotly.react(chart, data, sized, chart.config);
+  const traces = JSON.stringify(data.map((trace) => [trace.type, trace.visible, Object.keys(trace)]));
+  const frame = JSON.stringify(sized);
+  const onlyLines = chart.data && traces === chart.traces && !layout.showlegend && data.every((trace) => trace.type === "scatter");
+  clearTimeout(chart.later);
+  if (onlyLines && (hurried || frame === chart.frame)) {
+    // Leaving the axes alone takes a third of the time. It fails only on a chart that has left the page.
+    const atOnce = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+    Plotly.animate(chart, { data }, atOnce).catch(() => {});
+    if (frame !== chart.frame) chart.later = setTimeout(chart.watched, 250);
+  } else {
+    Object.assign(chart, { traces, frame });
+    Plotly.react(chart, data, sized, chart.config);
+  }
 }
 
 function newCell(saveButtons) {
@@ -101,6 +114,6 @@ function drawCharts(grid, figures, { saveLabel, saveButtons }) {
     cell.classList.toggle("tc-wide", figure.layout.meta.wide);
     cell.firstChild.style.setProperty("--height", figure.layout.height);
     cell.firstChild.ariaLabel = figure.layout.title.text;
-    plot(cell.firstChild, figure, saveLabel);
+    plot(cell.firstChild, figure, { saveLabel });
   });
 }

@@ -45,7 +45,7 @@ class Player {
     this.setPlaying(null);
     this.scrubber.max = last;
     this.iteration = 0;
-    this.show(frame, "drag", figures);
+    this.show(frame, "drag", figures, true);
   }
 
   act(action) {
@@ -100,16 +100,16 @@ class Player {
     if (this.frame.i !== this.iteration) this.seek(this.iteration, "drag");
   }
 
-  show(frame, pace, figures = this.reel.figures) {
+  show(frame, pace, figures = this.reel.figures, hurried = false) {
     this.scrubber.value = this.iteration;
     if (frame === this.frame) return;
     const animated = !matchMedia("(prefers-reduced-motion: reduce)").matches;
     const results = pace === "step" && animated ? [...this.root.querySelectorAll("[data-flies]")] : [];
-    this.root.dataset.pace = pace;
+    if (this.root.dataset.pace !== pace) this.root.dataset.pace = pace;
     results.forEach((result) => this.fly(result));
     Object.assign(this, { frame, figures });
     this.paint(frame.slots);
-    this.plot();
+    this.plot(hurried);
   }
 
   // The M-step's result travels to the value that it replaces; only then do the rows move.
@@ -134,7 +134,7 @@ class Player {
     this.plot();
   }
 
-  plot() {
+  plot(hurried = false) {
     if (!this.frame) return;
     const heads = [...this.frame.heads];
     const until = (trace) => {
@@ -143,7 +143,7 @@ class Player {
     };
     const changes = { past: until, head: () => heads.shift(), truth: () => ({ visible: this.revealed }) };
     this.figures.forEach(({ data, layout }, place) => {
-      plot(this.charts[place], { layout, data: data.map((trace) => ({ ...trace, ...changes[trace.meta]?.(trace) })) });
+      plot(this.charts[place], { layout, data: data.map((trace) => ({ ...trace, ...changes[trace.meta]?.(trace) })) }, { hurried });
     });
   }
 }

@@ -126,13 +126,13 @@ class _Starts(Staged):
             "slots": {"progress": joined(results.notice(visit, job.name, job) for job in waiting)},
         }
 
-    def glimpse(self, visit: Visit, run: Run, unfinished: bool) -> dict[str, Any]:
+    def glimpse(self, visit: Visit, run: Run, unfinished: bool, last: int) -> dict[str, Any]:
         """A drag starts no job. If it leaves the plane, as a weight's slider does, a rough map follows it."""
         scene = visit.scene
         wanted = {"map": True, "swarm": scene.swarm, "pins": scene.pins, "spread": scene.view == "tosses"}
         known = {name: job for name in wanted if wanted[name] and (job := visit.jobs.peek(name))}
         plane = _plane(visit, run, {name: job.result for name, job in known.items()})
-        glimpse = plane.glimpse(unfinished)
+        glimpse = plane.glimpse(unfinished, last)
         if scene.view in ("map", "time") and (atlas := plane.around.atlas):
             moved = known["map"].key != (visit.dataset, _plane_key(visit))
             if moved and (cells := sweep(*_problem(visit), _pair(visit))) and not is_ridge(atlas):

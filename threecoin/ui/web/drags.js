@@ -12,7 +12,7 @@ const drag = {
 
   async glimpse() {
     const edit = (this.asking = this.edit);
-    const reply = await wire.ask("glimpse", { edit });
+    const reply = await wire.ask("glimpse", { edit, last: stage.reel?.last ?? 1 });
     this.asking = null;
     if (!stage.dragging) return;
     if (this.edit !== edit) this.glimpse(); // the next is made while this one is drawn

@@ -75,7 +75,9 @@ def _glimpse(visit: Visit, asked: Reply) -> Reply:
         run = glimpse_of(*visit.setup.problem())
     except InputError:  # said in full when the drag ends there
         return reply
-    return reply | visit.staged.glimpse(visit, run, unfinished=run.stop == Stop.ITERATION_LIMIT)
+    return reply | visit.staged.glimpse(
+        visit, run, run.stop == Stop.ITERATION_LIMIT, int(asked.get("last", 1))
+    )
 
 
 _ANSWERS: dict[str, Callable[[Visit, Reply], Reply]] = {

@@ -22,9 +22,9 @@ class Staged:
     def show(self, visit: Visit, run: Run) -> Show:
         raise NotImplementedError
 
-    def glimpse(self, visit: Visit, run: Run, unfinished: bool) -> dict[str, Any]:
+    def glimpse(self, visit: Visit, run: Run, unfinished: bool, last: int) -> dict[str, Any]:
         """`visit` has the start that a drag has reached, and `run` is as much of its run as there is."""
-        return self.show(visit, run).glimpse(unfinished)
+        return self.show(visit, run).glimpse(unfinished, last)
 
     def more(self, visit: Visit, run: Run, seen: Any) -> dict[str, Any]:
         """What follows the reel, for `Player.add`. It is asked again for as long as it says "more".
