@@ -285,12 +285,12 @@ def parse_counts(text: str) -> Counts:
     if tabled:  # a comma can only part its entries, or belong to a thousand
         _check_thousands(typed)
         typed.plain = typed.plain.replace(",", "、")
+    elif _has_row_numbers(typed, np.array([float(t[:12]) if t.isdecimal() else -1.0 for t in typed.tokens])):
+        raise typed.error("typed_count_table", *typed.span(typed.tokens[0]))
     values = _read_numbers(typed)
     if len(odd := np.flatnonzero((values < 0) | (values > MAX_COUNT) | (values % 1 > 0))):
         raise typed.error("typed_not_count", *typed.span(typed.tokens[odd[0]]), limit=MAX_COUNT)
     if not tabled:
-        if _has_row_numbers(typed, values):
-            raise typed.error("typed_count_table", *typed.span(typed.tokens[0]))
         return Counts(values)
     # A colon follows every other number, beginning with the first.
     astray = np.setxor1d(typed.breaks(":") - 1, np.arange(0, len(values), 2))
