@@ -66,6 +66,7 @@ def test_an_unclear_file_is_asked_about_one_thing_at_a_time(visit):
 
 def test_the_reading_is_corrected_on_the_table(visit):
     page = upload(visit, "absent-pupil.csv")
+    page.click("Repeats of one toss? Add them up")
     assert struck(page) == ["Birch"]
     select(page, "Use of “Q3”", "Ignored")
     page.shows("Read as 2 trials of 2 tosses, 3 heads")
@@ -109,10 +110,26 @@ def test_a_question_gives_way_to_any_tab_and_to_other_data(visit):
 
 
 def test_a_file_in_question_follows_to_another_model(visit):
-    page = upload(visit, "heights.csv")
+    page = upload(visit, "unknown-columns.csv")
     page.shows("What is one row?")
     page.choose("Model", "Measurements (Gaussians)")
-    page.shows("Read as 3 values", "On show: heights.csv")
+    page.has_field("model", "gaussians")
+    page.click("One measurement", "b")
+    page.shows("Read as 2 values", "On show: unknown-columns.csv")
+
+
+def test_the_data_pick_the_model_say_why_and_can_be_overruled(visit, tmp_path):
+    page = upload(visit, "wide.csv")
+    page.shows("a different question", "rows of 4 questions", within=".tc-preview")
+    page.has_field("model", "answers")
+    page.click("Undo")
+    page.has_field("example", "book")
+    page.click("File")
+    page.upload(written(tmp_path, "calls.csv", "calls\n0\n3\n1\n9\n2\n12\n0\n8"))
+    page.shows("small whole numbers", "Read as 8 counts", within=".tc-preview")
+    page.click("Read as one measurement instead", "Leave out row 2")
+    page.shows("Read as 7 values", "Try Poisson", within=".tc-preview")
+    page.has_field("model", "gaussians")
 
 
 def test_a_failed_upload_leaves_the_scene_and_points_at_the_cell(visit):
@@ -215,7 +232,7 @@ def test_measurements_given_to_the_coins_find_their_own_number_of_groups(visit):
     page.page.locator("textarea").fill(
         "\n".join(["length", *(f"{10 + 20 * (i % 3) + i * 37 % 41 / 10}" for i in range(45))])
     )
-    page.click("Read the pasted cells", "One measurement", "Find groups")
+    page.click("Read the pasted cells", "Find groups")
     page.shows("3 groups", "length around")
 
 

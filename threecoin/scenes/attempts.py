@@ -48,6 +48,7 @@ class Attempt:
     columns: dict[str, Any] = field(default_factory=dict)
     first_row: int = 1
     notes: list[files.Note] = field(default_factory=list)
+    picked: bool = False  # whether the table chose the model, in place of the one that was on show
 
     @classmethod
     def make(cls, model: Model, book: files.Book, answers: Choices) -> "Attempt":

@@ -10,9 +10,12 @@ from threecoin.report.markup import note
 from threecoin.report.tables.preview import preview
 from threecoin.scenes.attempts import Attempt
 from threecoin.scenes.sources import Uploaded
+from threecoin.scenes.suiting import suited_attempt
 from threecoin.ui.state.tried_file import TriedFile
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.components import panel
+
+_ABOUT_THE_SHEET = {"encoding", "sheet", "header", "decimal", "skip", "keep"}  # answers that suit any model
 
 
 def catch_up(visit: Visit, tried: TriedFile) -> None:
@@ -24,6 +27,7 @@ def catch_up(visit: Visit, tried: TriedFile) -> None:
             visit.drafts.file = None
             return
         tried.model, tried.beside, visit.drafts.picks["source"] = model, visit.dataset, "file"
+        tried.picks_model = False
         if attempt and tried.answers is None:
             tried.try_with(attempt.for_another_model())
     if tried.answers is not None:
@@ -35,11 +39,17 @@ def _read(visit: Visit, tried: TriedFile, answers: dict[str, Any]) -> None:
     content, tried.content, tried.answers, tried.refusal = tried.content, None, None, None
     try:
         book = tried.attempt.book if tried.attempt else Book(content or "")
-        tried.attempt = Attempt.make(tried.model, book, answers)
+        tried.picks_model &= answers.keys() <= _ABOUT_THE_SHEET
+        tried.attempt = (suited_attempt if tried.picks_model else Attempt.make)(tried.model, book, answers)
         if reading := tried.attempt.reading:
+            if tried.attempt.picked:
+                visit.retell(tried.attempt.model.name)
+            tried.model, tried.picks_model, passed = tried.attempt.model, False, visit.scene
             heads_name = reading.heads_name * (reading.heads_name.casefold() != visit.say("term.heads"))
             visit.use(Uploaded(reading.data, tried.name, heads_name, tuple(reading.notes), reading, book))
             tried.beside = visit.dataset
+            if tried.attempt.picked and passed.is_example:  # Undo leads straight back to what was seen
+                visit.history.scenes = [scene for scene in visit.history.scenes if scene is not passed]
             _forget_older_readings(visit, book)
     except InputError as error:
         tried.refusal = error.with_traceback(None)

@@ -18,6 +18,7 @@ from threecoin.data.symbols import shortened
 from threecoin.report.markup import render
 from threecoin.scenes.attempts import Attempt, reader_of
 from threecoin.scenes.registry import MODELS
+from threecoin.scenes.suiting import alternative
 from threecoin.text import Words
 
 _FIRST_ROWS, _MARKED_ROWS, _ALL_ROWS = 3, 5, 300
@@ -65,6 +66,7 @@ def preview(say: Words, name: str, attempt: Attempt, summary: str, all_rows: boo
     names = list(attempt.columns)
     names = names[:_MOST_COLUMNS] + [n for n in names[_MOST_COLUMNS:] if shortened(n) == place.get("column")]
     rows, hidden_below = _rows(attempt, names, place.get("row"), all_rows)
+    other = alternative(attempt)
     asks_layout = question is not None and question.code in ("which_layout", "two_layouts")
     return render(
         "preview",
@@ -72,6 +74,8 @@ def preview(say: Words, name: str, attempt: Attempt, summary: str, all_rows: boo
         name=name,
         summary=summary,
         serial=serial,
+        reason=say(f"picked.{attempt.model.name}") if attempt.picked else "",
+        instead=other and Option(say(f"instead.{other.layout}"), ["layout", other.model.name, other.layout]),
         problem=problem,
         question=question and _wording(say, question, asks_layout),
         layouts=_layouts(say, attempt) if asks_layout else [],
@@ -141,10 +145,11 @@ def _layouts(say: Words, attempt: Attempt) -> list[tuple[Option, list[list[str]]
     """Those of every model, this one's first, each with a small table that shows it."""
     found = []
     for model in sorted(MODELS, key=lambda model: model is not attempt.model):
+        told = say if model is attempt.model else Words(say.language, model.name)
         for layout in reader_of(model).layouts:
             chosen = model is attempt.model and layout.name == attempt.choices.get("layout")
-            option = Option(say(f"layout.{layout.name}.title"), ["layout", model.name, layout.name], chosen)
-            picture = [line.split("|") for line in say(f"layout.{layout.name}.picture").split("/")]
+            option = Option(told(f"layout.{layout.name}.title"), ["layout", model.name, layout.name], chosen)
+            picture = [line.split("|") for line in told(f"layout.{layout.name}.picture").split("/")]
             found.append((option, picture))
     return found
 

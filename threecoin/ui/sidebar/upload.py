@@ -20,7 +20,7 @@ _TYPES = ("csv", "tsv", "txt", "dat", "xlsx", "xlsm", "xls", "ods")
 
 
 def _take(visit: Visit, name: str, content: bytes | str | InputError) -> None:
-    tried = visit.drafts.file = TriedFile(name, visit.scene.model, visit.dataset)
+    tried = visit.drafts.file = TriedFile(name, visit.scene.model, visit.dataset, picks_model=True)
     if isinstance(content, InputError):
         tried.refusal = content
     else:

@@ -24,6 +24,7 @@ class TriedFile:
     refusal: InputError | None = None  # if it could not even be opened
     attempt: "Attempt | None" = None
     answers: dict[str, Any] | None = None  # those yet to be tried
+    picks_model: bool = False  # until it has been read, or the user has said what it holds
     all_rows: bool = False
     serial: int = field(default_factory=lambda: next(_serials))  # an answer to an older preview is ignored
 
