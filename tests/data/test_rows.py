@@ -149,3 +149,7 @@ def test_points_leave_out_a_row_with_a_gap_and_ask_about_other_numbers():
 def test_a_count_in_a_file_must_be_whole():
     with pytest.raises(tc.InputError, match=r"Row 3, column “calls”: “2\.5”"):
         tc.read_counts(b"calls\n4\n2.5\n0\n")
+
+
+def test_a_count_with_an_exponent_has_no_thousands_to_ask_about():
+    assert tc.read_counts(b"day,calls\nMon,3\nTue,1.200E+03\n").x.tolist() == [3, 1200]

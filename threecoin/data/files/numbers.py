@@ -18,8 +18,9 @@ _OTHER_MARK = {".": ",", ",": "."}
 
 
 def _written_with(texts: pa.Array, mark: str) -> Mask:
-    whole = rf"(\d+|[1-9]\d{{0,2}}([{_OTHER_MARK[mark]} ']\d{{3}})+)"
-    return matching(texts, rf"^[-+]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?$")
+    """A number with an exponent never groups its thousands."""
+    grouped = rf"[1-9]\d{{0,2}}([{_OTHER_MARK[mark]} ']\d{{3}})+([{mark}]\d*)?"
+    return matching(texts, rf"^[-+]?({grouped}|(\d+([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?)$")
 
 
 def _cast(texts: pa.Array, readable: Mask, mark: str) -> Floats:
