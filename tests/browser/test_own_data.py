@@ -114,8 +114,8 @@ def test_a_file_in_question_follows_to_another_model(visit):
     page.shows("What is one row?")
     page.choose("Model", "Measurements (Gaussians)")
     page.has_field("model", "gaussians")
-    page.click("One measurement", "b")
-    page.shows("Read as 2 values", "On show: unknown-columns.csv")
+    page.click("One measurement")
+    page.shows("Which column holds the values?", "unknown-columns.csv")
 
 
 def test_the_data_pick_the_model_say_why_and_can_be_overruled(visit, tmp_path):
