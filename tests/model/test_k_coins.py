@@ -5,6 +5,7 @@ from pytest import approx
 import threecoin as tc
 from tests import textbook
 from tests.known import BETA_BLOCKER, BOOK, TWO_MAXIMA
+from threecoin.model.engine.condense import condense_tosses
 from threecoin.model.families.coins import CoinFamily
 from threecoin.model.inference.diagnosis import diagnose
 
@@ -67,3 +68,16 @@ def test_rare_events_are_found_and_told_apart(heads, tosses, rates):
 
 def test_k_coins_need_2k_minus_1_tosses():
     assert [CoinFamily(tc.Tosses([0, 2, 4], m), 3).underdetermined for m in (4, 5)] == [True, False]
+
+
+def test_condensed_trials_of_many_lengths_are_as_spread_as_the_trials_themselves():
+    rng = np.random.default_rng(0)
+    lengths = rng.integers(200, 5000, 60_000)
+    data = tc.Tosses(rng.binomial(lengths, 0.5), lengths)
+    short = condense_tosses(data)
+
+    def dispersion(trials):
+        return np.average((trials.heads - trials.tosses / 2) ** 2 / (trials.tosses / 4), weights=trials.count)
+
+    assert (len(short) <= 3500, short.size) == (True, 60_000)
+    assert dispersion(short) == approx(dispersion(data), rel=0.005)

@@ -62,7 +62,7 @@ def test_so_too_on_any_tosses(heads, pi):
 @pytest.mark.parametrize("kind", ["values", "tosses"])
 def test_long_data_end_at_their_own_log_likelihood(kind):
     rng = np.random.default_rng(0)
-    group, lengths = rng.integers(2, size=4000), rng.integers(20, 900, 4000)
+    group, lengths = rng.integers(2, size=4000), rng.integers(20, 3000, 4000)
     data = (
         tc.Values(rng.normal(9 * group))
         if kind == "values"

@@ -22,7 +22,8 @@ from threecoin.model.observations import (
 
 SHORT = 1_000
 _CUTS = 128
-_BANDS = 16  # of trials' lengths
+_BANDS = 28  # of trials' lengths, by count and again by width
+_MOST_TRIALS = 3_500
 _SAMPLE = 2_000
 _MOST_UNSAMPLED = 2 * _SAMPLE + 100  # every pattern of twelve questions is kept
 
@@ -54,20 +55,27 @@ def condense(data: Values) -> Values | None:
 def condense_tosses(data: Tosses) -> Tosses | None:
     """Trials of like length and like share of heads become one, repeated."""
     heads, tosses, count = data.tally
-    if len(count) <= SHORT:
+    if len(count) <= _MOST_TRIALS:
         return None
+    # Bands must be narrow where most trials are, or their mixed lengths would pass for a mixture of coins.
+    lengths = np.log(tosses)
+    by_count = np.quantile(lengths, np.linspace(0, 1, _BANDS), weights=count, method="inverted_cdf")
+    band = np.searchsorted(np.union1d(by_count, np.linspace(lengths.min(), lengths.max(), _BANDS)), lengths)
     # On this scale a share's error depends on the length alone.
-    angle, lengths = np.arcsin(np.sqrt(heads / tosses)), np.log(tosses)
-    band = ((lengths - lengths.min()) / (np.ptp(lengths) + 1e-9) * _BANDS).astype(np.int64)
-    step = 0.1 * np.exp(-(np.bincount(band, lengths) / np.bincount(band).clip(1))[band] / 2)
+    typical = np.bincount(band, lengths) / np.bincount(band).clip(1)
+    steps = 20 * np.arcsin(np.sqrt(heads / tosses)) * np.exp(typical / 2)[band]
     while (
-        len((found := np.unique((angle / step).astype(np.int64) * _BANDS + band, return_inverse=True))[0])
-        > SHORT
+        len((found := np.unique(steps.astype(np.int64) * 2 * _BANDS + band, return_inverse=True))[0])
+        > _MOST_TRIALS
     ):
-        step *= 1.3
-    size, all_heads, all_tosses = (np.bincount(found[1], count * column) for column in (1, heads, tosses))
-    length = (all_tosses / size).round()
-    return Tosses((all_heads / all_tosses * length).round(), length, size.clip(0, MAX_COUNT))
+        steps /= 1.3
+    size, shares, errors = (
+        np.bincount(found[1], count * column) for column in (1, heads / tosses, 1 / tosses)
+    )
+    length = (
+        size / errors
+    ).round()  # the harmonic mean, which keeps the shares as spread as chance makes them
+    return Tosses((shares / size * length).round(), length, size.clip(0, MAX_COUNT))
 
 
 @_remembered
