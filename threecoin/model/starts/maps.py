@@ -87,18 +87,20 @@ def start_map(
         )
         if len(doubtful) == 0 or spent >= work:
             break
-        again = climb_together(
-            family, starts[..., doubtful], max_iter, part_of(progress, 0.7, 1), close=CLOSE / 100
-        )
-        ends.put(doubtful, again.ends)
-        merged[doubtful], spent = False, spent + again.work
+        report = part_of(progress, 0.7, 1)
+        again = climb_together(family, starts[..., doubtful], max_iter, report, work - spent, CLOSE / 100)
+        spent += again.work
+        if spent < work:
+            ends.put(doubtful, again.ends)
+            merged[doubtful] = False
     return StartMap(x, y, starts, ends, spent)
 
 
 def _at_a_border(family: Family, starts: Floats, ends: Ends, columns: int) -> Flags:
-    """Cells whose end differs from a neighbour's. Starts with identical components are a line apart."""
+    """Cells whose end differs from a neighbour's. Unfinished runs and identical components make no border."""
     heights = np.where(ends.stop_code == COLLAPSED, IMPOSSIBLE, ends.log_likelihood)
-    heights = np.where(family.separations(starts).min(axis=0) > 0, heights, np.nan).reshape(-1, columns)
+    arrived = (family.separations(starts).min(axis=0) > 0) & (ends.stop_code != LIMIT)
+    heights = np.where(arrived, heights, np.nan).reshape(-1, columns)
     around = np.lib.stride_tricks.sliding_window_view(np.pad(heights, 1, "edge"), (3, 3))
     differs = np.zeros(heights.shape, dtype=bool)
     for row, column in np.ndindex(3, 3):
