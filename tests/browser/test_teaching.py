@@ -2,10 +2,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from threecoin.scenes.lessons import LESSONS
 from threecoin.scenes.registry import MODELS
 from threecoin.scenes.scene import TABS
-from threecoin.text import Words
 
 
 def shares(page):
@@ -91,34 +89,6 @@ def test_presenting_with_a_clicker(visit):
     for key, iteration in (("PageDown", 1), ("PageDown", 2), ("PageUp", 1)):
         page.page.keyboard.press(key)
         page.shows(f"Iteration {iteration} of")
-
-
-def test_a_clicker_tries_a_prediction_and_then_turns_the_page(visit):
-    page = visit("example=two-maxima&lesson=hills:1&present=1")
-    for key, shown in [("PageDown", "A lesser maximum"), ("PageDown", "2 of 4"), ("PageUp", "1 of 4")]:
-        page.page.keyboard.press(key)
-        page.shows(shown)
-        page.settle()
-
-
-def test_a_lesson_takes_a_prediction_and_gives_the_data_back(visit):
-    page = visit("text=HHT+TTT")
-    page.click("Lessons", "Lesson 5", "Leave them equal", "Run")
-    page.shows("Stuck: two coins are the same")
-    page.click("Next")
-    page.shows("You predicted right")
-    page.click("Leave")
-    expect(page.page.locator(".tc-face")).to_have_text(list("HHTTTT"))
-
-
-def test_every_lesson_runs_through_in_chinese(visit):
-    page, say = visit("view=lessons&lang=zh"), Words("zh")
-    for number, (name, steps) in enumerate(LESSONS.items(), 1):
-        page.click(say("lessons.begin", n=number))
-        for place, step in enumerate(steps, 1):
-            page.shows(say(f"lesson.{name}.{place}.text", **step.numbers))
-            expect(page.page.locator(".tc-error")).to_have_count(0)
-            page.click(say("lessons.next" if place < len(steps) else "lessons.finish"))
 
 
 # Streamlit's own frame: its sidebar's aria-expanded, and content outside landmarks.

@@ -242,7 +242,7 @@ TEN = ",".join(map(str, [*[0.1] * 10, *range(0, 40, 4), *[1] * 10]))
         "",
         "example=book&i=1&lang=zh",
         "present=1&example=saxony",
-        "lesson=book",
+        "lesson=trap:2",
         f"model=gaussians&truth={TEN}&start={TEN}",
     ],
     ids=["puzzle", "Chinese", "presenting", "lesson", "ten Gaussians"],

@@ -170,3 +170,15 @@ def test_why_it_climbs_says_what_is_so(query, iteration, words):
 )
 def test_an_answer_is_marked(outcome, answers):
     assert [mark(typed, 4 / 11, 1, [7 / 11]) for typed in answers] == [outcome] * len(answers)
+
+
+@pytest.mark.parametrize(
+    ("query", "count"),
+    [
+        ("model=answers", 2 + 2 * 6),
+        ("model=points", 2 + 2 * (2 + 3)),
+        ("model=points&shared=1", 2 + 2 * 2 + 3),
+    ],
+)
+def test_the_m_step_works_out_every_parameter_once(query, count):
+    assert len(updated(told(query)[0])) == count

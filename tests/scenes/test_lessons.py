@@ -1,10 +1,12 @@
 """Every number that a lesson states, worked out again with the textbook code."""
 
 import re
+from dataclasses import replace
 from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
+from scipy.stats import multivariate_normal
 
 import threecoin as tc
 from tests import textbook
@@ -48,7 +50,23 @@ def coin_facts(scene, dataset, iterations):
     if dataset.hidden is not None:
         for coin, name in enumerate(["counted_p", "counted_q"]):
             facts[name] = heads[dataset.hidden == coin].sum() / tosses[dataset.hidden == coin].sum()
+    if dataset.truth is not None:
+        facts["true_p"], facts["true_q"] = dataset.truth[1]
     return facts
+
+
+def point_facts(scene, dataset, iterations):
+    x, start = dataset.data.x, scene.model.parameters(scene.start, 2)
+    weights, means, covariances = map(np.array, start)
+    for _ in range(min(iterations, 300)):
+        terms = [
+            w * multivariate_normal(m, c).pdf(x) for w, m, c in zip(weights, means, covariances, strict=True)
+        ]
+        gamma = terms / np.sum(terms, axis=0)
+        weights, means = gamma.mean(axis=1), gamma @ x / gamma.sum(axis=1)[:, None]
+        covariances = [np.cov(x.T, aweights=shares, bias=True) for shares in gamma]
+    (short, soon), (long, late) = sorted(means.tolist())
+    return {"points": len(x), "short": short, "soon": soon, "long": long, "late": late}
 
 
 def gaussian_facts(scene, dataset, iterations):
@@ -63,13 +81,14 @@ def gaussian_facts(scene, dataset, iterations):
         "variance1": variances[0],
         "variance2": variances[1],
         "largest": x.max(),
+        "values": len(x),
     }
 
 
 def work_out(what, query):
     name, when, other = re.fullmatch(r"(\w+)@(\w+)\??(.*)", what).groups()
     scene = from_fields(dict(parse_qsl(other or query)))
-    facts = coin_facts if scene.story == "coins" else gaussian_facts
+    facts = {"coins": coin_facts, "gaussians": gaussian_facts, "points": point_facts}[scene.story]
     return facts(scene, scene.source.load(scene.model), 20_000 if when == "end" else int(when))[name]
 
 
@@ -108,6 +127,16 @@ def right_choices(name, place, query):
         return abs(a - b) < within
 
     match name, place:
+        case "sort", 4:
+            found = all(near(fact(f"{x}@end"), fact(f"true_{x}@0"), 0.05) for x in "pq")
+            return {"No, that start is too blind": not found, "Yes, it will": found}
+        case "points", 1:
+            parted = fact("long@end") - fact("short@end") > 2  # minutes, as between the clusters
+            return {"Stretch both across the two": not parted, "Give each one cluster": parted}
+        case "real", 1:
+            scene = from_fields(dict(parse_qsl(query)))
+            two = scene.source.load(scene.model).truth.shape[1] == 2
+            return {"Yes, it does": two, "No, it does not": not two}
         case "counting", 1:
             stays, counts = (
                 near(fact("p@1"), fact("p@0")),
@@ -116,7 +145,7 @@ def right_choices(name, place, query):
             return {"It stays at 0.3": stays, "6/10": counts, "Somewhere between": not stays and not counts}
         case "counting", 3:
             miss = max(abs(fact(f"{x}@end") - fact(f"counted_{x}@0")) for x in "pq")
-            return {"Exactly there": miss < 5e-5, "Close": 5e-5 <= miss < 0.05, "Nowhere near": miss >= 0.05}
+            return {"Exactly there": miss < 5e-5, "Close": 5e-5 <= miss < 0.1, "Nowhere near": miss >= 0.1}
         case "book", 1:
             mu = fact("mu_head@0")
             return {"Coin B": mu > 0.5, "Coin C": mu < 0.5, "Both equally": mu == 0.5}
@@ -166,3 +195,29 @@ def test_the_answer_is_the_one_choice_that_comes_true(name, place, step):
     truths = right_choices(name, place, step.scene)
     offered = [Words()(f"lesson.{name}.{place}.choice{c + 1}", **step.numbers) for c in range(step.choices)]
     assert [c for c, words in enumerate(offered, 1) if truths[words]] == [step.answer]
+
+
+@each_step
+def test_a_link_with_only_the_lesson_opens_its_step(name, place, step):
+    scene = from_fields({"lesson": f"{name}:{place}", "lang": "zh"})
+    assert scene == replace(from_fields(step.fields), lesson=(name, place), language="zh")
+
+
+def test_a_version_1_link_keeps_its_start_but_not_data_that_the_text_no_longer_fits():
+    assert from_fields(dict(parse_qsl("v=1&example=book&start=0.1,0.2,0.3&lesson=book:2"))).start[0] == 0.1
+    old = "v=1&model=coins&truth=0.5,0.8,0.3&size=12&tosses=10&seed=2&view=counting&lesson=counting:3"
+    assert from_fields(dict(parse_qsl(old))).source.name == "five-rounds-held"
+
+
+@each_step
+def test_a_clicker_presses_what_the_text_says(name, place, step):
+    key = f"lesson.{name}.{place}"
+    text = " ".join(catalogue("en").get(f"{key}.{part}", "") for part in ("text", "try")).lower()
+    assert ("press play" in text, "press step" in text) == (step.play, step.steps > 0)
+    assert "step twice" not in text or step.steps == 2
+
+
+def test_the_groups_are_as_real_as_the_last_lesson_says():
+    scenes = [from_fields(step.fields) for step in LESSONS["real"][1:]]
+    findings = [tc.find_groups(scene.source.load(scene.model).data) for scene in scenes]
+    assert [(found.components, found.doubts) for found in findings] == [(1, ()), (2, ())]

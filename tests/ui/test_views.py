@@ -56,6 +56,8 @@ def test_every_view(query, monkeypatch):
         visit.look(view=view, swarm=int(view == "map"), line=99)
         assert not app.run().exception, view
         shown = [element.proto.body for kind in ("html", "latex") for element in app.main.get(kind)]
+        mounted = [json.loads(component.proto.json) for component in app.main.get("bidi_component")]
+        shown += [data["markup"] for data in mounted if data.get("name") not in (None, "navigation")]
         if visit.staged:
             replies = [asked(visit, "reel", iteration=0), asked(visit, "more")]
             replies.append(asked(visit, "glimpse", edit={"place": 1, "value": 0.3, "slid": True}))

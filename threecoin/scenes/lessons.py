@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,15 @@ class Step:
     answer: int = 0  # the right one, counted from 1
     # The numbers that the step's sentences state. Each is [as shown, what it is], and is tested.
     facts: dict[str, list[str]] = field(default_factory=dict)
+    # What a clicker does before it turns the page: so many presses of Step, or Play.
+    steps: int = 0
+    play: bool = False
+    picks: dict[str, str | float] = field(default_factory=dict)  # the view's choices that its text relies on
+    sorting: str = ""  # "by eye", "count" or "again": the viewer sorts the rows, in place of a view
+
+    @property
+    def fields(self) -> dict[str, str]:
+        return dict(parse_qsl(self.scene))
 
     @property
     def numbers(self) -> dict[str, str]:

@@ -105,6 +105,8 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         except ValueError:
             raise InputError("scene_damaged", field=name, value=fields[name][:40]) from None
 
+    if (lesson := read("lesson", _lesson, None)) and upload is None:
+        fields = _with_lesson(fields, LESSONS[lesson[0]][lesson[1] - 1].fields)
     fields = {**fields, **_FORMER_VIEWS.get(fields.get("view", ""), {})}
     version = read("v", _whole, VERSION)
     if version > VERSION:
@@ -148,12 +150,21 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         view=read("view", _among([view for tab in TABS for view in scene.views(tab)]), "watch"),
         line=read("line", _whole, 0),
         language=read("lang", lambda text: _among(LANGUAGES)(text[:2].lower()), language),
-        lesson=read("lesson", _lesson, None),
+        lesson=lesson,
         presenting=read("present", _flag, False),
         groups=read("k", _groups, 0),
         keeps_strays=read("strays", _flag, False),
         shares_groups=read("found", _flag, False),
     )
+
+
+def _with_lesson(fields: Mapping[str, str], step: Mapping[str, str]) -> Mapping[str, str]:
+    """A link that names no data gets the step's. So does a version 1 link to a step that now has others."""
+    named = {name: fields[name] for name in ("example", "text", "truth") if name in fields}
+    if named and (fields.get("v") != "1" or "text" in named or named.items() <= step.items()):
+        return fields
+    kept = ("v", "lesson", "present", "lang", *(() if named else ("i", "view", "line")))
+    return {**step, **{name: fields[name] for name in kept if name in fields}}
 
 
 def _unnamed_example(model: Model, fields: Mapping[str, str]) -> str | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from threecoin.model.families.parameters import Numbers
-from threecoin.scenes.lessons import LESSONS
+from threecoin.scenes.lessons import LESSONS, Step
 from threecoin.scenes.registry import STORIES, Model
 from threecoin.scenes.sources import EXAMPLES, Example, Source
 
@@ -71,8 +71,12 @@ class Scene:
         return self.view == "fit" or (self.view == "share" and self.shares_groups)
 
     @property
+    def step(self) -> Step | None:
+        return LESSONS[self.lesson[0]][self.lesson[1] - 1] if self.lesson else None
+
+    @property
     def is_predicting(self) -> bool:
-        return self.lesson is not None and LESSONS[self.lesson[0]][self.lesson[1] - 1].choices > 0
+        return self.step is not None and self.step.choices > 0
 
     def with_example(self, name: str) -> "Scene":
         fresh = example_scene(self.story, name)

@@ -10,6 +10,7 @@ from threecoin.scenes.registry import STORIES
 from threecoin.scenes.scene import TABS, tab_of
 from threecoin.ui import navigation, widgets
 from threecoin.ui.sidebar import data_panel, start_panel, upload
+from threecoin.ui.state import course
 from threecoin.ui.state.visit import Visit, current
 from threecoin.ui.views import groups, lessons, share, starts, watch, working
 from threecoin.ui.web import wire
@@ -74,7 +75,7 @@ def _body(visit: Visit) -> None:
 
 
 def _style(visit: Visit) -> None:
-    larger = "html { font-size: clamp(17px, min(1.42vw, 2.4vh), 32px) !important; }" * visit.scene.presenting
+    larger = "html { font-size: clamp(18px, min(1.42vw, 2.4vh), 32px) !important; }" * visit.scene.presenting
     st.html(f"<style>{page_styles()}{larger}</style>")
 
 
@@ -92,7 +93,7 @@ def _set_up(visit: Visit) -> None:
         label_visibility="collapsed",
     )
     data_panel.show(visit)
-    if not visit.scene.is_about_groups:
+    if not visit.scene.is_about_groups and not course.is_sorting(visit):
         start_panel.show(visit)
 
 

@@ -39,6 +39,7 @@ class Sheet:
     headings: Sequence[str] = ()  # of further columns,
     terms: Sequence[Sequence[str]] = ()  # their cells,
     totals: Sequence[str] = ()  # and their sums over all rows
+    round: int = 0  # when it goes up or down by one, they fill in afresh
     chips: list[Chip] = field(default_factory=list)
 
     def __post_init__(self) -> None:

@@ -15,8 +15,15 @@ from threecoin.report.working.notation import Notation, Written
 
 
 def updated(story: Story) -> list[Quantity]:
-    """What an M-step works out, in order."""
-    return [quantity for quantity in story.quantities if story.is_offered(quantity)]
+    """What an M-step works out, in order. Each comes once, though shared or mirrored in a matrix."""
+    family = story.family
+    return [
+        quantity
+        for quantity in story.quantities
+        if (quantity.component == family.components - 1 or not family.shared[quantity.slot])
+        and (quantity.slot != WEIGHT or family.components > 1)
+        and quantity.columns == tuple(sorted(quantity.columns))
+    ]
 
 
 def total(value: float) -> str:

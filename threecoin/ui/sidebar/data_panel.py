@@ -18,6 +18,8 @@ _WAYS = {Example: "example", Typed: "type", Simulated: "simulate", Uploaded: "fi
 
 def show(visit: Visit) -> None:
     say, current = visit.say, _WAYS[type(visit.scene.source)]
+    if visit.scene.is_predicting:  # a simulation's truth or an example's name could give the answer away
+        current = "example"
     st.html(tag("h2", say("data.heading"), css="heading"))
     ways = {way: say(f"data.{way}") for way in _WAYS.values()}
     way = widgets.tabs(
@@ -44,7 +46,7 @@ def _summary(visit: Visit) -> None:
 def _examples(visit: Visit) -> None:
     say, source = visit.say, visit.scene.source
     names = {name: say(f"example.{name}.title") for name in EXAMPLES[visit.scene.model.name]}
-    chosen = source.name if isinstance(source, Example) else ""
+    chosen = source.name if isinstance(source, Example) and not visit.scene.is_predicting else ""
     style = {"label_visibility": "collapsed", "placeholder": say("data.choose_example")}
     widgets.menu(
         visit,
@@ -57,7 +59,7 @@ def _examples(visit: Visit) -> None:
     )
     if chosen:
         widgets.hint(say(f"example.{chosen}.why"))
-    if chosen != "book" and "book" in names:
+    if chosen != "book" and "book" in names and not visit.scene.lesson:
         book = partial(_open_example, visit, "book")
         widgets.button(visit, say("data.open_book"), book, type="tertiary", key="open-book")
 

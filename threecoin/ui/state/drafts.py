@@ -21,7 +21,6 @@ class Drafts:
 
     pasted: str = ""
     file: TriedFile | None = None
-    guesses: dict[tuple[str, int], int] = field(default_factory=dict)  # by lesson and step
     picks: dict[str, object] = field(default_factory=dict)  # the views' small choices, by widget
 
     def pick(self, name: str, options: Sequence[T], usual: T | None = None) -> T:
@@ -33,10 +32,15 @@ class Drafts:
         value = self.picks.get(name)
         return value if isinstance(value, int) else usual
 
+    def forget_picks(self, *but: str) -> None:
+        """Those that change what a view shows, unless their names begin with one of `but`."""
+        kept = (*but, "next lesson", "set-up")
+        self.picks = {name: pick for name, pick in self.picks.items() if name.startswith(kept)}
+
     def follow(self, scene: Scene) -> None:
         """Drop what was about the data that the scene's have just replaced. Refused text is never dropped."""
         model = scene.model.name
-        if isinstance(scene.source, Typed) and model not in self.refusals:
+        if isinstance(scene.source, Typed) and model not in self.refusals and not scene.lesson:
             self.typed[model] = scene.source
         if isinstance(scene.source, Simulated):
             self.simulations[model] = scene.source

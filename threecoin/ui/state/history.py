@@ -41,6 +41,11 @@ class History:
             del scenes[next(spare, 0)]
         self.scenes = scenes
 
+    def forget_latest(self, scene: Scene) -> None:
+        """If it is this one, which is back on show."""
+        if self.scenes and _work_in(self.scenes[-1]) == _work_in(scene):
+            self.scenes.pop()
+
     def pop(self) -> Scene | None:
         self._gesture = None, 0
         return self.scenes.pop() if self.scenes else None

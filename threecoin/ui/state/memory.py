@@ -16,7 +16,7 @@ from threecoin.scenes.registry import STORIES
 from threecoin.scenes.scene import Scene
 from threecoin.scenes.scene_files import open_scene, save_scene
 from threecoin.scenes.sources import Simulated, Source, Typed, Uploaded
-from threecoin.ui.state.visit import Visit
+from threecoin.ui.state.visit import BEFORE_LESSONS, Visit
 
 _MOST_ROWS_IN_THE_TAB = 300_000
 _LONGEST_DRAFT = 20_000
@@ -102,6 +102,10 @@ def _restore(visit: Visit, memory: dict[str, Any], awaited: bool) -> None:
             visit.open(scene)
     visit.history.scenes = history
     visit.parked = {name: parked for name, fields in stored["parked"].items() if (parked := scene_of(fields))}
+    if not memory["here"] and scene is not None and not scene.lesson:  # the tab has opened another link
+        visit.parked.pop(BEFORE_LESSONS, None)
+        if visit.scene.lesson:
+            visit.parked[BEFORE_LESSONS] = scene
     if memory["here"]:
         drafts.picks |= stored["picks"]
         drafts.typed |= {name: Typed(**typed) for name, typed in stored["typed"].items()}

@@ -18,7 +18,7 @@ from threecoin.scenes.links import from_query
 from threecoin.scenes.scene import Scene, example_scene
 from threecoin.scenes.setup import Setup
 from threecoin.scenes.shelf import load
-from threecoin.scenes.sources import Dataset, Source, Typed
+from threecoin.scenes.sources import Dataset, Source, Typed, Uploaded
 from threecoin.text import LANGUAGES, Words
 from threecoin.ui.state.drafts import Drafts
 from threecoin.ui.state.history import History
@@ -36,6 +36,8 @@ class Bound:
     value: Any
     apply: Callable[[Any], object]
 
+
+BEFORE_LESSONS = "before lessons"  # its name among the parked scenes
 
 # By token, for the player's questions. A visit leaves when its session does.
 VISITS: WeakValueDictionary[str, "Visit"] = WeakValueDictionary()
@@ -88,6 +90,7 @@ class Visit:
     def show(self, setup: Setup, gesture: object = None) -> None:
         """Every change of the data or of what is run comes through here."""
         self.history.note(self.scene, setup.scene, gesture)
+        self._keep_own(setup.scene)
         if setup.dataset is not self.dataset:
             self.edition += 1
             self.jobs.forget_all()
@@ -95,6 +98,31 @@ class Visit:
             self.drafts.follow(setup.scene)
         self.setup, self.cue = setup, secrets.token_hex(4)
         self.errors.clear()
+
+    def _keep_own(self, coming: Scene) -> None:
+        """What a lesson displaces stays parked until it is back, or the user's newer data replace it."""
+        now, own = self.scene, self.parked.get(BEFORE_LESSONS)
+        if coming.lesson and not now.lesson and (own is None or own.is_example or not now.is_example):
+            view = self.last_view if now.view == "lessons" else now.view
+            self.parked[BEFORE_LESSONS] = replace(now, view=view)
+        if now.lesson and not coming.lesson:
+            self.history.scenes = [scene for scene in self.history.scenes if not scene.lesson]
+            self.drafts.forget_picks()
+        newer = isinstance(coming.source, Typed | Uploaded)
+        if own and not coming.lesson and (newer or own.is_example or own.source == coming.source):
+            del self.parked[BEFORE_LESSONS]  # Undo still holds it
+
+    def come_back(self) -> None:
+        """To what a lesson displaced, just as it was left."""
+        now, own, typed = (
+            self.scene,
+            self.parked.get(BEFORE_LESSONS, example_scene()),
+            dict(self.drafts.typed),
+        )
+        self.open(replace(own, language=now.language, presenting=now.presenting))
+        self.drafts.typed |= typed
+        if now.lesson:
+            self.history.forget_latest(own)
 
     def open(self, scene: Scene) -> None:
         """Show a whole scene. If its data cannot be loaded, the current one stays."""
@@ -115,7 +143,11 @@ class Visit:
             self.errors["page"] = InputError("stored_text_refused")
 
     def undo(self) -> None:
-        if (earlier := self.history.pop()) is not None:
+        if self.scene.lesson and not any(
+            scene.lesson == self.scene.lesson for scene in self.history.scenes[-1:]
+        ):
+            self.come_back()
+        elif (earlier := self.history.pop()) is not None:
             now, remaining = self.scene, list(self.history.scenes)
             view = now.view if earlier.has_view(now.view) and now.view != "lessons" else "watch"
             story = now.story if earlier.model is now.model else earlier.story
@@ -154,6 +186,8 @@ class Visit:
 
     def retell(self, story: str) -> None:
         """Switch story. Another model's scene is parked, and comes back as it was left."""
+        if self.scene.lesson:
+            self.come_back()
         scene, fresh = self.scene, example_scene(story)
         if fresh.model is scene.model:
             self.look(story=story)
@@ -168,7 +202,6 @@ class Visit:
                 view=view,
                 language=scene.language,
                 presenting=scene.presenting,
-                lesson=None,
             )
         )
 

@@ -35,6 +35,7 @@ from threecoin.ui.web.staging import Remote, stage
 from threecoin.ui.web.wire import action
 
 _MOST_CHIPS = 9
+_MOST_SPELT_OUT = 15
 
 
 class _Working(Remote):
@@ -104,7 +105,9 @@ def show(visit: Visit) -> None:
     settled = view == "m-step" and at_the_end and run.stop == Stop.CONVERGED and not lines.is_trying(visit)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         key = "working.settled" if settled else f"working.{view}"
-        widgets.hint(say(key, i=i, next=i + 1, theta=story.equation(now.theta)))
+        few = len(story.quantities) <= _MOST_SPELT_OUT
+        theta = story.equation(now.theta) if few else say("working.values", i=i)
+        widgets.hint(say(key, i=i, next=i + 1, theta=theta))
         if view.endswith("step"):
             widgets.check(visit, "try", say("attempt.label"))
     with st.container(key=f"working-{view}"):
@@ -190,7 +193,7 @@ def _m_step(now: _Iteration) -> None:
     if not fraction.aside:
         above, below = update.terms(sheet.span, shares)
         size, whole = min(np.abs(above).max(), 1), fraction.written.below == "n"
-        sheet.headings = fraction.written.headings
+        sheet.headings, sheet.round = fraction.written.headings, place
         sheet.terms = [
             (number(a, size), f"{b:.0f}" if whole else number(b)) for a, b in zip(above, below, strict=True)
         ]
@@ -219,10 +222,15 @@ def _derivation(now: _Iteration) -> None:
     with st.container(key="derivation"):
         for n, formula in enumerate(formulas, 1):
             with st.container(key=f"derived-{'newest' if n == len(formulas) else n}"):
-                general, worked, reason = st.columns([42, 28, 30], vertical_alignment="center")
-                for column, text in ((general, formula.general), (worked, formula.worked)):
-                    if text:
-                        column.latex(rf"\textstyle {text}", width="content")
+                maths, reason = st.columns([69, 31], vertical_alignment="center")
+                with (
+                    maths,
+                    st.container(
+                        horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+                    ),
+                ):
+                    for text in filter(None, [formula.general, formula.worked]):
+                        st.latex(rf"\textstyle {text}", width="content")
                 reason.html(tag("p", formula.about, css="hint"))
     if line >= COMMON_LINES - 1:
         chips = [

@@ -2,16 +2,47 @@
 /* global PLAYER_KEYS, stage, wire */
 
 const CLICKER = { PageDown: "step", PageUp: "back", ArrowDown: "step", ArrowUp: "back" };
-const lessonButton = (name) => document.querySelector(`.st-key-lesson-${name} button`);
+const SIDEWAYS = { ArrowRight: "step", ArrowLeft: "back" }; // which some clickers send
 let tabbed = false; // someone who tabbed to a control needs its own keys; after a click, they drive the run
 
-// In a lesson the clicker turns the pages, but first runs EM where a prediction waits to be tried.
-function click(action) {
-  if (!lessonButton("next")) return stage.command(action);
-  if (action === "back") return lessonButton("previous").click();
-  const untried = wire.data.predicting && stage.present && stage.iteration() < stage.reel?.last;
-  return untried ? stage.command("run") : lessonButton("next").click();
+// In the lessons a press first takes the player where the step's text says, and only then goes to Python
+// (state/course.py). Each press waits for the page that the one before it asked for.
+const clicker = {
+  presses: [],
+
+  press(action) {
+    if (!wire.data.clicker) return stage.command(action);
+    if (this.presses.push(action) === 1) this.work();
+  },
+
+  work() {
+    const { clicker: plan, cue, stage: wanted } = wire.data;
+    const loaded = stage.present && stage.reel?.key === wanted.key && stage.cue === cue && !stage.commands.length;
+    const refused = stage.present && !stage.reel && stage.player.root.querySelector("[role=alert]");
+    if (!wire.settled || (plan?.until && wanted && !loaded && !refused)) return setTimeout(() => this.work(), 30);
+    const forward = this.presses.shift() === "step";
+    if (plan && !(plan.until && loaded && this.drive(plan, forward))) wire.say("clicker", forward ? 1 : -1);
+    if (this.presses.length) this.work();
+  },
+
+  drive({ from, until, play }, forward) {
+    const at = stage.iteration();
+    const playing = stage.player.timer !== null;
+    if (forward ? at >= Math.min(until, stage.reel.last) : at <= from && !playing) return false;
+    stage.command(forward ? (playing ? "run" : play ? "play" : "step") : play ? from : "back");
+    return true;
+  },
+};
+
+let stepOnShow;
+function followLesson() {
+  const plan = wire.data.clicker;
+  document.documentElement.toggleAttribute("data-asking", Boolean(plan?.asking) && stage.iteration() === plan.from);
+  if (String(plan?.step) !== stepOnShow && stage.player?.revealed) stage.player.reveal(false);
+  stepOnShow = String(plan?.step);
 }
+wire.listeners.push(followLesson);
+addEventListener("playermoved", followLesson);
 
 // Arrow keys move among the buttons of a tab list, or the tosses of the table.
 function rove(event) {
@@ -42,8 +73,10 @@ function onKey(event) {
     wire.say("undo");
   } else if (!(tabbed && rove(event))) {
     if (hasOwnUse(event)) return;
-    if (PLAYER_KEYS[event.key] && stage.present) stage.command(PLAYER_KEYS[event.key]);
-    else if (CLICKER[event.key] && wire.data.presenting) click(CLICKER[event.key]);
+    const { clicker: inLessons, presenting } = wire.data;
+    if (SIDEWAYS[event.key] && presenting && inLessons) clicker.press(SIDEWAYS[event.key]);
+    else if (PLAYER_KEYS[event.key] && stage.present) stage.command(PLAYER_KEYS[event.key]);
+    else if (CLICKER[event.key] && (presenting || (inLessons && event.key.startsWith("Page")))) clicker.press(CLICKER[event.key]);
     else return;
   }
   event.preventDefault();

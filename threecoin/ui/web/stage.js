@@ -48,6 +48,7 @@ const stage = {
 
   moved() {
     this.at = this.player.iteration;
+    dispatchEvent(new Event("playermoved"));
     memory.save();
     if (wire.data.stage?.remote && this.at !== wire.data.iteration) this.report();
   },

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from threecoin.scenes.links import to_query
-from threecoin.ui.state import memory
+from threecoin.ui.state import course, memory
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.components import mount
 from threecoin.ui.web.staging import announcement
@@ -71,6 +71,6 @@ def speak(visit: Visit) -> None:
         "kept": memory.kept(visit),
         "language": visit.say("html_language"),
         "presenting": scene.presenting,
-        "predicting": scene.is_predicting,
+        "clicker": course.clicker(visit),
     }
     mount("mouth", "mouth", data)
