@@ -132,6 +132,19 @@ def test_the_data_pick_the_model_say_why_and_can_be_overruled(visit, tmp_path):
     page.has_field("model", "gaussians")
 
 
+def test_a_column_that_cannot_be_fitted_is_left_out_on_the_table(visit, tmp_path):
+    rows = (
+        f"{a + 0.5},{b},{a + 0.5 + b}"
+        for a, b in zip(range(20, 0, -2), [3, 9, 4, 8, 1, 7, 2, 6, 5, 0], strict=True)
+    )
+    page = visit("model=points")
+    page.click("File")
+    page.upload(written(tmp_path, "sums.csv", "\n".join(["a,b,both", *rows])))
+    page.shows("was not loaded", "follows exactly from the other columns", within=".tc-preview")
+    select(page, "Use of “both”", "Ignored")
+    page.shows("Read as 10 points in 2 columns")
+
+
 def test_a_failed_upload_leaves_the_scene_and_points_at_the_cell(visit):
     page = upload(visit, "bad-cell.csv", "example=book&i=1")
     page.shows("was not loaded")

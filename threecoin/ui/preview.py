@@ -1,5 +1,6 @@
 """A file's preview on the page: each answer or correction is tried at once, and used if it reads."""
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -52,7 +53,13 @@ def _read(visit: Visit, tried: TriedFile, answers: dict[str, Any]) -> None:
                 visit.history.scenes = [scene for scene in visit.history.scenes if scene is not passed]
             _forget_older_readings(visit, book)
     except InputError as error:
-        tried.refusal = error.with_traceback(None)
+        if (
+            tried.attempt and tried.attempt.reading
+        ):  # read, but not fit to use: the table stays, to be corrected
+            tried.attempt = replace(tried.attempt, reading=None, problem=error.with_traceback(None))
+            tried.beside = visit.dataset
+        else:
+            tried.refusal = error.with_traceback(None)
 
 
 def _forget_older_readings(visit: Visit, book: Book) -> None:
