@@ -3,7 +3,7 @@
 from math import ceil, log
 from typing import NamedTuple
 
-from threecoin.model.starts.atlas import MOST_LISTED, Atlas
+from threecoin.model.starts.atlas import MOST_LISTED, Atlas, plane_says_all
 from threecoin.model.starts.optima import Kind, Solution
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, OTHER_COLOURS, number, percent
@@ -42,7 +42,19 @@ def cards(story: Story, atlas: Atlas) -> list[Card]:
         elif solution is others[0]:
             name, share = say("solution.others", n=len(others)), percent(sum(s.share for s in others))
             listed.append(Card(None, "…", UNLISTED, say("solution.title", name=name, share=share), []))
+    if elsewhere := _elsewhere(story, atlas):
+        title = say("solution.elsewhere", share=percent(elsewhere))
+        listed.append(Card(None, "…", UNLISTED, title, [say("solution.not_at_random")]))
     return listed
+
+
+def _elsewhere(story: Story, atlas: Atlas) -> float:
+    """The share of the plane that ends where none of the random starts did, if that can be seen."""
+    if plane_says_all(story.family) or is_ridge(atlas):
+        return 0
+    ends = atlas.cells.ends
+    share = float((atlas.solutions_of(ends.log_likelihood, ends.stop_code) < 0).mean())
+    return share if share > 1 - _NEARLY_ALL else 0
 
 
 def _name(story: Story, atlas: Atlas, solution: Solution) -> str:
@@ -84,6 +96,8 @@ def answer(story: Story, atlas: Atlas | None) -> tuple[str, str]:
     if success == 0:
         return say("matters.none"), say("matters.change_the_rest")
     needed = say("matters.needed", n=1 if success > 0.99 else ceil(log(0.01) / log(1 - success)))
+    if success >= _NEARLY_ALL and _elsewhere(story, atlas):
+        return say("matters.rarely"), say("matters.one_will_do")
     if success >= _NEARLY_ALL:
         return say("matters.no" if best.kind == Kind.MAXIMUM else "matters.flat"), say("matters.one_will_do")
     of = 10 if 0.1 <= success <= 0.9 else 100
