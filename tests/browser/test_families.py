@@ -128,6 +128,10 @@ def test_columns_are_chosen_and_a_covariance_keeps_its_mirror(visit):
     page.fill("Start Σ₁[1,3]", 0.125)
     assert start(page)[8:17].reshape(3, 3)[[0, 2], [2, 0]].tolist() == [0.125, 0.125]
     expect(page.page.locator("[data-adds]")).to_have_count(0)
+    page.click("Find groups")
+    page.page.get_by_label("Across", exact=True).select_option(label="x3")
+    page.settle()
+    assert page.charts("[chart.layout.xaxis.title.text, chart.layout.yaxis.title.text]") == [["x3", "x1"]]
 
 
 def test_a_start_too_long_for_a_link_outlives_a_reload(visit):

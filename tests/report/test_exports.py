@@ -63,8 +63,15 @@ def test_no_label_can_end_the_handouts_script_or_become_markup():
         "example=collapse&shared=1",
         "example=overlapping&lang=zh",
         "truth=0.4,0.8,0.3&size=500&tosses=6&model=bags",
+        "example=death-notices",
+        "example=two-rates&lang=zh",
+        "example=faithful&shared=1",
+        "example=pixels&lang=zh",
+        "model=answers&text=banana,b,c%0A1?0%0A011%0A110",
+        'model=answers&text==1%2B1,it\'s "x" \\n,c' + "%0A1?0%0A011%0A110" * 30,
     ],
 )
+@pytest.mark.filterwarnings("ignore:Some cells are missing")
 def test_the_python_repeats_the_run(query, tmp_path, monkeypatch):
     story, run = told(query)
     monkeypatch.chdir(tmp_path)

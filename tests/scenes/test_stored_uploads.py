@@ -7,6 +7,7 @@ import zlib
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 from threecoin.data.files import Book
 from threecoin.model.errors import InputError
 from threecoin.scenes import stored_uploads
-from threecoin.scenes.attempts import Attempt
+from threecoin.scenes.attempts import Attempt, reader_of
 from threecoin.scenes.registry import COINS
 from threecoin.scenes.scene import example_scene
 from threecoin.scenes.scene_files import open_scene, save_scene
@@ -104,3 +105,22 @@ def test_too_many_rows_are_refused_before_they_are_unpacked(field, unit):
         assert tracemalloc.get_traced_memory()[1] < 10_000_000
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("story", "table"),
+    [
+        ("answers", "pupil,Q1,Q2,Q3\nAsh,1,,1\nBirch,0,1,0"),
+        ("points", "fish,length,体重\na,1700000000.25,3\nb,1700000003.5,9\nc,1700000001,4"),
+        ("counts", "calls,count\n0,5\n1,2\n6,4"),
+    ],
+)
+def test_every_kind_of_upload_keeps_its_numbers_blanks_and_names(story, table):
+    scene = example_scene(story)
+    reading = reader_of(scene.model)(Book(table))
+    scene = replace(scene, source=Uploaded(reading.data, "own.csv", reading=reading), start=(), axes=(1, 0))
+    opened = open_scene(save_scene(scene))
+    data = opened.source.data
+    assert (data.names, opened.axes, data.size) == (reading.data.names, (1, 0), reading.data.size)
+    (name,) = data.column_names
+    np.testing.assert_array_equal(getattr(data, name), getattr(reading.data, name))

@@ -53,9 +53,7 @@ def _read(visit: Visit, tried: TriedFile, answers: dict[str, Any]) -> None:
                 visit.history.scenes = [scene for scene in visit.history.scenes if scene is not passed]
             _forget_older_readings(visit, book)
     except InputError as error:
-        if (
-            tried.attempt and tried.attempt.reading
-        ):  # read, but not fit to use: the table stays, to be corrected
+        if tried.attempt and tried.attempt.reading:  # unfit for the model: the table stays, to be corrected
             tried.attempt = replace(tried.attempt, reading=None, problem=error.with_traceback(None))
             tried.beside = visit.dataset
         else:

@@ -91,4 +91,4 @@ def current_finding(visit: Visit) -> tuple[Panels | None, bool]:
     job = finding_job(visit)
     seen, finished, found = job.news, job.finished.is_set() and not job.cancelled, job.result
     report(visit, job.name, job, seen)
-    return found and Panels(found, visit.say, visit.scene.source, visit.dataset), finished
+    return found and Panels(found, visit.say, visit.scene.source, visit.dataset, visit.scene.axes), finished

@@ -173,4 +173,8 @@ def still_figures(story: Story, run: Run) -> list[Figure]:
         chart["data"] = [
             trace | next(heads) if trace.get("meta") == "head" else trace for trace in chart["data"]
         ]
+    layout = figures[0]["layout"]
+    for place, title in enumerate(layout["annotations"]):  # the panels' titles make way for the chart's
+        title["y"] = 0.9
+        layout[f"yaxis{place + 1 if place else ''}"]["domain"] = [0, 0.9]
     return [story.picture.figure(run.theta[..., -1]), *figures]

@@ -15,6 +15,7 @@ from threecoin.report.finding.summary import Summary
 from threecoin.report.markup import asset, joined, marked, render, styles, table, tag
 from threecoin.report.stories.choose import tell
 from threecoin.report.style import MARKS, brief, number, percent
+from threecoin.scenes.scene import FIRST_AXES, Axes
 from threecoin.scenes.sources import Dataset, Example, Source, Uploaded
 from threecoin.text import Words
 
@@ -23,9 +24,11 @@ _MOST_SIDE_BY_SIDE = 4  # estimates
 
 
 class Panels:
-    def __init__(self, found: Finding, say: Words, source: Source, dataset: Dataset) -> None:
+    def __init__(
+        self, found: Finding, say: Words, source: Source, dataset: Dataset, axes: Axes = FIRST_AXES
+    ) -> None:
         self.found, self.say, self.source = found, say, source
-        self.story = tell(say, dataset, found.fit.family.like(found.data))
+        self.story = tell(say, dataset, found.fit.family.like(found.data), axes)
         self.summary = Summary(found, say, own_table.column_names(source, self.story.reader_keywords))
 
     @property
@@ -65,7 +68,7 @@ class Panels:
         )
 
     def picture(self) -> Figure:
-        return observed_and_expected(self.summary)
+        return observed_and_expected(self.summary, self.story.axes)
 
     def estimates(self) -> Markup:
         summary, theta, groups = self.summary, self.found.fit.theta, range(self.found.components)

@@ -12,19 +12,20 @@ from threecoin.report.finding.estimates import Estimate, estimates
 from threecoin.report.finding.summary import Summary
 from threecoin.report.stage.histogram import Histogram, ticks_between
 from threecoin.report.stories.choose import tell
+from threecoin.scenes.scene import Axes
 from threecoin.scenes.sources import Dataset
 
 _HEIGHT = 300
 
 
-def observed_and_expected(summary: Summary) -> Figure:
+def observed_and_expected(summary: Summary, axes: Axes) -> Figure:
     """Rows that were set aside are left out, as a far one would squeeze the rest into a single bar."""
     found, say = summary.found, summary.say
     family, theta = found.fit.family, found.fit.theta.copy()
     if found.capped:  # the fit also has stand-ins for the pile, which were never observed
         family = family.like(part(found.data, found.groups >= 0))
         theta[WEIGHT] *= found.fit.family.data.size / family.data.size
-    story = tell(say, Dataset(family.data), family)
+    story = tell(say, Dataset(family.data), family, axes)
     story.picture.close_up = True
     figure = story.picture.figure(theta)
     names = {story.name(k): summary.name(k) for k in range(found.components)}

@@ -43,6 +43,10 @@ class Picture(ABC):
     def figure(self, theta: Floats) -> Figure:
         """The same picture standing still, to show or to save as an image."""
 
+    def menus(self) -> Markup:
+        """To choose what the `figure` shows, where it cannot show everything."""
+        return Markup()
+
     def added(self, x: float, y: float) -> Typed | None:
         """The data with one more row, where a click at (x, y) can give one."""
         return None

@@ -53,15 +53,12 @@ class AnswerPicture(Picture):
         story, chances, title = self.story, theta[CHANCES].T, self.story.say("chart.fit")
         if story.tiles_across:
             hidden = axis(visible=False)
-            yaxis = hidden | {"autorange": "reversed", "scaleanchor": "x"}
-            return figure(
-                title,
-                list(map(self._tiles, range(len(chances)), chances)),
-                260,
-                True,
-                xaxis=hidden,
-                yaxis=yaxis,
+            # From the top down, below a margin for the legend.
+            yaxis = axis(
+                span=[story.tiles_across - 0.5, -0.5 - story.tiles_across / 6], visible=False, scaleanchor="x"
             )
+            tiles = [self._tiles(k, profile) for k, profile in enumerate(chances)]
+            return figure(title, tiles, 260, True, xaxis=hidden, yaxis=yaxis, showlegend=True)
         places = np.arange(1, chances.shape[1] + 1)
         traces = [
             scatter(
@@ -79,7 +76,15 @@ class AnswerPicture(Picture):
             "ticktext": [escape(n, False) for n in story.column_names],
         }
         xaxis = axis(span=[0.5, len(places) + 0.5], **named if len(places) <= _MOST_LABELS else {})
-        return figure(title, traces, 260, True, xaxis=xaxis, yaxis=axis(span=[-0.04, 1.04]), showlegend=True)
+        return figure(
+            title,
+            traces,
+            260,
+            True,
+            xaxis=xaxis,
+            yaxis=axis(span=[-0.04, 1.2], tickvals=[0, 0.25, 0.5, 0.75, 1]),
+            showlegend=True,
+        )
 
     def _tiles(self, k: int, chances: Floats) -> dict[str, Any]:
         across, cells = self.story.tiles_across, chances.tolist()
@@ -91,6 +96,8 @@ class AnswerPicture(Picture):
             "zmin": 0,
             "zmax": 1,
             "colorscale": [[0, "#f4f5f7"], [1, MARKS[k].colour]],
+            "name": self.story.name(k),
             "showscale": False,
+            "showlegend": True,
             "hoverinfo": "z",
         }

@@ -24,7 +24,8 @@ from threecoin.scenes.sources import Typed
 _MOST_MARKS = 12
 _MOST_BARS = 40
 _MOST_PATHS = 24
-_MOST_FACTORS = 8
+_MOST_FACTORS = 14
+_ABREAST = 3
 _MOST_FLIPPABLE = 2_000
 
 
@@ -135,8 +136,9 @@ class AnswerStory(Story):
         if len(factors) > _MOST_FACTORS:
             factors[_MOST_FACTORS - 3 : -1] = [r"\cdots"]
         general = r"\pi_k \prod_{d\,\in\,A_j} \mu_{kd}^{y_{jd}}(1-\mu_{kd})^{1-y_{jd}}"
-        worked = r" \times ".join([f"{theta[WEIGHT, component]:.4f}", *factors])
-        return formulas.e_step(self, theta, row, component, general, worked)
+        factors.insert(0, f"{theta[WEIGHT, component]:.4f}")
+        lines = [r" \times ".join(factors[n : n + _ABREAST]) for n in range(0, len(factors), _ABREAST)]
+        return formulas.e_step(self, theta, row, component, general, *lines)
 
 
 tell = AnswerStory

@@ -19,7 +19,7 @@ from threecoin.model.families.base import rounded
 from threecoin.model.observations import Floats
 from threecoin.model.starts.seeding import tidied
 from threecoin.report.charts.figures import Figure, axis, figure, scatter
-from threecoin.report.markup import render
+from threecoin.report.markup import joined, render, tag
 from threecoin.report.stage.histogram import ticks_between
 from threecoin.report.stage.picture import Grip, Picture, grip_slots
 from threecoin.report.stage.reel import Slots, svg_path
@@ -160,6 +160,13 @@ class PointPicture(Picture):
         rows = [*self.data.x.tolist(), self._at(x, y)[np.argsort(self.axes)].tolist()]
         lines = (" ".join(repr(value).removesuffix(".0") for value in row) for row in rows)
         return Typed(names_line(self.data.names) + "\n".join(lines))
+
+    def menus(self) -> Markup:
+        each = (
+            (self.story.say(f"axis.{name}"), self.story.chooser(side))
+            for side, name in enumerate(self.story.axis_names)
+        )
+        return joined(tag("label", name, menu, css="pick") for name, menu in each if menu)
 
     def figure(self, theta: Floats) -> Figure:
         story, marker = self.story, {"color": self._tints(theta), "size": 6}

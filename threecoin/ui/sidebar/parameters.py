@@ -49,7 +49,7 @@ def _one_component(visit: Visit, entries: list[Entry], box: Box) -> None:
     names = {k: say("name.coin", k=k + 1) for k in each}
     k = widgets.menu(visit, "true-component", say("simulate.truth_of"), names)
     places = [n for n, e in enumerate(entries) if e.component == k and sorted(e.columns) == [*e.columns]]
-    with st.container(height=210 if len(places) > 3 * _MOST_ABREAST else "content", border=False):
+    with st.container(height=185 if len(places) > 3 * _MOST_ABREAST else "content", border=False):
         for first in range(0, len(places), _MOST_ABREAST):
             with _row():
                 for place in places[first : first + _MOST_ABREAST]:

@@ -6,11 +6,12 @@ import streamlit as st
 
 from threecoin.model.families.parameters import MAX_COMPONENTS
 from threecoin.report.finding.panels import Panels
+from threecoin.report.markup import tag
 from threecoin.ui import widgets
 from threecoin.ui.downloads import finding_downloads, finding_in_python
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.waiting import current_finding
-from threecoin.ui.web.components import charts
+from threecoin.ui.web.components import charts, panel
 
 
 def show(visit: Visit) -> None:
@@ -33,6 +34,8 @@ def show(visit: Visit) -> None:
             widgets.button(visit, say("groups.set_aside"), partial(visit.look, keeps_strays=False))
     with right:
         charts(visit, "groups", [panels.picture()])
+        if menus := panels.story.picture.menus():
+            panel("axes", tag("div", menus, css="picks"))
     if estimates := panels.estimates():
         above.html(estimates)
     with st.container(horizontal=True):
