@@ -175,7 +175,7 @@ def test_an_answer_is_marked(outcome, answers):
 @pytest.mark.parametrize(
     ("query", "count"),
     [
-        ("model=answers", 2 + 2 * 6),
+        ("model=answers", 2 + 2 * 8),
         ("model=points", 2 + 2 * (2 + 3)),
         ("model=points&shared=1", 2 + 2 * 2 + 3),
     ],

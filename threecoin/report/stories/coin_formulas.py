@@ -4,6 +4,7 @@ from threecoin.model.engine.sweep import posterior
 from threecoin.model.explain.counting import log_joints
 from threecoin.model.observations import Floats
 from threecoin.report.stories.base import Formula, Story, latex, latex_from_log
+from threecoin.report.stories.formulas import share
 from threecoin.report.style import number
 
 
@@ -21,10 +22,11 @@ def e_step(story: Story, theta: Floats, row: int, k: int) -> list[Formula]:
     terms = []
     for weight, chance in theta.T:
         p, not_p = (latex(number(value, scale)) for value in (chance, 1 - chance))
-        terms.append(rf"{weight:.4f} \times ({p})^{{{heads}}} \times ({not_p})^{{{tails}}}")
-    joints = list(map(latex_from_log, log_joints(story.family, theta, rows)[0]))
+        terms.append(rf"{weight:.4f} \cdot ({p})^{{{heads}}} \cdot ({not_p})^{{{tails}}}")
+    logs = log_joints(story.family, theta, rows)[0]
+    joints = list(map(latex_from_log, logs))
     mu = posterior(story.family, theta, rows)[0][0, k]
-    result = rf"\frac{{{joints[k]}}}{{{' + '.join(joints)}}} = \mathbf{{{mu:.4f}}}"
+    result = rf"{share(logs, k)} = \mathbf{{{mu:.4f}}}"
     if story.grouped:
         term = rf"{pi}_k\,p_k^{{{h}}}(1-p_k)^{{{t}}}"
         return [

@@ -25,6 +25,7 @@ from threecoin.report.stories.base import (
     latex_from_log,
     subscripted,
 )
+from threecoin.report.stories.formulas import share
 from threecoin.report.stories.gaussian_picture import GaussianPicture
 from threecoin.report.style import MARKS, amount, number, shortest
 
@@ -115,7 +116,7 @@ class GaussianStory(Story):
             self._latex(kind, theta, component) for kind in ("weight", "mean", "variance")
         )
         y = latex(number(self.family.data.x[row], self.family.span / 100))
-        joints = [latex_from_log(value) for value in log_joints(self.family, theta, rows)[0]]
+        logs = log_joints(self.family, theta, rows)[0]
         gamma = posterior(self.family, theta, rows)[0][0, component]
         return [
             Formula(
@@ -123,13 +124,14 @@ class GaussianStory(Story):
                 r"\alpha_k\,\phi(y_j \mid \theta_k) = \frac{\alpha_k}{\sqrt{2\pi\sigma_k^2}}"
                 r"\exp\Big(-\frac{(y_j-\mu_k)^2}{2\sigma_k^2}\Big)",
                 rf"= \frac{{{weight}}}{{\sqrt{{2\pi \times {variance}}}}}"
-                rf"\exp\Big(-\frac{{({y}-({mean}))^2}}{{2 \times {variance}}}\Big) = {joints[component]}",
+                rf"\exp\Big(-\frac{{({y}-({mean}))^2}}{{2 \times {variance}}}\Big)"
+                f" = {latex_from_log(logs[component])}",
             ),
             Formula(
                 self.say("formula.responsibility"),
                 r"\hat\gamma_{jk} = \frac{\alpha_k\,\phi(y_j \mid \theta_k)}"
                 r"{\sum_k \alpha_k\,\phi(y_j \mid \theta_k)}",
-                rf"\hat\gamma_{{{j},{k}}} = \frac{{{joints[component]}}}{{{' + '.join(joints)}}}"
+                rf"\hat\gamma_{{{j},{k}}} = {share(logs, component)}"
                 rf" = \mathbf{{{gamma:.4f}}}",
             ),
         ]

@@ -204,7 +204,7 @@ def _m_step(now: _Iteration) -> None:
         sheet.chips.append(
             Chip(f"{quantities[n].symbol} = {value if known else '?'}", quantities[n].mark, n, n == place)
         )
-    _beside(now, sheet.markup(""), [fraction.formula()], shown, form)
+    _beside(now, sheet.markup(visit.say("sheet.data")), [fraction.formula()], shown, form)
     if fraction.collapses and shown:
         st.html(note(visit.say("working.collapsing", name=story.name(quantity.component)), "warning"))
 

@@ -16,6 +16,9 @@ wire.listeners.push(({ query }) => {
   setTimeout(() => {
     const box = document.querySelector(".tc-attempt input");
     if (box?.inUse && box.inUse !== box.form.dataset.about) Object.assign(box, { inUse: false, value: "" });
+    for (const formula of document.querySelectorAll(".katex-display")) {
+      if (formula.scrollWidth > formula.clientWidth) formula.tabIndex = 0; // so that keys can scroll it
+    }
     const line = new URLSearchParams(query).get("line");
     if (line !== lineInSight) document.querySelector(".st-key-derived-newest")?.scrollIntoView({ block: "nearest" });
     lineInSight = line;
