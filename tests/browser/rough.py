@@ -89,7 +89,8 @@ def check(dashboard):
     expect(page.locator("[data-testid=stException], .katex-error")).to_have_count(0)
     assert not re.search(r"\b(nan|NaN|inf|undefined)\b", page.locator("body").inner_text())
     scene = shown_scene(dashboard)
-    data, start = scene.source.load(scene.model).data, scene.model.parameters(scene.start)
+    data = scene.source.load(scene.model).data
+    start = scene.model.parameters(scene.start, data.width)
     try:
         run = tc.fit(data, start, hold=scene.hold, shared_variance=scene.shared_variance)
     except tc.InputError:
