@@ -76,7 +76,7 @@ class Slider(NamedTuple):
 
 
 class Formula(NamedTuple):
-    """In LaTeX: as the book writes it, then with this iteration's numbers."""
+    """In LaTeX, as lines of `aligned`: as the book writes it, then with this iteration's numbers."""
 
     about: str
     general: str

@@ -125,7 +125,7 @@ class GaussianStory(Story):
                 r"\exp\Big(-\frac{(y_j-\mu_k)^2}{2\sigma_k^2}\Big)",
                 rf"= \frac{{{weight}}}{{\sqrt{{2\pi \times {variance}}}}}"
                 rf"\exp\Big(-\frac{{({y}-({mean}))^2}}{{2 \times {variance}}}\Big)"
-                f" = {latex_from_log(logs[component])}",
+                rf" \\ &= {latex_from_log(logs[component])}",
             ),
             Formula(
                 self.say("formula.responsibility"),

@@ -195,7 +195,8 @@ def _m_step(now: _Iteration) -> None:
         size, whole = min(np.abs(above).max(), 1), fraction.written.below == "n"
         sheet.headings, sheet.round = fraction.written.headings, place
         sheet.terms = [
-            (number(a, size), f"{b:.0f}" if whole else number(b)) for a, b in zip(above, below, strict=True)
+            (number(a, size) if a else "0", f"{b:.0f}" if whole else number(b))
+            for a, b in zip(above, below, strict=True)
         ]
         # Nobody can be asked to add up rows that are on other pages.
         sheet.totals = fraction.totals if shown or sheet.rows.pages else ("?", "?")
