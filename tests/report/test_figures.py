@@ -42,3 +42,10 @@ def test_the_truth_keeps_its_names_and_a_swap_is_told():
     assert story.truth == approx(np.array([[0.3, 0.7], [0.9, 0.1]]))
     assert "its C is the true B, its B is the true C" in story.swapped(run.theta[..., -1])
     assert story.swapped(run.theta[:, ::-1, -1]) == ""
+
+
+def test_a_bar_has_the_colour_of_the_values_in_it_however_narrow_their_component():
+    story, run = told("model=gaussians&text=0 0.01 0.02 20 24 27 31 36 40&start=0.5,0.5,0.01,30,0.0001,400")
+    picture = story.picture
+    first_filled = int(np.argmax(picture.bars.heights > 0))
+    assert picture.slots(run.theta[..., 0])["tint"][first_filled] == "#2f7fdb"

@@ -27,6 +27,7 @@ class Bars(NamedTuple):
     title: str  # of the axis
     whole: bool = False  # whether the axis counts in whole numbers, so that curves get a dot at each
     dots: Floats = np.empty(0)  # single values, drawn along the axis
+    members: Floats = np.empty((0, 1))  # (bars, m): values that stand for those in each bar, and tint it
 
 
 def ticks_between(low: float, high: float, most: int, whole: bool = False) -> Floats:
@@ -106,13 +107,16 @@ class Histogram(Picture):
         )
 
     def slots(self, theta: Floats) -> Slots:
-        curves, edges = self.curves(theta), self.bars.edges
+        curves, members = self.curves(theta), self.bars.members
         slots = {"curve": list(map(self._path, curves)), "total": self._path(self.total(theta))}
-        shares = self.shares(theta, np.concatenate([(edges[:-1] + edges[1:]) / 2, self.bars.dots]))
+        shares = self.shares(theta, np.append(members, self.bars.dots))
+        if shares is not None:
+            of_bars = shares[: members.size].reshape(*members.shape, -1).mean(axis=1)
+            shares = np.concatenate([of_bars, shares[members.size :]])
         return {**slots, **grip_slots(self.grips(theta)), "tint": [] if shares is None else blended(shares)}
 
     def figure(self, theta: Floats) -> Figure:
-        edges, heights, title, whole, _ = self.bars
+        edges, heights, title, whole, *_ = self.bars
         outline = np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]])
         traces = [
             scatter(

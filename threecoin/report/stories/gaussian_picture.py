@@ -16,6 +16,7 @@ from threecoin.report.style import MARKS, number
 if TYPE_CHECKING:
     from threecoin.report.stories.gaussians import GaussianStory
 
+_WITHIN_A_BAR = (np.arange(8) + 0.5) / 8
 _MOST_DOTS = 60
 _ALONG_A_BELL = np.linspace(-4, 4, 41)
 
@@ -41,12 +42,15 @@ class GaussianPicture(Histogram):
         )
         margin += width  # an empty bar at each side leaves room for the tails
         edges = data.low - margin + width * np.arange(int((span + margin) / width) + 3)
-        heights = np.diff(np.append(0, count.cumsum())[np.searchsorted(x, edges)]) / data.size / width
+        below = np.append(0, count.cumsum())[np.searchsorted(x, edges)]
+        heights = np.diff(below) / data.size / width
+        ranks = below[:-1, None] + np.diff(below)[:, None] * _WITHIN_A_BAR
+        members = x[np.searchsorted(count.cumsum(), ranks).clip(0, len(x) - 1)]
         if len(x) > _MOST_DOTS:
             x = np.unique(
                 x[np.searchsorted(count.cumsum(), np.linspace(1, data.size, _MOST_DOTS)).clip(0, len(x) - 1)]
             )
-        return Bars(edges, heights, "", dots=x)
+        return Bars(edges, heights, "", dots=x, members=members)
 
     def curves(self, theta: Floats) -> list[Curve]:
         low, high = self.span
@@ -85,7 +89,7 @@ class GaussianPicture(Histogram):
                     MARKS[k],
                     "",
                     float(edge),
-                    max(shoulders[k], 0.1),
+                    min(max(shoulders[k], 0.1), 0.93),
                     number(width, width),
                 ),
             ]
