@@ -102,9 +102,9 @@ const stage = {
     this.player.root.ariaBusy = !reply || Boolean(reply.busy);
     if (reply?.frames) this.reel = reply;
     else if (reply && reply.key === wire.data.stage?.key) this.notice(reply);
-    if (reply?.key === wire.data.stage?.key ? reply?.frames : asked !== wire.data) this.sync();
-    else if (!reply || reply.busy) setTimeout(() => this.sync(), reply ? POLL : 5 * POLL);
-    else if (asked !== wire.data) this.sync();
+    const current = Boolean(reply) && reply.key === wire.data.stage?.key;
+    if ((current && reply.frames) || asked !== wire.data) this.sync();
+    else if (!current || reply.busy) setTimeout(() => this.sync(), reply ? POLL : 5 * POLL);
   },
 
   // Progress, or why there is no run, takes the place of a picture that no longer holds.
