@@ -38,7 +38,8 @@ def ask(
 def notice(visit: Visit, name: str, job: Job) -> Markup:
     """In place of a result that is not there: why not, or how far it has got."""
     if isinstance(job.error, InputError):
-        return note(job.error.message(visit.say), "error")
+        undo = render("page/undo", say=visit.say) if name == "run" and visit.history.scenes else ""
+        return note(job.error.message(visit.say), "error") + undo
     return render("page/progress", say=visit.say, name=name, job=job)
 
 
