@@ -67,7 +67,9 @@ def test_go_there_ends_at_the_values_on_the_card(visit):
 def test_a_swarm_flows_to_the_maxima_and_every_climb_is_on_the_chart(visit):
     page = visit("example=book&view=compare")
     page.choose("Example", "Two maxima")
-    page.click("Release 70 starts", "Run")
+    page.click("Release 70 starts")
+    expect(page.page.get_by_role("button", name="Pause")).to_be_visible()
+    page.click("Run")
     ends = np.sort(points(page, ".tc-flock[d^=M]"), axis=1)
     assert len(ends) == 70
     assert {tuple(end) for end in ends.round(2)} == {(0.32, 0.97), (0.05, 0.73)}
@@ -99,7 +101,7 @@ def test_on_the_ridge_the_swarm_jumps_and_the_calculator_appears(visit):
 def test_pins_take_the_typed_start_and_outlive_a_double_click_and_another_k(visit):
     page = visit("example=two-maxima&view=compare&pins=0.5,0.1,0.6/0.5,0.2,0.6")
     page.box("Start p").fill("0.9")
-    page.click("Pin this run")
+    page.click("Pin to compare")
     assert page.fields["pins"].endswith("/0.5,0.9,0.6")
     page.button("Remove pin 1").dblclick()
     assert page.fields["pins"] == "0.5,0.2,0.6/0.5,0.9,0.6"
@@ -131,3 +133,12 @@ def test_a_collapsed_run_is_called_that_and_the_verdict_offers_a_better_start(vi
     page.shows("another start does better", "higher by 2.2440")
     page.click("Use the better start", "Run")
     page.has_values("−41.0185")
+
+
+def test_a_map_on_which_the_start_hardly_matters_keeps_the_puzzles_secret_and_offers_a_contrast(visit):
+    page = visit("example=puzzle&view=map")
+    page.shows("Not here: nearly all reach the best fit.")
+    expect(page.page.locator(".tc-true-place")).to_be_hidden()
+    page.click("See data where it does")
+    page.shows("Here it does")
+    assert (page.fields["example"], page.fields["view"]) == ("two-maxima", "map")

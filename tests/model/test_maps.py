@@ -83,7 +83,7 @@ def finished(query):
 @pytest.mark.parametrize(
     ("query", "words"),
     [
-        ("example=two-maxima", "4 in 10 starts end on a lower hill. 6 random starts"),
+        ("example=two-maxima", "4 in 10 starts end on a lower hill. Try 6 random starts"),
         ("example=saddle", "Not here"),
         ("example=saxony", "Not here"),
         ("example=book", "every start gives another answer"),
@@ -92,7 +92,7 @@ def finished(query):
     ],
 )
 def test_the_headline(query, words):
-    assert words in " ".join(solutions.answer(*finished(query)))
+    assert words in " ".join(solutions.answer(*finished(query))[:2])
 
 
 @pytest.mark.parametrize("query", ["start=0,0.1,0.6", "start=1,0.1,0.6", "start=1,0.1,0.6&hold=pi"])

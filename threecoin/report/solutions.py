@@ -21,6 +21,12 @@ class Card(NamedTuple):
     lines: list[str]
 
 
+class Answer(NamedTuple):
+    headline: str
+    advice: str = ""
+    harmless: bool = False  # whether any start will do
+
+
 def colours(atlas: Atlas) -> list[str]:
     """Of each solution and, last, of any end that is none of them."""
     return [
@@ -83,24 +89,23 @@ def is_ridge(atlas: Atlas) -> bool:
     return atlas.survey.solutions[0].kind == Kind.RIDGE
 
 
-def answer(story: Story, atlas: Atlas | None) -> tuple[str, str]:
+def answer(story: Story, atlas: Atlas | None) -> Answer:
     """Whether the start matters, and how many random starts it takes to find the best fit."""
     say = story.say
     if atlas is None or not atlas.checked:
-        return say("matters.looking"), ""
+        return Answer(say("matters.looking"))
     success, best = atlas.survey.success, next((s for s in atlas.survey.solutions if s.best), None)
     if is_ridge(atlas) and success > 0.5:
-        return say("matters.ridge"), ""
+        return Answer(say("matters.ridge"))
     if best is None:
-        return say("matters.no_fit"), ""
+        return Answer(say("matters.no_fit"))
     if success == 0:
-        return say("matters.none"), say("matters.change_the_rest")
-    needed = say("matters.needed", n=1 if success > 0.99 else ceil(log(0.01) / log(1 - success)))
-    if success >= _NEARLY_ALL and _elsewhere(story, atlas):
-        return say("matters.rarely"), say("matters.one_will_do")
+        return Answer(say("matters.none"), say("matters.change_the_rest"))
     if success >= _NEARLY_ALL:
-        return say("matters.no" if best.kind == Kind.MAXIMUM else "matters.flat"), say("matters.one_will_do")
+        key = "rarely" if _elsewhere(story, atlas) else "no" if best.kind == Kind.MAXIMUM else "flat"
+        return Answer(say(f"matters.{key}"), say("matters.one_will_do"), harmless=True)
+    needed = say("matters.needed", n=ceil(log(0.01) / log(1 - success)))
     of = 10 if 0.1 <= success <= 0.9 else 100
     lower = all(s.kind == Kind.MAXIMUM or s.share < 0.03 for s in atlas.survey.solutions)
     n = min(round((1 - success) * of), of - 1)
-    return say("matters.lower" if lower else "matters.missed", n=n, of=of), needed
+    return Answer(say("matters.lower" if lower else "matters.missed", n=n, of=of), needed)

@@ -42,6 +42,7 @@ class Surroundings:
     swarm: list[Sketch] = field(default_factory=list)
     pins: list[Pinned] = field(default_factory=list)
     aside: Aside | None = None
+    offers_contrast: bool = False  # whether to offer data on which the start does matter
 
 
 class Plane(Show):
@@ -106,9 +107,12 @@ class Plane(Show):
             len(cells.y), -1
         )
         key = "plane.ends" if max(reached.shape) == SIZES[-1] else "plane.ends_coarse"
-        return painted(
-            reached, [f"{colour}4a" for colour in solutions.colours(atlas)], say(key, n=max(reached.shape))
-        )
+        # A sliver, such as the diagonal, needs more colour than a field to be seen.
+        tints = [
+            colour + ("4a" if (reached == place).mean() > 0.03 or colour == solutions.UNLISTED else "b0")
+            for place, colour in enumerate(solutions.colours(atlas))
+        ]
+        return painted(reached, tints, say(key, n=max(reached.shape)))
 
     def _summits(self, cards: list[solutions.Card]) -> list[tuple[solutions.Card, float, float]]:
         """Each maximum where the map's runs most often end in it, which is twice over for mirror images."""
@@ -179,6 +183,8 @@ class Plane(Show):
             ],
             pin_colour=_PIN_COLOUR,
             truth=None if story.truth is None or self.open_ended else self.points(story.truth),
+            secret=story.dataset.text is not None,  # a puzzle's truth waits for Reveal
+            offers_contrast=around.offers_contrast,
             own=self._own(),
         )
 

@@ -54,18 +54,14 @@ def _examples(visit: Visit) -> None:
         say("data.example"),
         names,
         chosen,
-        partial(_open_example, visit),
+        visit.open_example,
         **style,
     )
     if chosen:
         widgets.hint(say(f"example.{chosen}.why"))
     if chosen != "book" and "book" in names and not visit.scene.lesson:
-        book = partial(_open_example, visit, "book")
+        book = partial(visit.open_example, "book")
         widgets.button(visit, say("data.open_book"), book, type="tertiary", key="open-book")
-
-
-def _open_example(visit: Visit, name: str) -> None:
-    visit.open(visit.scene.with_example(name))
 
 
 def _typed(visit: Visit) -> None:

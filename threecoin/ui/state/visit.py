@@ -129,6 +129,9 @@ class Visit:
         same = (scene.source, scene.model) == (self.scene.source, self.scene.model)
         self.show(Setup.of(scene, self.dataset if same else load(scene.source, scene.model, self.dataset)))
 
+    def open_example(self, name: str) -> None:
+        self.open(self.scene.with_example(name))
+
     def open_stored(self, scene: Scene) -> None:
         """Text that an earlier release read and this one refuses goes into the box, beside the reason."""
         try:

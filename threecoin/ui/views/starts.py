@@ -23,6 +23,7 @@ from threecoin.report.stage.plane import Pinned, Plane, Surroundings
 from threecoin.report.stories.base import Story
 from threecoin.scenes.scene import MAX_PINS, Pin, Scene
 from threecoin.scenes.setup import Setup
+from threecoin.scenes.sources import Example
 from threecoin.scenes.spread import spreads
 from threecoin.ui.offers import simulation_for
 from threecoin.ui.state import results
@@ -33,6 +34,7 @@ from threecoin.ui.web.wire import action
 
 _AT_THE_END = 10**9
 _BACKGROUNDS = ("map", "time", "landscape")
+_WHERE_IT_MATTERS = {"coins": "two-maxima", "gaussians": "lesser-maximum"}
 _CALCULATOR = {"pi": 0.5, "p": 0.4, "q": 0.7}
 
 
@@ -168,6 +170,7 @@ def _plane(visit: Visit, run: Run, found: dict[str, Any]) -> Plane:
         found.get("swarm") or [],
         found.get("pins") or [],
         aside,
+        isinstance(scene.source, Example) and scene.model.name in _WHERE_IT_MATTERS and not scene.lesson,
     )
     waiting = len(scene.pins) - len(around.pins) if found.get("pins") is not None else 0
     controls = _controls(visit, story, scene.view if aside else view, on_ridge, waiting)
@@ -214,6 +217,12 @@ def show(visit: Visit) -> None:
 def _background(visit: Visit, view: str) -> None:
     if view in visit.scene.views("starts"):
         visit.look(view=view)
+
+
+@action("where-it-matters")
+def _where_it_matters(visit: Visit, _: Any) -> None:
+    if name := _WHERE_IT_MATTERS.get(visit.scene.model.name):
+        visit.open_example(name)
 
 
 @action("swarm")

@@ -54,6 +54,7 @@ addEventListener("click", ({ target, detail }) => {
     if (detail > 1 && "once" in button.dataset) return; // the second half of a double click would hit its successor
     button.closest("[popover]:popover-open")?.hidePopover();
     wire.say(button.dataset.act, JSON.parse(button.dataset.value ?? "null"));
+    if ("plays" in button.dataset) stage.command("play");
   } else if (target.closest?.("[role=option], .stButton button, .stCheckbox")) {
     wire.giveWay();
   }
