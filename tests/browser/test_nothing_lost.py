@@ -129,7 +129,7 @@ def test_a_typos_message_stays_for_as_long_as_the_typo(visit):
         page.page.reload()
     page.settle()
     page.type_data("HHHTTTHHHTTT")
-    page.fill("Tosses per trial", 3)
+    page.fill("Regroup into trials of", 3)
     page.shows("Read as 4 trials of 3 tosses, 6 heads")
     expect(page.page.locator(".tc-face")).to_have_count(12)
 

@@ -31,7 +31,7 @@ class Rows(NamedTuple):
 def rows_on_show(story: Story, most: int, page: int = 0) -> Rows:
     """Only these are ever computed, so the table costs the same however long the data."""
     family, say, n = story.family, story.say, len(story.family.data)
-    if n <= most + 1:
+    if n <= most + 2:
         return Rows(*_listed(story, np.arange(n), numbered=False), "", 0, 0)
     pages = -(-n // most)
     if page := min(max(page, 0), pages):

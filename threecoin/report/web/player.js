@@ -102,6 +102,7 @@ class Player {
 
   show(frame, pace, figures = this.reel.figures, hurried = false) {
     this.scrubber.value = this.iteration;
+    this.root.toggleAttribute("data-ended", this.iteration >= Number(this.scrubber.max));
     if (frame === this.frame) return;
     const animated = !matchMedia("(prefers-reduced-motion: reduce)").matches;
     const results = pace === "step" && animated ? [...this.root.querySelectorAll("[data-flies]")] : [];
@@ -130,7 +131,6 @@ class Player {
   reveal(revealed) {
     this.revealed = Boolean(revealed);
     this.root.toggleAttribute("data-revealed", this.revealed);
-    this.root.querySelector("[data-reveal]")?.setAttribute("aria-pressed", this.revealed);
     this.plot();
   }
 
