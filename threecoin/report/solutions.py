@@ -11,6 +11,7 @@ from threecoin.report.style import GREY, OTHER_COLOURS, number, percent
 UNLISTED = OTHER_COLOURS[MOST_LISTED]
 _GREYS = {Kind.EQUAL: "#464b55", Kind.SADDLE: "#686d77", Kind.COLLAPSED: "#b4b8bf", Kind.SPIKE: "#9a7b5c"}
 _NEARLY_ALL = 0.98  # the starts with two equal components are a hundredth of a map
+_VISIBLE = 0.005  # of the plane
 
 
 class Card(NamedTuple):
@@ -60,7 +61,7 @@ def _elsewhere(story: Story, atlas: Atlas) -> float:
         return 0
     ends = atlas.cells.ends
     share = float((atlas.solutions_of(ends.log_likelihood, ends.stop_code) < 0).mean())
-    return share if share > 1 - _NEARLY_ALL else 0
+    return share if share > _VISIBLE else 0
 
 
 def _name(story: Story, atlas: Atlas, solution: Solution) -> str:

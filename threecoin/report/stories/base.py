@@ -243,9 +243,9 @@ class Story(ABC):
         return ", ".join(written + ["…"] * (unlisted or len(listed) > _MOST_IN_A_LINE))
 
     def lines(self, theta: Floats) -> list[str]:
-        """The same, a line per component."""
-        each = range(self.family.components)
-        return [self.equation(theta, [q for q in self.featured if q.component == k]) for k in each]
+        """The same, a line per component. A matrix would not fit."""
+        each, brief = range(self.family.components), [q for q in self.featured if len(q.columns) < 2]
+        return [self.equation(theta, [q for q in brief if q.component == k]) for k in each]
 
     @property
     def grouped(self) -> bool:
