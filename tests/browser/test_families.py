@@ -174,3 +174,9 @@ def test_the_picture_fits_a_projector_and_axe_finds_nothing(visit, example):
         assert page.page.get_by_test_id(part).evaluate("part => part.scrollHeight - part.clientHeight") <= 1
     found = Axe().run(page.page, context=".tc-stage").response["violations"]
     assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found] == []
+
+
+def test_many_solutions_leave_room_for_the_climbs(visit):
+    page = visit("example=three-clouds&view=map")
+    assert page.page.locator(".tc-card").count() > 4
+    assert page.page.locator(".tc-ends .tc-chart").bounding_box()["height"] > 90

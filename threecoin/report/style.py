@@ -60,9 +60,9 @@ def brief(value: float) -> str:
 def percent(share: float, places: int = 0) -> str:
     """Never rounded to a flat 0% or 100% that it is not."""
     least = 10.0 ** -(places + 2)
-    if 1e-9 < share < least / 2:
+    if 1e-9 < share <= least / 2:
         return f"<{least:.{places}%}"
-    if 1 - least / 2 < share < 1 - 1e-9:
+    if 1 - least / 2 <= share < 1 - 1e-9:
         return f">{1 - least:.{places}%}"
     return f"{share:.{places}%}"
 
