@@ -2,10 +2,11 @@
 
 import sys
 
-from benchmarks import engine, families, finding, hall, page, reading
+from benchmarks import engine, families, finding, hall, page, reading, rivals
 
 PARTS = {
     "engine": engine.main,
+    "rivals": rivals.main,
     "families": families.main,
     "reading": reading.main,
     "page": page.main,
