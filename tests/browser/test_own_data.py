@@ -55,7 +55,7 @@ def test_an_unclear_file_is_asked_about_one_thing_at_a_time(visit):
     page.click("c")
     page.shows("Does a column say how often each row occurred?")
     page.click("No, each row counts once")
-    page.shows("2 trials of 12 to 15 tosses, 7 heads")
+    page.shows("2 trials of 12 to 15 tosses, 7 heads", "Heads stand for “a”.")
     assert roles(page) == ["Heads", "Ignored", "Tosses"]
     select(page, "Use of “c”", "Ignored")
     select(page, "Use of “b”", "Ignored")

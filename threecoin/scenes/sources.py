@@ -34,7 +34,6 @@ class Dataset:
     text: str | None = None  # as typed, if the rows are exactly what it says
     truth: Floats | None = None  # the theta that a simulation drew from
     hidden: Integers | None = None  # the component that it drew for each row
-    heads_name: str = ""  # what the user's file calls heads
     published: Published | None = None
     editable: bool = False  # whether a click may turn them into typed text, which goes into the address
 
@@ -110,13 +109,13 @@ class Uploaded:
 
     data: Observations
     name: str
-    heads_name: str = ""
+    heads_name: str = ""  # what the user's file calls heads
     notes: tuple["Note", ...] = ()  # from the reader, on rows left out
     reading: "Reading[Any] | None" = None  # with the user's own table, which a version 1 scene file lacks
     book: "Book | None" = None  # the file itself, to read another way; a scene file does not keep it
 
     def load(self, model: Model) -> Dataset:
-        return Dataset(self.data, heads_name=self.heads_name)
+        return Dataset(self.data)
 
 
 Source = Example | Typed | Simulated | Uploaded

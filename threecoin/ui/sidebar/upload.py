@@ -53,6 +53,8 @@ def choose(visit: Visit) -> None:
     if not isinstance(source, Uploaded):
         return
     widgets.hint(say("upload.on_show", name=source.name))
+    if source.heads_name:
+        widgets.hint(say("data.heads_means", name=source.heads_name))
     if source.reading and source.reading.columns:
         widgets.button(visit, say("upload.check"), partial(_check, visit), width="stretch")
     if visit.scene.view != "fit":
