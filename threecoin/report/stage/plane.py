@@ -109,7 +109,7 @@ class Plane(Show):
         key = "plane.ends" if max(reached.shape) == SIZES[-1] else "plane.ends_coarse"
         # A sliver, such as the diagonal, needs more colour than a field to be seen.
         tints = [
-            colour + ("4a" if (reached == place).mean() > 0.03 or colour == solutions.UNLISTED else "b0")
+            colour + ("4a" if (reached == place).mean() > 0.03 or colour == solutions.UNLISTED else "70")
             for place, colour in enumerate(solutions.colours(atlas))
         ]
         return painted(reached, tints, say(key, n=max(reached.shape)))
