@@ -17,7 +17,14 @@ function chartTemplate(chart) {
   return {
     layout: {
       font: { family: style.fontFamily, size, color: ink },
-      title: { x: 0, xref: "container", y: 1, yanchor: "top", pad: { t: 7, l: 2 }, font: { size: size + 1, weight: 600 } },
+      title: {
+        x: 0,
+        xref: "container",
+        y: 1,
+        yanchor: "top",
+        pad: { t: 7, l: 2 },
+        font: { size: size + 1, weight: 600 },
+      },
       colorway: [ink],
       paper_bgcolor: paper,
       plot_bgcolor: paper,
@@ -62,7 +69,11 @@ function drawNow(chart, { figure: { data, layout }, saveLabel, hurried }) {
   const template = chartTemplate(chart);
   const size = template.layout.font.size;
   const left = Math.round(size * (0.8 + 0.55 * Math.max(layout.meta.room, saveLabel ? 5 : 4)));
-  const bare = { t: layout.annotations?.length || layout.showlegend ? size * 1.5 : 6, b: size * (layout.xaxis?.title?.text ? 2.9 : 1.6), r: 14 };
+  const bare = {
+    t: layout.annotations?.length || layout.showlegend ? size * 1.5 : 6,
+    b: size * (layout.xaxis?.title?.text ? 2.9 : 1.6),
+    r: 14,
+  };
   const sized = {
     ...structuredClone(layout),
     template,
@@ -79,7 +90,8 @@ function drawNow(chart, { figure: { data, layout }, saveLabel, hurried }) {
   }
   const traces = JSON.stringify(data.map((trace) => [trace.type, trace.visible, Object.keys(trace)]));
   const frame = JSON.stringify(sized);
-  const onlyLines = chart.data && traces === chart.traces && !layout.showlegend && data.every((trace) => trace.type === "scatter");
+  const onlyLines =
+    chart.data && traces === chart.traces && !layout.showlegend && data.every((trace) => trace.type === "scatter");
   clearTimeout(chart.later);
   if (onlyLines && (hurried || frame === chart.frame)) {
     // Leaving the axes alone takes a third of the time. It fails only on a chart that has left the page.
@@ -94,7 +106,9 @@ function drawNow(chart, { figure: { data, layout }, saveLabel, hurried }) {
 
 function newCell(saveButtons) {
   const cell = document.createElement("div");
-  const chart = cell.appendChild(Object.assign(document.createElement("div"), { className: "tc-chart", role: "figure" }));
+  const chart = cell.appendChild(
+    Object.assign(document.createElement("div"), { className: "tc-chart", role: "figure" }),
+  );
   for (const format of saveButtons ? ["png", "svg"] : []) {
     const button = cell.appendChild(document.createElement("button"));
     button.textContent = format.toUpperCase();

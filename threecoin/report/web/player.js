@@ -79,7 +79,9 @@ class Player {
     this.iteration = Math.max(0, Math.min(this.reel.last, to));
     const known = [...this.frames.keys()];
     // With nobody to ask for the frames between, a move goes on to the next that there is.
-    const onward = this.hooks.fetchFrames ? known : known.filter((i) => (i - this.iteration) * (this.iteration - from) >= 0);
+    const onward = this.hooks.fetchFrames
+      ? known
+      : known.filter((i) => (i - this.iteration) * (this.iteration - from) >= 0);
     const nearest = onward.reduce((a, b) => (Math.abs(b - this.iteration) < Math.abs(a - this.iteration) ? b : a));
     if (!this.hooks.fetchFrames) this.iteration = nearest;
     this.scrubber.max = this.reel.last;
@@ -143,7 +145,11 @@ class Player {
     };
     const changes = { past: until, head: () => heads.shift(), truth: () => ({ visible: this.revealed }) };
     this.figures.forEach(({ data, layout }, place) => {
-      plot(this.charts[place], { layout, data: data.map((trace) => ({ ...trace, ...changes[trace.meta]?.(trace) })) }, { hurried });
+      plot(
+        this.charts[place],
+        { layout, data: data.map((trace) => ({ ...trace, ...changes[trace.meta]?.(trace) })) },
+        { hurried },
+      );
     });
   }
 }

@@ -35,7 +35,8 @@ function painter(root) {
   const bound = {};
   for (const element of root.querySelectorAll("[data-bind]")) {
     const slots = {};
-    for (const [what, slot] of element.dataset.bind.split(" ").map((pair) => pair.split(":"))) (slots[slot] ??= []).push(what);
+    for (const [what, slot] of element.dataset.bind.split(" ").map((pair) => pair.split(":")))
+      (slots[slot] ??= []).push(what);
     for (const [slot, whats] of Object.entries(slots)) (bound[slot] ??= []).push({ element, whats });
   }
   return (slots) => {

@@ -30,7 +30,11 @@ const drag = {
   },
 };
 
-const numberEdit = (input) => ({ place: Number(input.dataset.place), value: input.valueAsNumber, slid: input.type === "range" });
+const numberEdit = (input) => ({
+  place: Number(input.dataset.place),
+  value: input.valueAsNumber,
+  slid: input.type === "range",
+});
 
 addEventListener("input", ({ target }) => {
   if (!target.matches?.("[data-place], input[data-act]")) return;
@@ -68,7 +72,10 @@ addEventListener("pointerdown", (event) => {
   event.preventDefault();
   document.activeElement?.blur();
   const box = area.getBoundingClientRect();
-  const share = ({ clientX, clientY }) => ({ x: (clientX - box.left) / box.width, y: (box.bottom - clientY) / box.height });
+  const share = ({ clientX, clientY }) => ({
+    x: (clientX - box.left) / box.width,
+    y: (box.bottom - clientY) / box.height,
+  });
   const pressed = share(event);
   const held = grip.contains(event.target) ? gripPlace(grip) : pressed;
   const i = stage.player.iteration;
@@ -79,7 +86,8 @@ addEventListener("pointerdown", (event) => {
   const done = new AbortController();
   area.setPointerCapture(event.pointerId);
   addEventListener("pointermove", move, { signal: done.signal });
-  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (done.abort(), drag.end()), { signal: done.signal });
+  for (const type of ["pointerup", "pointercancel"])
+    addEventListener(type, () => (done.abort(), drag.end()), { signal: done.signal });
   if (held === pressed) move(event);
 });
 
@@ -108,7 +116,10 @@ addEventListener("keydown", (event) => {
   const [across, up] = NUDGES[event.key].map((way) => way * (event.shiftKey ? 0.1 : upright ? 0.01 : 0.015));
   if (upright && across) return grip[across > 0 ? "nextElementSibling" : "previousElementSibling"]?.focus();
   // Quick presses add up, although the grip has not yet been drawn where the last one left it.
-  const from = (wire.settled && !stage.glimpsed && !stage.asking ? null : grip.nudged) ?? { ...gripPlace(grip), i: stage.player.iteration };
+  const from = (wire.settled && !stage.glimpsed && !stage.asking ? null : grip.nudged) ?? {
+    ...gripPlace(grip),
+    i: stage.player.iteration,
+  };
   const flat = !("plane" in grip.dataset);
   grip.nudged = { grip: grip.dataset.grip, x: from.x + across + (flat ? up : 0), y: from.y + up, i: from.i };
   drag.move(grip.nudged);

@@ -15,16 +15,30 @@ function checkFile(event) {
   wire.say("refuse-file", { box: rules.box, name: file.name, known });
 }
 
-const inPreview = (selector, listener) => (event) => event.target.closest?.(`.tc-preview ${selector}`) && listener(event);
+const inPreview = (selector, listener) => (event) =>
+  event.target.closest?.(`.tc-preview ${selector}`) && listener(event);
 
 addEventListener("change", checkFile, true);
 addEventListener("drop", checkFile, true);
 // The second half of a double click would land on the next question, or undo the first half.
-addEventListener("click", inPreview("button", (event) => event.detail > 1 && event.stopImmediatePropagation()), true);
-addEventListener("change", inPreview("select", ({ target }) => wire.say("preview", JSON.parse(target.selectedOptions[0].dataset.value))));
-addEventListener("input", inPreview("input", ({ target }) => (target.inUse = true)));
-addEventListener("submit", inPreview("form", (event) => {
-  event.preventDefault();
-  const { name, valueAsNumber } = event.target.querySelector("input");
-  wire.say("preview", { answer: ["set", name, Math.round(valueAsNumber) || 0], asked: null });
-}));
+addEventListener(
+  "click",
+  inPreview("button", (event) => event.detail > 1 && event.stopImmediatePropagation()),
+  true,
+);
+addEventListener(
+  "change",
+  inPreview("select", ({ target }) => wire.say("preview", JSON.parse(target.selectedOptions[0].dataset.value))),
+);
+addEventListener(
+  "input",
+  inPreview("input", ({ target }) => (target.inUse = true)),
+);
+addEventListener(
+  "submit",
+  inPreview("form", (event) => {
+    event.preventDefault();
+    const { name, valueAsNumber } = event.target.querySelector("input");
+    wire.say("preview", { answer: ["set", name, Math.round(valueAsNumber) || 0], asked: null });
+  }),
+);

@@ -60,8 +60,14 @@ function rove(event) {
 
 function hasOwnUse({ target, key }) {
   if (key.startsWith("Page")) return false;
-  if (target.matches("[role=combobox]")) return target.ariaExpanded === "true" || (tabbed && !["ArrowLeft", "ArrowRight"].includes(key));
-  if (target.closest("textarea, select, .tc-sheet, input:not(.tc-scrubber, [type=checkbox]), [role=listbox], [role=grid], [role=slider]")) return true;
+  if (target.matches("[role=combobox]"))
+    return target.ariaExpanded === "true" || (tabbed && !["ArrowLeft", "ArrowRight"].includes(key));
+  if (
+    target.closest(
+      "textarea, select, .tc-sheet, input:not(.tc-scrubber, [type=checkbox]), [role=listbox], [role=grid], [role=slider]",
+    )
+  )
+    return true;
   return tabbed && Boolean(target.closest(key === " " ? "button, input, summary" : "[role=radiogroup], .tc-table"));
 }
 
@@ -76,7 +82,8 @@ function onKey(event) {
     const { clicker: inLessons, presenting } = wire.data;
     if (SIDEWAYS[event.key] && presenting && inLessons) clicker.press(SIDEWAYS[event.key]);
     else if (PLAYER_KEYS[event.key] && stage.present) stage.command(PLAYER_KEYS[event.key]);
-    else if (CLICKER[event.key] && (presenting || (inLessons && event.key.startsWith("Page")))) clicker.press(CLICKER[event.key]);
+    else if (CLICKER[event.key] && (presenting || (inLessons && event.key.startsWith("Page"))))
+      clicker.press(CLICKER[event.key]);
     else return;
   }
   event.preventDefault();

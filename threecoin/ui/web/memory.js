@@ -4,7 +4,10 @@
 /* exported memory */
 
 const KEPT = "threecoin";
-const EMBEDDING = location.search.slice(1).split("&").filter((field) => field.startsWith("embed"));
+const EMBEDDING = location.search
+  .slice(1)
+  .split("&")
+  .filter((field) => field.startsWith("embed"));
 const withoutIteration = (query) => query.replace(/&i=\d+/, "");
 
 function store(action) {
@@ -27,7 +30,13 @@ const memory = {
 
   snapshot() {
     const unsent = document.querySelector(".st-key-typed textarea")?.value;
-    return { visit: wire.data.visit, kept: wire.data.kept, address: this.address(), iteration: stage.iteration(), unsent };
+    return {
+      visit: wire.data.visit,
+      kept: wire.data.kept,
+      address: this.address(),
+      iteration: stage.iteration(),
+      unsent,
+    };
   },
 
   address() {

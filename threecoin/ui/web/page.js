@@ -48,19 +48,27 @@ wire.listeners.push((data) => {
   memory.keepOwn(data.kept.own);
 });
 
-addEventListener("click", ({ target, detail }) => {
-  const button = target.closest?.("button[data-act]");
-  if (button) {
-    if (detail > 1 && "once" in button.dataset) return; // the second half of a double click would hit its successor
-    button.closest("[popover]:popover-open")?.hidePopover();
-    wire.say(button.dataset.act, JSON.parse(button.dataset.value ?? "null"));
-    if ("plays" in button.dataset) stage.command("play");
-  } else if (target.closest?.("[role=option], .stButton button, .stCheckbox")) {
-    wire.giveWay();
-  }
-}, true);
+addEventListener(
+  "click",
+  ({ target, detail }) => {
+    const button = target.closest?.("button[data-act]");
+    if (button) {
+      if (detail > 1 && "once" in button.dataset) return; // the second half of a double click would hit its successor
+      button.closest("[popover]:popover-open")?.hidePopover();
+      wire.say(button.dataset.act, JSON.parse(button.dataset.value ?? "null"));
+      if ("plays" in button.dataset) stage.command("play");
+    } else if (target.closest?.("[role=option], .stButton button, .stCheckbox")) {
+      wire.giveWay();
+    }
+  },
+  true,
+);
 
-addEventListener("keydown", ({ target, key }) => key === "Enter" && target.ariaExpanded === "true" && wire.giveWay(), true);
+addEventListener(
+  "keydown",
+  ({ target, key }) => key === "Enter" && target.ariaExpanded === "true" && wire.giveWay(),
+  true,
+);
 const isTypedInto = (target) => target.matches?.(".stTextArea textarea, .stNumberInput input");
 addEventListener("input", ({ target }) => isTypedInto(target) && (target.edited = true));
 addEventListener("focusout", ({ target }) => target.edited && ((target.edited = false), wire.giveWay()));

@@ -68,7 +68,8 @@ const stage = {
     const current = wire.settled && this.reel?.key === wire.data.stage?.key && this.cue === wire.data.cue;
     if (!this.present || !this.reel || this.player.reel !== this.reel || (wire.connected && !current)) return;
     for (const action of this.commands.splice(0)) {
-      if (wire.data.stage.halves && ["step", "back"].includes(action)) wire.say("half-step", action === "step" ? 1 : -1);
+      if (wire.data.stage.halves && ["step", "back"].includes(action))
+        wire.say("half-step", action === "step" ? 1 : -1);
       else this.player.act(action);
     }
   },

@@ -29,7 +29,8 @@ const wire = {
   takeTurn(unsure) {
     clearTimeout(this.givingWay);
     this.givingWay = null;
-    if (unsure) this.say("rest"); // once this is heard, so has the widget been
+    if (unsure)
+      this.say("rest"); // once this is heard, so has the widget been
     else if (this.outbox.length) this.flush();
   },
 

@@ -9,7 +9,10 @@ addEventListener("submit", (event) => {
 });
 
 // A redraw must not wipe what is being typed; the next question must.
-addEventListener("input", ({ target }) => target.closest?.(".tc-attempt") && (target.inUse = target.form.dataset.about));
+addEventListener(
+  "input",
+  ({ target }) => target.closest?.(".tc-attempt") && (target.inUse = target.form.dataset.about),
+);
 
 let lineInSight = null;
 wire.listeners.push(({ query }) => {
