@@ -13,7 +13,11 @@ from tests.server import serve
 HERE = Path(__file__).parent
 FRAME_MILLISECONDS = 80
 # Stops every animation at a moment, so that frames are evenly spaced however slow the screenshots are.
-SEEK = "(time) => document.getAnimations().forEach((each) => (each.pause(), (each.currentTime = time)))"
+SEEK = """(time) => document.getAnimations().forEach((each) => {
+  if (time >= each.effect.getComputedTiming().endTime) return each.finish();
+  each.pause();
+  each.currentTime = time;
+})"""
 
 
 def animation(dashboard):
