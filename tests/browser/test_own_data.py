@@ -66,7 +66,7 @@ def test_an_unclear_file_is_asked_about_one_thing_at_a_time(visit):
 
 def test_the_reading_is_corrected_on_the_table(visit):
     page = upload(visit, "absent-pupil.csv")
-    page.click("Repeats of one toss? Add them up")
+    page.click("The same trial repeated? Add them up")
     assert struck(page) == ["Birch"]
     select(page, "Use of “Q3”", "Ignored")
     page.shows("Read as 2 trials of 2 tosses, 3 heads")
