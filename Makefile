@@ -22,7 +22,7 @@ test: check
 	$(BIN)/python -m tests.chromium
 	$(BIN)/python -m tests.firefox
 	$(BIN)/python -m tests.network
-	$(BIN)/pytest tests/browser
+	$(BIN)/pytest --numprocesses auto --maxprocesses 2 tests/browser
 
 benchmark: .venv/ready-to-test
 	$(BIN)/python -m tests.chromium
