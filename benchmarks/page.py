@@ -22,6 +22,8 @@ from threecoin.text import Words
 PLAIN = [sys.executable, "-m", "streamlit", "run", str(ROOT / "benchmarks" / "plain_page.py")]
 PLAIN += ["--server.address", "127.0.0.1", "--browser.gatherUsageStats", "false"]
 
+ANSWERS = "model=answers&columns=6&truth=0.4,0.6,0.9,0.7,0.8,0.2,0.3,0.4,0.2,0.3,0.1,0.8,0.9,0.6"
+POINTS = "model=points&columns=2&truth=0.4,0.6,0,0,4,2,1,0.5,0.5,1,1,-0.3,-0.3,2"
 INPUTS = {
     "12 trials": "truth=0.3,0.7,0.2&size=12&tosses=9&seed=11",
     "a million trials": "truth=0.3,0.7,0.2&size=1000000&tosses=9&seed=12",
@@ -30,6 +32,10 @@ INPUTS = {
     "a million values": "model=gaussians&truth=0.3,0.7,0,6,1,2&size=1000000&seed=15&start=0.5,0.5,1,2,4,4",
     "200 counts": "model=counts&size=200&seed=16&truth=0.4,0.6,1.5,6",
     "a million counts": "model=counts&size=1000000&seed=17&truth=0.4,0.6,1.5,4",
+    "200 rows of answers": f"{ANSWERS}&size=200&seed=18",
+    "a million rows of answers": f"{ANSWERS}&size=1000000&seed=19",
+    "300 points": f"{POINTS}&size=300&seed=20",
+    "a million points": f"{POINTS}&size=1000000&seed=21",
 }
 
 # Acts, then waits until all that `selector` finds has changed, and a frame has been painted.
