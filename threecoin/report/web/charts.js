@@ -60,7 +60,8 @@ function plot(chart, figure, { saveLabel, hurried } = {}) {
   requestAnimationFrame(() =>
     setTimeout(() => {
       chart.due = false;
-      if (window.Plotly && chart.offsetWidth && chart.offsetHeight) drawNow(chart, chart.wanted);
+      if (!window.Plotly) dispatchEvent(new Event("plotlywanted"));
+      else if (chart.offsetWidth && chart.offsetHeight) drawNow(chart, chart.wanted);
     }),
   );
 }

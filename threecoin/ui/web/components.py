@@ -10,14 +10,16 @@ from threecoin.report.charts.figures import Figure
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.assets import PREFIX, script_names
 
-# The first component to be drawn fetches the page's script and plotly.js, both from this server.
+# The first component to be drawn fetches the page's script. Starting plotly.js holds the browser up,
+# so that waits until the rest of a view is painted. Both come from this server.
 _LOADER = """export default function (component) {
   const folder = location.pathname.replace(/\\/?$/, "/") + "%(prefix)s/scripts/";
   if (!window.threecoin) {
     window.threecoin = import(location.origin + folder + "%(page)s");
     const onload = () => dispatchEvent(new Event("plotlyloaded"));
     const src = folder + "%(plotly)s";
-    document.head.append(Object.assign(document.createElement("script"), { src, onload }));
+    const load = () => document.head.append(Object.assign(document.createElement("script"), { src, onload }));
+    addEventListener("plotlywanted", load, { once: true });
   }
   window.threecoin.then(({ mounts }) => mounts[component.data.mount](component));
 }"""
