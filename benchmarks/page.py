@@ -44,13 +44,16 @@ PAINTED = """async ([action, selector]) => {
         !part.calcdata ? part.textContent : part.querySelector('.scatterlayer .trace')
         && JSON.stringify(part.calcdata.map((points) => points.map(({x, y}) => [x, y]))));
     const before = state();
-    const began = performance.now();
-    eval(action);
     const changed = (now) => now.length === before.length && now.every((s, i) => s && s !== before[i]);
-    do await new Promise(requestAnimationFrame);
-    while (!changed(state()) && performance.now() - began < 60000);
-    await new Promise((resolve) => setTimeout(resolve));
-    return (performance.now() - began) / 1000;
+    let began;
+    return new Promise((resolve) => {
+        const seconds = () => (performance.now() - began) / 1000;
+        const look = () => changed(state()) || seconds() > 60
+            ? setTimeout(() => resolve(seconds())) : requestAnimationFrame(look);
+        requestAnimationFrame(look);  // asked for first, so that work put off until after the paint is not counted
+        began = performance.now();
+        eval(action);
+    });
 }"""
 CHARTS, NUMBERS = ".js-plotly-plot", ".tc-position"
 # Moves a slider on every frame for two seconds, and counts how often the path ahead is drawn anew.
@@ -68,6 +71,7 @@ DRAGGED = """async ([label, selector]) => {
     return (seen.length - 1) / (performance.now() - began) * 1000;
 }"""
 DRAWN = "document.querySelectorAll('.js-plotly-plot .main-svg .xtick').length > 3 && performance.now() / 1000"
+FIRST_DRAWN = f"document.querySelector('.tc-curve[d]') ? performance.now() / 1000 : {DRAWN}"
 
 
 def press(label):
@@ -93,13 +97,14 @@ def first_load(browser, url):
     with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         page = context.new_page()
         page.goto(url, wait_until="commit")
-        return page.wait_for_function(DRAWN).json_value()
+        return [page.wait_for_function(until).json_value() for until in (FIRST_DRAWN, DRAWN)]
 
 
 def against_plain(browser, url, plain):
     heading("Against the plain page")
     loads = np.median([[first_load(browser, address) for address in (url, plain)] for _ in range(11)], axis=0)
-    report("the first chart, empty cache", *loads, 1)
+    report("the first chart, empty cache", *loads[:, 0], 1)
+    report("every chart, empty cache", *loads[:, 1])
     steps = [press("Step")] * 21
     with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         page = context.new_page()
