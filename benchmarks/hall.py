@@ -15,6 +15,7 @@ from benchmarks.visitors import Line, arrive, timed
 from tests.browser.dashboard import Dashboard
 from tests.chromium import launch
 from tests.server import serve
+from threecoin.text import Words
 
 HALL = 300
 HUGE = "truth=0.4,0.3,0.8&size=5000000&tosses=10&seed={}"
@@ -140,7 +141,7 @@ async def _crowding(server, seeds):
         visitor = await stack.enter_async_context(arrive(server, HUGE.format(seed)))
         visitor.line.close()
         assert "frames" in await visitor.reel()
-        return "no room" in visitor.html
+        return Words()("error.no_room") in visitor.html
 
     async with AsyncExitStack() as stack:
         staying, peak = asyncio.ensure_future(together(stay(stack, seed) for seed in seeds)), 0.0

@@ -50,7 +50,7 @@ PAINTED = """async ([action, selector]) => {
         const seconds = () => (performance.now() - began) / 1000;
         const look = () => changed(state()) || seconds() > 60
             ? setTimeout(() => resolve(seconds())) : requestAnimationFrame(look);
-        requestAnimationFrame(look);  // asked for first, so that work put off until after the paint is not counted
+        requestAnimationFrame(look);  // first, so that work put off until after the paint is not counted
         began = performance.now();
         eval(action);
     });
