@@ -9,12 +9,10 @@ import streamlit as st
 from threecoin.model.engine.progress import Progress
 from threecoin.model.engine.runs import Run
 from threecoin.model.errors import InputError
-from threecoin.model.families.base import Family
-from threecoin.model.observations import Floats
 from threecoin.report.finding.panels import Panels
 from threecoin.report.markup import note
 from threecoin.ui.state.jobs import Job
-from threecoin.ui.state.results import ask, best_job, finding_job, run_job
+from threecoin.ui.state.results import ask, finding_job, run_job
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.wire import action
 
@@ -66,24 +64,11 @@ def _resume(visit: Visit, name: str) -> None:
     visit.drafts.picks["attempt"] = visit.drafts.whole("attempt", 0) + 1
 
 
-def prepared(visit: Visit) -> tuple[Family, Floats] | None:
-    """The scene's family and start, or None with the reason shown."""
-    try:
-        return visit.setup.problem()
-    except InputError as error:
-        st.html(note(error.message(visit.say), "error"))
-        return None
-
-
 def current_run(visit: Visit) -> Run | None:
     run: Run | None = awaited(visit, run_job(visit))
     if run is not None and visit.scene.iteration > run.iterations:
         visit.look(iteration=run.iterations)
     return run
-
-
-def best_of_many(visit: Visit, family: Family, base: Floats | None = None, quiet: bool = False) -> Run | None:
-    return awaited(visit, best_job(visit, family, base), quiet)
 
 
 def current_finding(visit: Visit) -> tuple[Panels | None, bool]:

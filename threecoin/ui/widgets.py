@@ -107,11 +107,6 @@ def whole(visit: Visit, name: str, label: str, value: int, apply: Apply | None =
     return value
 
 
-def within(visit: Visit, name: str, label: str, least: int, most: int, usual: int = 1, **style: Any) -> int:
-    """A draft whole number, pulled back into its range."""
-    return whole(visit, name, label, min(max(visit.drafts.whole(name, usual), least), most), **style)
-
-
 def check(visit: Visit, name: str, label: str, value: bool | None = None, apply: Apply | None = None) -> bool:
     value = bool(visit.drafts.picks.get(name)) if value is None else value
     st.checkbox(label, value, **_bound(visit, name, value, apply))
@@ -135,14 +130,3 @@ def hint(sentence: str) -> None:
 def error_at(visit: Visit, place: str) -> None:
     if place in visit.errors:
         st.html(note(visit.errors[place].message(visit.say), "error"))
-
-
-PAGE_ROWS = 12
-
-
-def paged_rows(visit: Visit, rows: int) -> slice:
-    """Only the rows on show are ever computed, so a table costs the same however long the data."""
-    pages, page = -(-rows // PAGE_ROWS), 1
-    if pages > 1:
-        page = within(visit, "row", visit.say("watch.page", pages=pages, n=rows), 1, pages, width=260)
-    return slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS)
