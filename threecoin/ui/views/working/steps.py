@@ -1,73 +1,29 @@
-"""The working of the current iteration, a line at a time, for checking by hand."""
-
-from dataclasses import dataclass
-from functools import cached_property, partial
-from math import log
+"""The E-step, the M-step and its derivation, a line at a time."""
 
 import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
 from threecoin.model.engine.runs import Run
-from threecoin.model.engine.stopping import Stop
-from threecoin.model.engine.sweep import next_theta, posterior
-from threecoin.model.explain.bound import Bound, lower_bound
-from threecoin.model.explain.enumeration import MAX_SEQUENCES, enumerate_hidden
-from threecoin.model.explain.updates import update_of
+from threecoin.model.engine.sweep import posterior
 from threecoin.model.observations import Floats
 from threecoin.report.export.spreadsheets import iterations_frame
 from threecoin.report.markup import note, render, tag
 from threecoin.report.stories.base import Formula, Story
 from threecoin.report.style import number
-from threecoin.report.tables import by_hand as laid_out
 from threecoin.report.working.derivation import COMMON_LINES, LINES_EACH, down_to_q, to_the_update
 from threecoin.report.working.marking import mark
 from threecoin.report.working.notation import Notation
 from threecoin.report.working.sheet import Chip, Sheet
-from threecoin.report.working.sums import Fraction, result, updated
-from threecoin.scenes.scene import Scene
-from threecoin.ui import waiting, widgets
-from threecoin.ui.offers import simulation_for
+from threecoin.report.working.sums import result, updated
+from threecoin.ui import widgets
 from threecoin.ui.state import lines
 from threecoin.ui.state.visit import Visit
-from threecoin.ui.web.components import charts, panel
-from threecoin.ui.web.staging import Remote, stage
+from threecoin.ui.views.working.iteration import Iteration
+from threecoin.ui.web.components import panel
 from threecoin.ui.web.wire import action
 
 _MOST_CHIPS = 9
-_MOST_SPELT_OUT = 15
-
-
-class _Working(Remote):
-    def halves(self, scene: Scene) -> bool:
-        return scene.view in lines.VIEWS
-
-
-@dataclass
-class _Iteration:
-    visit: Visit
-    story: Story
-    run: Run
-    i: int
-
-    @property
-    def theta(self) -> Floats:
-        return self.run.theta[..., self.i]
-
-    @cached_property
-    def improved(self) -> Floats:
-        run = self.run
-        return run.theta[..., self.i + 1] if self.i < run.iterations else next_theta(run.family, self.theta)
-
-    def fraction(self, place: int) -> Fraction | None:
-        quantity = updated(self.story)[place]
-        update = update_of(self.run.family, self.improved, quantity.slot, quantity.component)
-        sums = waiting.result(self.visit, "sums", (self.run, self.i, place), partial(update.sums, self.theta))
-        return None if sums is None else Fraction(self.story, quantity, update, sums, self.improved)
-
-    def bound(self) -> Bound | None:
-        work = partial(lower_bound, self.run.family, self.theta, self.improved)
-        return waiting.result(self.visit, "bound", (self.run, self.i), work)
 
 
 action("half-step")(lines.move)
@@ -91,30 +47,6 @@ def _component(visit: Visit, component: int) -> None:
 @action("attempt")
 def _attempt(visit: Visit, said: list[str]) -> None:
     visit.drafts.picks |= {"attempt.about": said[0], "attempt.typed": said[1][:60]}
-
-
-def show(visit: Visit) -> None:
-    if (run := waiting.current_run(visit)) is None:
-        return
-    say, view, story, i = visit.say, visit.scene.view, visit.story(run.family), visit.scene.iteration
-    stage(visit, _Working())
-    now, at_the_end = _Iteration(visit, story, run, i), i == run.iterations
-    if at_the_end and run.stop == Stop.COLLAPSED and view != "counting":
-        st.html(note(say("working.collapsed"), "warning"))
-        return
-    settled = view == "m-step" and at_the_end and run.stop == Stop.CONVERGED and not lines.is_trying(visit)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        key = "working.settled" if settled else f"working.{view}"
-        few = len(story.quantities) <= _MOST_SPELT_OUT
-        theta = story.equation(now.theta) if few else say("working.values", i=i)
-        widgets.hint(say(key, i=i, next=i + 1, theta=theta))
-        if view.endswith("step"):
-            widgets.check(visit, "try", say("attempt.label"))
-    with st.container(key=f"working-{view}"):
-        _VIEWS[view](now)
-    tabled = view == "m-step" and not lines.is_trying(visit) and not visit.scene.is_predicting
-    if tabled and widgets.check(visit, "iterations", say("watch.all_iterations")):
-        _all_iterations(story, run)
 
 
 def _formulas(formulas: list[Formula], worked: bool) -> None:
@@ -147,7 +79,7 @@ def _ask(visit: Visit, question: str, right: float, scale: float, others: Floats
     return shown, form
 
 
-def _beside(now: _Iteration, sheet: Markup, formulas: list[Formula], shown: bool, form: Markup) -> None:
+def _beside(now: Iteration, sheet: Markup, formulas: list[Formula], shown: bool, form: Markup) -> None:
     left, right = st.columns([10, 9], gap="medium")
     with left:
         panel(f"sheet-{now.visit.scene.view}", sheet)
@@ -158,7 +90,7 @@ def _beside(now: _Iteration, sheet: Markup, formulas: list[Formula], shown: bool
         st.html(tag("p", Notation(now.story).symbols(), css="hint symbols"))
 
 
-def _e_step(now: _Iteration) -> None:
+def e_step(now: Iteration) -> None:
     visit, story, row = now.visit, now.story, lines.current(now.visit)
     k = visit.drafts.pick("working.component", range(story.family.components)) if story.grouped else 0
     sheet = Sheet(story, lines.page(visit), act="working-line", chosen=row)
@@ -178,7 +110,7 @@ def _around(place: int, count: int) -> range:
     return range(first, min(first + _MOST_CHIPS, count))
 
 
-def _m_step(now: _Iteration) -> None:
+def m_step(now: Iteration) -> None:
     visit, story, place, quantities = now.visit, now.story, lines.current(now.visit), updated(now.story)
     if (fraction := now.fraction(place)) is None:
         return
@@ -210,7 +142,7 @@ def _m_step(now: _Iteration) -> None:
         st.html(note(visit.say("working.collapsing", name=story.name(quantity.component)), "warning"))
 
 
-def _derivation(now: _Iteration) -> None:
+def derivation(now: Iteration) -> None:
     visit, story, line, quantities = now.visit, now.story, lines.current(now.visit), updated(now.story)
     place, within = divmod(line - COMMON_LINES, LINES_EACH)
     if (bound := now.bound()) is None:
@@ -248,62 +180,10 @@ def _derivation(now: _Iteration) -> None:
     st.html(tag("p", visit.say("sentence_separator").join(symbols), css="hint symbols"))
 
 
-def _all_iterations(story: Story, run: Run) -> None:
+def all_iterations(story: Story, run: Run) -> None:
     frame = iterations_frame(story, run)
     tiny = min(story.scale(quantity, run.theta[..., 0]) for quantity in story.quantities) < 0.01
     formats = dict.fromkeys(
         frame.columns[1:], st.column_config.NumberColumn(format="%.10g" if tiny else "%.4f")
     )
     st.dataframe(frame, hide_index=True, column_config=formats, alt=story.say("watch.all_iterations"))
-
-
-def _counting(now: _Iteration) -> None:
-    visit, story, run = now.visit, now.story, now.run
-    if (hidden := story.hidden) is None:
-        st.html(note(visit.say("counting.needs_simulation")))
-        widgets.button(visit, visit.say("simulate.go"), lambda: visit.use(simulation_for(visit)))
-        return
-    counted = waiting.result(visit, "counting", run, lambda _: laid_out.counted_visibly(story, run))
-    if counted is not None:
-        sheet = Sheet(story, lines.page(visit), numbers=False)
-        sheet.shares = list(np.eye(run.family.components)[hidden[sheet.span]])
-        left, right = st.columns([9, 10], gap="medium")
-        with left:
-            panel("sheet-counting", sheet.markup(visit.say("sheet.visible")))
-        right.html(laid_out.counting_table(story, run, counted, now.i, visit.scene.is_predicting))
-
-
-def _bound(now: _Iteration) -> None:
-    if (bound := now.bound()) is None:
-        return
-    left, right = st.columns([11, 9], gap="medium")
-    with left:
-        charts(now.visit, "bound", [laid_out.bound_figure(now.story, bound, now.i)])
-    with right:
-        st.latex(r"B(\theta,\theta^{(i)}) = Q(\theta,\theta^{(i)}) + H \le L(\theta)")
-        st.html(laid_out.bound_table(now.story, bound, now.i))
-        widgets.hint(laid_out.bound_in_words(now.story, now.run, bound, now.i))
-
-
-def _enumeration(now: _Iteration) -> None:
-    visit, story, family, theta, improved = now.visit, now.story, now.story.family, now.theta, now.improved
-    most = min(len(family.data), 4, int(log(MAX_SEQUENCES + 1, max(family.components, 2))))
-    sizes = {n: visit.say("q.rows", n=n) for n in range(min(2, most), most + 1)}
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.latex(
-            r"Q(\theta,\theta^{(i)}) = \sum_Z P(Z \mid Y,\theta^{(i)})\log P(Y,Z \mid \theta)"
-            r"= \sum_j\sum_k P(z_j{=}k \mid y_j,\theta^{(i)})\log P(y_j,z_j{=}k \mid \theta)"
-        )
-    rows = widgets.tabs(visit, "q.rows", visit.say("view.q"), sizes, size="small")
-    st.html(laid_out.enumeration_table(story, enumerate_hidden(family, theta, improved, rows)))
-    st.html(tag("p", visit.say("symbols.q"), css="hint symbols"))
-
-
-_VIEWS = {
-    "e-step": _e_step,
-    "m-step": _m_step,
-    "derivation": _derivation,
-    "bound": _bound,
-    "q": _enumeration,
-    "counting": _counting,
-}
