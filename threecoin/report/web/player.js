@@ -84,7 +84,7 @@ class Player {
       : known.filter((i) => (i - this.iteration) * (this.iteration - from) >= 0);
     const nearest = onward.reduce((a, b) => (Math.abs(b - this.iteration) < Math.abs(a - this.iteration) ? b : a));
     if (!this.hooks.fetchFrames) this.iteration = nearest;
-    this.scrubber.max = this.reel.last;
+    if (Number(this.scrubber.max) !== this.reel.last) this.scrubber.max = this.reel.last;
     this.show(this.frames.get(nearest), pace);
     this.hooks.moved?.();
     if (this.hooks.fetchFrames && pace !== "play") this.fillGaps();
@@ -103,31 +103,36 @@ class Player {
   }
 
   show(frame, pace, figures = this.reel.figures, hurried = false) {
+    const animated = pace === "step" && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const flights = animated
+      ? [...this.root.querySelectorAll("[data-flies]")].map((result) => this.flight(result))
+      : [];
     this.scrubber.value = this.iteration;
     this.root.toggleAttribute("data-ended", this.iteration >= Number(this.scrubber.max));
     if (frame === this.frame) return;
-    const animated = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const results = pace === "step" && animated ? [...this.root.querySelectorAll("[data-flies]")] : [];
     if (this.root.dataset.pace !== pace) this.root.dataset.pace = pace;
-    results.forEach((result) => this.fly(result));
+    flights.forEach((fly) => fly?.());
     Object.assign(this, { frame, figures });
     this.paint(frame.slots);
     this.plot(hurried);
   }
 
   // The M-step's result travels to the value that it replaces; only then do the rows move.
-  fly(result) {
+  // It is measured before anything changes and flown after, so that the page is laid out only once.
+  flight(result) {
     const target = this.root.querySelector(`[data-lands="${result.dataset.flies}"]`);
-    if (!target) return;
+    if (!target) return null;
     const [from, to] = [result, target].map((element) => element.getBoundingClientRect());
     const copy = document.createElement("b");
     Object.assign(copy, { className: "tc-flying", ariaHidden: true });
     copy.dataset.text = result.textContent;
     copy.style.cssText = `left:${from.x}px;top:${from.y}px;--mark:${getComputedStyle(result).getPropertyValue("--mark")}`;
     const way = { translate: ["0 0", `${to.x - from.x}px ${to.y - from.y}px`], opacity: [1, 1, 1, 0] };
-    this.root.appendChild(copy).animate(way, { duration: 340, easing: "ease-in-out" }).onfinish = () => copy.remove();
-    target.animate({ scale: [1, 1.12, 1] }, { duration: 260, delay: 240 });
-    result.parentElement.animate({ opacity: [0.25, 0.25, 0.25, 1] }, { duration: 900 });
+    return () => {
+      this.root.appendChild(copy).animate(way, { duration: 340, easing: "ease-in-out" }).onfinish = () => copy.remove();
+      target.animate({ scale: [1, 1.12, 1] }, { duration: 260, delay: 240 });
+      result.parentElement.animate({ opacity: [0.25, 0.25, 0.25, 1] }, { duration: 900 });
+    };
   }
 
   reveal(revealed) {
