@@ -16,6 +16,7 @@ from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats, Integers
 
 MAX_ITER = 20_000
+WORK_PER_ITERATION = 15_000  # in array elements: what NumPy's calls cost, however short the data
 _FIELDS = ("theta", "log_likelihood", "iterations", "stop_code")
 _BUFFER = 1024  # NumPy copies broadcast operands shorter than its buffer, which is wasted work here
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from threecoin.model.engine.batches import MAX_ITER, Ends, climb
+from threecoin.model.engine.batches import MAX_ITER, WORK_PER_ITERATION, Ends, climb
 from threecoin.model.engine.logs import log, quietly
 from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.engine.stopping import LIMIT
@@ -26,7 +26,6 @@ _MOST_BEND = 0.3  # how much the step may change over a stride
 _FARTHEST = 0.05  # in units
 _CHEAP = 40  # array elements: so short an iteration is quicker than comparing runs
 _ARRIVED = 1e-7
-_CALLS = 15_000  # what an iteration costs in NumPy's calls, as array elements
 
 
 class Crowd(NamedTuple):
@@ -53,7 +52,7 @@ def climb_together(
     ):
         done = max(1 - len(running) / total, spent / work)
         burst = climb(family, theta, min(length, max_iter), part_of(progress, done, done))
-        spent += (burst.iterations + 3).sum() * family.cost + length * _CALLS
+        spent += (burst.iterations + 3).sum() * family.cost + length * WORK_PER_ITERATION
         ends.theta[..., running], ends.log_likelihood[running] = burst.theta, burst.log_likelihood
         ends.stop_code[running] = burst.stop_code
         ends.iterations[running] += burst.iterations

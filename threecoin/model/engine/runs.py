@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from threecoin.model.engine.batches import MAX_ITER, climb
+from threecoin.model.engine.batches import MAX_ITER, WORK_PER_ITERATION, climb
 from threecoin.model.engine.progress import Progress, unwatched
 from threecoin.model.engine.stopping import STOPS, Stop
 from threecoin.model.engine.sweep import posterior
@@ -17,7 +17,6 @@ from threecoin.model.observations import Floats, Integers
 
 _SKETCH_POINTS = 90
 _WORK_PER_GLIMPSE = 4e6
-_WORK_PER_ITERATION = 15_000  # what NumPy's calls cost, however short the data
 _WORK_PER_RUN = 6e9  # array elements: about twenty seconds
 
 
@@ -114,7 +113,7 @@ def run_from(family: Family, start: Floats, max_iter: int = MAX_ITER, progress: 
 def glimpse_of(family: Family, start: Floats, work: float = _WORK_PER_GLIMPSE) -> Run:
     """As much of a run as takes a few hundredths of a second, on a short stand-in for long data."""
     short = family.condensed()
-    return run_from(short, start, ceil(work / (short.cost + _WORK_PER_ITERATION)))
+    return run_from(short, start, ceil(work / (short.cost + WORK_PER_ITERATION)))
 
 
 def sketch_each(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from threecoin.model.engine.batches import Ends, climb
+from threecoin.model.engine.batches import WORK_PER_ITERATION, Ends, climb
 from threecoin.model.engine.crowds import climb_together
 from threecoin.model.engine.leaps import affordable_leaps, leap
 from threecoin.model.engine.progress import Progress, part_of, unwatched
@@ -136,4 +136,6 @@ def swarm(family: Family, base: Floats, seed: int, progress: Progress = unwatche
         starts[:] = base[..., None]
         low, high = family.locations()[[1, -2]].tolist()
         family.places(starts)[:] = np.random.default_rng(seed).uniform(low, high, (2, SWARM))
-    return sketch_each(short, starts, int(np.clip(4e8 / (SWARM * short.cost + 15_000), 30, 20_000)), progress)
+    return sketch_each(
+        short, starts, int(np.clip(4e8 / (SWARM * short.cost + WORK_PER_ITERATION), 30, 20_000)), progress
+    )

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from markupsafe import Markup
 
+from threecoin.model.engine.batches import WORK_PER_ITERATION
 from threecoin.model.engine.runs import Run, landmarks, run_from
 from threecoin.model.errors import InputError
 from threecoin.model.starts.atlas import Atlas, atlases
@@ -71,7 +72,7 @@ def handout(tellings: list[Telling], run: Run, rivals: list[Run | None]) -> byte
 def _other_runs(run: Run) -> Iterator[Run]:
     short = run.family.condensed()
     x, y, starts = plane(run.family, run.theta[..., 0], _PAIR, SIZES[-1])
-    limit = int(np.clip(_WORK_PER_RUN / (short.cost + 15_000), 100, 20_000))
+    limit = int(np.clip(_WORK_PER_RUN / (short.cost + WORK_PER_ITERATION), 100, 20_000))
     for cell in dict.fromkeys(
         min(row, len(y) - 1) * len(x) + min(column, len(x) - 1) for column, row in _CELLS
     ):
