@@ -235,6 +235,10 @@ class Family(ABC):
         """Starts `theta`, with the held parameters set to those of the one start `base`."""
         return np.where(self.held[..., None], base[..., None], theta)
 
+    def weight_interval(self, weight: Floats, z: float) -> tuple[Floats, Floats]:
+        """A lone component's weight is certain."""
+        return wilson(weight, self.data.size, z) if self.components > 1 else (weight, weight)
+
     def separations(self, theta: Floats) -> Floats:
         """How far apart each pair of components is, (pairs, starts)."""
         first, second = self._pairs

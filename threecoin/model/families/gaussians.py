@@ -13,7 +13,7 @@ from threecoin.model.engine.condense import condense
 from threecoin.model.engine.logs import log
 from threecoin.model.engine.spread import check_values
 from threecoin.model.engine.sums import Moments
-from threecoin.model.families.base import Family, Single, rounded, wilson
+from threecoin.model.families.base import Family, Single, rounded
 from threecoin.model.families.parameters import WEIGHTS, Form, Parameter
 from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Values
 
@@ -63,7 +63,7 @@ class GaussianFamily(Family):
 
     def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
         weight, mean, variance = theta
-        lightest, heaviest = wilson(weight, self.data.size, z) if self.components > 1 else (weight, weight)
+        lightest, heaviest = self.weight_interval(weight, z)
         low, high = normal_intervals(self, weight, mean, variance, z)
         return np.array([lightest, *low]), np.array([heaviest, *high])
 

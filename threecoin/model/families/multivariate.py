@@ -14,7 +14,7 @@ from threecoin.model.engine.ellipsoids import THINNEST, ellipsoids, joined, leas
 from threecoin.model.engine.logs import log
 from threecoin.model.engine.spread import check_points, rounding_of
 from threecoin.model.engine.sums import Scatters
-from threecoin.model.families.base import Family, Single, along_main_axis, rounded, wilson
+from threecoin.model.families.base import Family, Single, along_main_axis, rounded
 from threecoin.model.families.gaussians import normal_intervals
 from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Covariances, Form, Parameter
 from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Points
@@ -71,7 +71,7 @@ class MultivariateFamily(Family):
         variances, diagonal = covariances.diagonal().T, np.eye(len(means), dtype=bool)[..., None]
         size = np.maximum((n if self.shared_variance else weight * n) - 1, 2)
         error = np.hypot(split(self.units(theta))[2], covariances) / np.sqrt(size)
-        weights = wilson(weight, n, z) if self.components > 1 else (weight, weight)
+        weights = self.weight_interval(weight, z)
         ends = zip(weights, normal_intervals(self, weight, means, variances, z), (-z, z), strict=True)
         low, high = (
             joined(share, mean, np.where(diagonal, variance, covariances + side * error))

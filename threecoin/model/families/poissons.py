@@ -14,7 +14,7 @@ from threecoin.model.engine.logs import log, log_ratio
 from threecoin.model.engine.sums import Sums
 from threecoin.model.engine.sweep import log_likelihoods
 from threecoin.model.errors import InputError
-from threecoin.model.families.base import Family, Single, rounded, wilson
+from threecoin.model.families.base import Family, Single, rounded
 from threecoin.model.families.parameters import WEIGHTS, Form, Parameter
 from threecoin.model.observations import MAX_COUNT, MAX_MAGNITUDE, Counts, Floats, Integers
 
@@ -62,7 +62,7 @@ class PoissonFamily(Family):
     def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
         """The score interval, which stays open at a rate of 0."""
         (weight, rate), n = theta, self.data.size
-        lightest, heaviest = wilson(weight, n, z) if self.components > 1 else (weight, weight)
+        lightest, heaviest = self.weight_interval(weight, z)
         shift = z**2 / 2 / np.maximum(weight * n, 1)
         reach = np.sqrt(2 * rate * shift + shift**2)
         return np.array([lightest, (rate + shift - reach).clip(0)]), np.array(
