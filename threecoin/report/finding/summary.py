@@ -8,6 +8,7 @@ import numpy as np
 from threecoin.model.inference.finding import Doubt, Finding
 from threecoin.model.inference.fit_check import CHECKED
 from threecoin.model.inference.intervals import RESAMPLES
+from threecoin.model.inference.sizes import suggestion
 from threecoin.model.observations import Integers
 from threecoin.report.finding.estimates import Estimate, estimates
 from threecoin.report.style import brief
@@ -104,7 +105,7 @@ class Summary:
 
     def _doubt(self, doubt: Doubt) -> str:
         found, say, k = self.found, self.say, self.found.components
-        other = min(found.candidates, key=lambda candidate: candidate.bic)
+        other = suggestion(found.candidates)
         match doubt:
             case Doubt.UNDETERMINED:
                 return self.of_kind("undetermined", k=max(k, 2), needed=2 * max(k, 2) - 1)
