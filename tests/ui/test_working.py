@@ -11,6 +11,7 @@ from threecoin.ui.state import lines
     [
         ("example=book", 2 * (10 + 3) - 1),  # ten rows and three parameters, at iterations 0 and 1
         ("text=" + "1" * 9 + "0" * 21 + "&line=12", 2 * (12 + 3) - 1),  # only the page of rows on show
+        ("text=" + "1" * 5 + "0" * 9, 2 * (14 + 3) - 1),  # a little over a page is shown whole
         ("model=gaussians&text=1,2,3,4,20&start=0.5,0.5,2,20,1,0.01", 5 + 6),  # and then the collapse
     ],
 )

@@ -28,10 +28,15 @@ class Rows(NamedTuple):
     pages: int
 
 
+def is_shown_whole(rows: int, most: int) -> bool:
+    """A row or two more take no more room than a pager would."""
+    return rows <= most + 2
+
+
 def rows_on_show(story: Story, most: int, page: int = 0) -> Rows:
     """Only these are ever computed, so the table costs the same however long the data."""
     family, say, n = story.family, story.say, len(story.family.data)
-    if n <= most + 2:
+    if is_shown_whole(n, most):
         return Rows(*_listed(story, np.arange(n), numbered=False), "", 0, 0)
     pages = -(-n // most)
     if page := min(max(page, 0), pages):

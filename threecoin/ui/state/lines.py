@@ -6,6 +6,7 @@ The scene's line is a row in the E-step, a parameter in the M-step, and a line i
 from hashlib import sha256
 
 from threecoin.model.engine.stopping import Stop
+from threecoin.report.stage.rows import is_shown_whole
 from threecoin.report.working.derivation import COMMON_LINES, LINES_EACH
 from threecoin.report.working.sheet import PAGE
 from threecoin.report.working.sums import updated
@@ -43,7 +44,7 @@ def _rows(visit: Visit) -> range:
     """Those on show, which are all that Step goes through."""
     n = len(visit.dataset.data)
     first = min(page(visit) - 1, (n - 1) // PAGE) * PAGE
-    return range(n) if n <= PAGE + 1 else range(first, min(first + PAGE, n))
+    return range(n) if is_shown_whole(n, PAGE) else range(first, min(first + PAGE, n))
 
 
 def is_trying(visit: Visit) -> bool:
