@@ -17,8 +17,8 @@ from threecoin.report.markup import render
 from threecoin.report.stage.picture import Picture
 from threecoin.report.stories import formulas
 from threecoin.report.stories.answer_picture import AnswerPicture
-from threecoin.report.stories.base import Credit, Formula, Panel, Quantity, Story, subscripted
-from threecoin.report.style import MARKS, amount
+from threecoin.report.stories.base import Formula, Panel, Quantity, Story, subscripted
+from threecoin.report.style import MARKS
 from threecoin.scenes.sources import Typed
 
 _MOST_MARKS = 12
@@ -60,9 +60,6 @@ class AnswerStory(Story):
             Panel(self.say("heading.weight"), self.in_slot(WEIGHT), 0.2),
             Panel(title, [q for q in self.quantities if q.slot in slots], 1, (-0.06, 1.06)),
         ]
-
-    def name(self, component: int) -> str:
-        return self.say("name.coin", k=component + 1)
 
     def summary(self) -> str:
         data = self.family.data
@@ -116,13 +113,6 @@ class AnswerStory(Story):
         codes = data.codes().T
         codes[row, part] = NO if codes[row, part] == YES else YES
         return Typed(names_line(data.names) + "\n".join(map("".join, np.array(["0", "1", "?"])[codes])))
-
-    def credits(self, sums: Floats, improved: Floats) -> list[Credit]:
-        n = self.family.data.size
-        return [
-            self.credit(weight, f"{amount(size)} / {n:,}", self.written(weight, improved))
-            for weight, size in zip(self.shown, sums[0], strict=True)
-        ]
 
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
         return dict(zip(self.column_names, self.family.data.y[rows].T, strict=True))

@@ -16,7 +16,7 @@ from threecoin.model.observations import Floats, Integers
 from threecoin.model.starts.labels import pairings
 from threecoin.report.markup import render
 from threecoin.report.stage.picture import Picture
-from threecoin.report.style import Mark, number, shortest
+from threecoin.report.style import Mark, amount, number, shortest
 from threecoin.scenes.scene import FIRST_AXES, Axes
 from threecoin.scenes.sources import Dataset, Typed
 from threecoin.text import Words
@@ -136,8 +136,8 @@ class Story(ABC):
     @abstractmethod
     def panels(self) -> list[Panel]: ...
 
-    @abstractmethod
-    def name(self, component: int) -> str: ...
+    def name(self, component: int) -> str:
+        return self.say("name.coin", k=component + 1)
 
     @abstractmethod
     def summary(self) -> str:
@@ -151,9 +151,13 @@ class Story(ABC):
     def token(self, row: Floats, index: int | None = None) -> Markup:
         """One row in little space, from the family's columns. `index` is its place in the user's data."""
 
-    @abstractmethod
     def credits(self, sums: Floats, improved: Floats) -> list[Credit]:
         """What the M-step makes of `credited` sums: one for each component, in order, and any others."""
+        n = self.family.data.size
+        return [
+            self.credit(weight, f"{amount(size)} / {n:,}", self.written(weight, improved))
+            for weight, size in zip(self.in_slot(WEIGHT), sums[0], strict=True)
+        ]
 
     @abstractmethod
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:

@@ -67,7 +67,7 @@ class CoinStory(Story):
     def name(self, component: int) -> str:
         if self.two:
             return self.say(("name.first", "name.second")[component])
-        return self.say("name.coin", k=component + 1)
+        return super().name(component)
 
     def short_name(self, component: int) -> str:
         return self.say(("diagram.first", "diagram.second")[component]) if self.two else str(component + 1)

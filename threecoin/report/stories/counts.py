@@ -42,9 +42,6 @@ class CountStory(Story):
     def scale(self, quantity: Quantity, theta: Floats) -> float:
         return self.family.data.moments[0] if quantity.slot == RATE else 1.0
 
-    def name(self, component: int) -> str:
-        return self.say("name.coin", k=component + 1)
-
     def summary(self) -> str:
         low, high = self.family.data.tally[0][[0, -1]]
         return self.say("summary.values", n=self.family.data.size, low=f"{low:,}", high=f"{high:,}")

@@ -19,7 +19,6 @@ from threecoin.report.markup import tag
 from threecoin.report.stage.picture import Picture
 from threecoin.report.stories import formulas
 from threecoin.report.stories.base import (
-    Credit,
     Formula,
     Panel,
     Quantity,
@@ -29,7 +28,7 @@ from threecoin.report.stories.base import (
     subscripted,
 )
 from threecoin.report.stories.point_picture import PointPicture
-from threecoin.report.style import MARKS, amount, brief, number
+from threecoin.report.style import MARKS, brief, number
 
 _KINDS = (("π{}", "weight"), ("μ{}", "mean_of"), ("Σ{}", "covariance"))
 
@@ -77,9 +76,6 @@ class PointStory(Story):
         widths = [max(abs(covariances[d, d]) ** 0.5, 1e-6 * self._spans[d]) for d in quantity.columns]
         return float(np.prod(widths)) ** quantity.power
 
-    def name(self, component: int) -> str:
-        return self.say("name.coin", k=component + 1)
-
     def summary(self) -> str:
         return self.say("summary.points", n=self.family.data.size, width=self.family.data.width)
 
@@ -108,13 +104,6 @@ class PointStory(Story):
 
     def row_places(self, columns: Floats) -> Floats:
         return columns[self.axes[0]]
-
-    def credits(self, sums: Floats, improved: Floats) -> list[Credit]:
-        n = self.family.data.size
-        return [
-            self.credit(weight, f"{amount(size)} / {n:,}", self.written(weight, improved))
-            for weight, size in zip(self.in_slot(WEIGHT), sums[0], strict=True)
-        ]
 
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
         return dict(zip(self.column_names, self.family.data.x[rows].T, strict=True))
