@@ -4,7 +4,7 @@ from pytest import approx
 import threecoin as tc
 from tests.known import TWO_MAXIMA
 from tests.report.told import told
-from threecoin.model.engine.leaps import leap
+from threecoin.model.engine.squarem import squarem
 from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.inference import intervals
 from threecoin.model.starts.atlas import atlases
@@ -37,9 +37,9 @@ def test_intervals_do_not_depend_on_the_names_that_resamples_end_with(monkeypatc
     plain = tc.find_groups(data)
 
     def swapping(*arguments, **keywords):
-        ends = leap(*arguments, **keywords)
+        ends = squarem(*arguments, **keywords)
         ends.theta[..., 1::2] = ends.theta[:, ::-1, 1::2].copy()
         return ends
 
-    monkeypatch.setattr(intervals, "leap", swapping)
+    monkeypatch.setattr(intervals, "squarem", swapping)
     assert np.array(tc.find_groups(data).bounds) == approx(np.array(plain.bounds))

@@ -11,8 +11,8 @@ from threecoin.model.families.parameters import WEIGHT, Numbers
 from threecoin.model.fitting import prepare
 from threecoin.model.observations import Floats
 from threecoin.model.starts.seeding import start_by, usual_start
+from threecoin.scenes.dataset_cache import load
 from threecoin.scenes.scene import Scene
-from threecoin.scenes.shelf import load
 from threecoin.scenes.sources import Dataset, Source
 
 

@@ -10,8 +10,8 @@ from threecoin.model.errors import InputError
 from threecoin.report.markup import note
 from threecoin.report.tables.preview import preview
 from threecoin.scenes.attempts import Attempt
+from threecoin.scenes.pick_model import suited_attempt
 from threecoin.scenes.sources import Uploaded
-from threecoin.scenes.suiting import suited_attempt
 from threecoin.ui.state.tried_file import TriedFile
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.components import panel

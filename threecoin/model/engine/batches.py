@@ -87,7 +87,7 @@ def climb(
             own_counts = None if own_counts is None else own_counts[going]
         before, theta = theta, improved
     if watch is None and max_iter:
-        ends.log_likelihood[:] = sweep.heights(ends.theta, counts)
+        ends.log_likelihood[:] = sweep.log_likelihoods(ends.theta, counts)
     ends.theta[:] += family.origin
     return ends
 

@@ -18,7 +18,7 @@ def repaired(family: Family, theta: Floats, improved: Floats) -> Floats:
 
 
 def keep_valid(family: Family, theta: Floats, improved: Floats) -> None:
-    family.mend(improved)
+    family.floor_variances(improved)
     if not improved[WEIGHT].min() > TINY:  # a component that got no rows keeps its values
         np.copyto(improved, theta, where=family.own[:, None, None] & (improved[WEIGHT] <= TINY))
 

@@ -66,7 +66,7 @@ class Sweep:
             improved, log_likelihood = (np.concatenate(part, axis=-1) for part in zip(*parts, strict=True))
         return repaired(self.family, theta, improved), log_likelihood
 
-    def heights(self, theta: Floats, counts: Floats | None = None) -> Floats:
+    def log_likelihoods(self, theta: Floats, counts: Floats | None = None) -> Floats:
         """The log-likelihoods alone."""
         return np.concatenate(
             [
@@ -79,7 +79,7 @@ class Sweep:
 @quietly
 def log_likelihoods(family: Family, theta: Floats, progress: Progress = unwatched) -> Floats:
     """The log-likelihood at each of many thetas."""
-    return Sweep(family, progress).heights(theta - family.origin)
+    return Sweep(family, progress).log_likelihoods(theta - family.origin)
 
 
 @quietly

@@ -125,7 +125,7 @@ class Family(ABC):
         """At least K different places for a component, (places, width), in order; and their shares."""
 
     @abstractmethod
-    def around(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
+    def start_at(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
         """All slots but the weights, for components at `seeds`, (K, starts, width). `random` loosens them."""
 
     @abstractmethod
@@ -154,7 +154,7 @@ class Family(ABC):
         """(K, starts): a collapsed component is the one with the least."""
         return self.places(self.units(theta))
 
-    def mend(self, improved: Floats) -> None:  # noqa: B027 - a bounded family has nothing to mend
+    def floor_variances(self, improved: Floats) -> None:  # noqa: B027 - a bounded family has no variances
         """Keep an M-step's result inside the parameter space, in place."""
 
     def collapsed(self, theta: Floats) -> Flags | None:
@@ -191,7 +191,7 @@ class Family(ABC):
         other.place = range(1, 1 + self.data.width)[column]
         return other
 
-    def on_stand_in(self, short: Observations) -> Self:
+    def on_condensed(self, short: Observations) -> Self:
         """This model on `short`, unless that has lost something that a fit needs."""
         try:
             return self if short is self.data else self.like(short, hold=self.hold)

@@ -88,7 +88,7 @@ class CoinFamily(Family):
         return np.array([heads, self.data.tosses[rows] - heads], dtype=float)
 
     def condensed(self) -> Self:
-        return self.on_stand_in(condense_tosses(self.data))
+        return self.on_condensed(condense_tosses(self.data))
 
     # Starts, and the parameter space.
 
@@ -109,17 +109,17 @@ class CoinFamily(Family):
     def seeds(self) -> tuple[Floats, Floats]:
         return self._seeds
 
-    def around(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
+    def start_at(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
         chances = seeds[..., 0]
         if (
             random is not None
         ):  # with long trials a coin far from every trial gets none, so only half go anywhere
-            anywhere = self.reach * random.uniform(0.02, 0.98, chances.shape)
+            anywhere = self.highest_chance * random.uniform(0.02, 0.98, chances.shape)
             chances = np.where(random.random(chances.shape[-1]) < 0.5, anywhere, chances)
         return chances[None]
 
     @cached_property
-    def reach(self) -> float:
+    def highest_chance(self) -> float:
         """The highest chance worth showing: 1, unless heads are rare."""
         chances, share = self._seeds
         highest = float(chances[np.searchsorted(share.cumsum(), 0.99), 0])
@@ -127,10 +127,12 @@ class CoinFamily(Family):
 
     def locations(self) -> Floats:
         # EM can never leave exactly 0 or 1, so the outermost cells start just inside.
-        return rounded(self.reach * (np.arange(101) / 100).clip(0.001, 0.999), self.reach / 100)
+        return rounded(
+            self.highest_chance * (np.arange(101) / 100).clip(0.001, 0.999), self.highest_chance / 100
+        )
 
     def suits(self, theta: Floats) -> bool:
-        return bool(theta[CHANCE].max() <= self.reach)
+        return bool(theta[CHANCE].max() <= self.highest_chance)
 
     def units(self, theta: Floats) -> Floats:
         """A rare chance is measured against itself, as far as the longest trial can tell it from 0."""

@@ -99,7 +99,7 @@ class GaussianFamily(Family):
         return self.data.x[None, rows]
 
     def condensed(self) -> Self:
-        return self.on_stand_in(condense(self.data))
+        return self.on_condensed(condense(self.data))
 
     # Starts.
 
@@ -107,7 +107,7 @@ class GaussianFamily(Family):
         x, count = condense(self.data).tally
         return x[:, None], count / count.sum()
 
-    def around(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
+    def start_at(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
         """As wide as the values lie from the nearest mean, or anywhere up to the width of them all."""
         means, (x, share) = seeds[..., 0], self.seeds()
         if random is None:
@@ -125,7 +125,7 @@ class GaussianFamily(Family):
     def units(self, theta: Floats) -> Floats:
         return np.array([np.ones(theta.shape[1:]), np.sqrt(theta[VARIANCE]), theta[VARIANCE]])
 
-    def mend(self, improved: Floats) -> None:
+    def floor_variances(self, improved: Floats) -> None:
         """A collapsed component stops short of a variance of 0."""
         if not improved[VARIANCE].min() > self._widest_collapse:
             floor = self._no_width(improved[MEAN])

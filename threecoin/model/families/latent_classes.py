@@ -93,7 +93,7 @@ class LatentClassFamily(Family):
         return _yes_and_no(self.data.codes(rows))
 
     def condensed(self) -> Self:
-        return self.on_stand_in(condense_responses(self.data))
+        return self.on_condensed(condense_responses(self.data))
 
     # Starts, and the parameter space.
 
@@ -119,7 +119,7 @@ class LatentClassFamily(Family):
     def seeds(self) -> tuple[Floats, Floats]:
         return self._seeds
 
-    def around(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
+    def start_at(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
         chances = np.moveaxis(seeds, -1, 0)
         if random is None:
             return chances

@@ -112,7 +112,7 @@ class MultivariateFamily(Family):
         return self.data.x[rows].T
 
     def condensed(self) -> Self:
-        return self.on_stand_in(condense_points(self.data))
+        return self.on_condensed(condense_points(self.data))
 
     # Starts.
 
@@ -127,7 +127,7 @@ class MultivariateFamily(Family):
     def seeds(self) -> tuple[Floats, Floats]:
         return self._seeds
 
-    def around(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
+    def start_at(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
         """Upright and as wide as points lie from the nearest mean, or up to the size and tilt of them all."""
         (x, share), whole, d = self.seeds(), self.data.moments[1], self.data.width
         upright = np.diag(whole.diagonal())[..., None, None]
@@ -164,7 +164,7 @@ class MultivariateFamily(Family):
     def widths(self, theta: Floats) -> Floats:
         return 1 / ellipsoids(theta).flatness(self._rounding).max(axis=1).reshape(theta.shape[1:])
 
-    def mend(self, improved: Floats) -> None:
+    def floor_variances(self, improved: Floats) -> None:
         """A collapsed component stops short of a singular covariance, and still counts as collapsed."""
         normal = ellipsoids(improved)
         if normal.any_flat(self._rounding):

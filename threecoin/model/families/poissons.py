@@ -86,7 +86,7 @@ class PoissonFamily(Family):
         return self.data.x[None, rows].astype(float)
 
     def condensed(self) -> Self:
-        return self.on_stand_in(condense_counts(self.data))
+        return self.on_condensed(condense_counts(self.data))
 
     # Starts, and the parameter space.
 
@@ -103,7 +103,7 @@ class PoissonFamily(Family):
     def seeds(self) -> tuple[Floats, Floats]:
         return self._seeds
 
-    def around(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
+    def start_at(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
         return seeds[None, ..., 0]
 
     def locations(self) -> Floats:

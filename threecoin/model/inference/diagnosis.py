@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threecoin.model.engine.leaps import leap
 from threecoin.model.engine.runs import Run
+from threecoin.model.engine.squarem import squarem
 from threecoin.model.engine.stopping import COLLAPSED, Stop
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats
@@ -64,7 +64,7 @@ def equally_good(run: Run) -> Floats | None:
     family, end, height = run.family, run.theta[..., -1:], float(run.log_likelihood[-1])
     if not family.hold or family.components == 1 or family.underdetermined or family.cost > _MOST_FOR_TIES:
         return None
-    ends = leap(family, random_starts(family, end[..., 0], _STARTS_FOR_TIES), 100, 1e-10)
+    ends = squarem(family, random_starts(family, end[..., 0], _STARTS_FOR_TIES), 100, 1e-10)
     level = np.abs(ends.log_likelihood - height) <= tolerance(height)
     others = ordered(family, ends.theta)
     apart = (np.abs(others - ordered(family, end)) / family.units(others)).max(axis=(0, 1))

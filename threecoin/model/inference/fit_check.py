@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from threecoin.model.engine.leaps import leap
 from threecoin.model.engine.progress import Progress, unwatched
+from threecoin.model.engine.squarem import squarem
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.inference.checks.base import Check, Rival
@@ -18,7 +18,7 @@ from threecoin.model.observations import Floats, Observations
 CHECKED = 5_000  # observations. No real data are exactly any model, and enough of them would show it
 _FEWEST, _MOST = 19, 99  # simulations. Data that fit worse than all 99 are rejected: 1 in 100 by chance
 _HOPELESS, _HOPELESS_AFTER = 3, 39  # so many times the worst of so many simulations needs no more
-_LEAPS = 3
+_CYCLES = 3
 _NO_DIFFERENCE = 2  # in BIC (Kass and Raftery 1995)
 
 
@@ -62,7 +62,7 @@ def simulated_fit(
             model: Family = family.like(data)
         except InputError:  # too few different values came up
             return start
-        end = leap(model, start[..., None], _LEAPS, 1e-2, restrain=check.restrain).theta[..., 0]
+        end = squarem(model, start[..., None], _CYCLES, 1e-2, restrain=check.restrain).theta[..., 0]
         return end if np.isfinite(end).all() else start
 
     sample = check.on(thinned(family.data, CHECKED, random))

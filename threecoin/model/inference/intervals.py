@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from threecoin.model.engine.leaps import Restraint, affordable_leaps, leap
 from threecoin.model.engine.progress import Progress, part_of, unwatched
+from threecoin.model.engine.squarem import Restraint, affordable_cycles, squarem
 from threecoin.model.engine.stopping import COLLAPSED
 from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import WEIGHT
@@ -42,7 +42,7 @@ def intervals(
     """None where many resamples collapse."""
     family, estimate = shortened(fit.family), fit.theta
     low, high = fit.family.least_interval(estimate, _Z if fit.components == 1 else _Z_HIDDEN)
-    top = leap(family, estimate[..., None], 50, 1e-8, restrain=restrain)
+    top = squarem(family, estimate[..., None], 50, 1e-8, restrain=restrain)
     centre = top.theta[..., 0]
     # EM cannot leave an estimate of exactly 0 or 1, so the resamples start just inside.
     inside = centre + 0.05 * ((low + high) / 2 - estimate)
@@ -75,9 +75,9 @@ def _nearly_as_likely(
     """Where random starts first climb above the log-likelihood `least`. On a ridge that is all along it."""
     theta = random_starts(family, None, _EXPLORERS, seed)
     found = [theta[..., :0]]
-    for done in range(rounds := affordable_leaps(family, _WORK / 8, 1, 8, _EXPLORERS)):
+    for done in range(rounds := affordable_cycles(family, _WORK / 8, 1, 8, _EXPLORERS)):
         progress(done / rounds)
-        ends = leap(family, theta, 1, 0.0, restrain=restrain)
+        ends = squarem(family, theta, 1, 0.0, restrain=restrain)
         sound = ends.stop_code != COLLAPSED
         above = np.flatnonzero(sound & (ends.log_likelihood >= least))
         found.append(ends.theta[..., [i for i in above if not has_spike(family, ends.theta[..., i])]])
@@ -92,13 +92,13 @@ def _refits(
 ) -> Floats:
     """The fit to each resample of `size` observations, leaving out any that collapse."""
     share = (np.ones(family.rows) if family.count is None else family.count) / family.data.size
-    random, leaps = np.random.default_rng(seed), affordable_leaps(family, _WORK, 6, 60, RESAMPLES)
+    random, cycles = np.random.default_rng(seed), affordable_cycles(family, _WORK, 6, 60, RESAMPLES)
     batch, refits = max(1, _COUNTS_IN_MEMORY // family.rows), []
     for first in range(0, RESAMPLES, batch):
         many = min(batch, RESAMPLES - first)
         counts = random.multinomial(size, share, many).astype(float)
         report = part_of(progress, first / RESAMPLES, (first + many) / RESAMPLES)
         starts = np.repeat(start[..., None], many, axis=-1)
-        ends = leap(family, starts, leaps, 1e-3, report, restrain=restrain, counts=counts)
+        ends = squarem(family, starts, cycles, 1e-3, report, restrain=restrain, counts=counts)
         refits.append(ends.theta[..., ends.stop_code != COLLAPSED])
     return np.concatenate(refits, axis=-1)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from threecoin.model.engine.leaps import affordable_leaps, leap
 from threecoin.model.engine.progress import Progress, part_of, unwatched
+from threecoin.model.engine.squarem import affordable_cycles, squarem
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import MAX_COMPONENTS, WEIGHT
@@ -113,7 +113,7 @@ def _best(
         return best.theta, best.log_likelihood
     if fewer is None:
         raise InputError("all_collapsed", k=1, row=family.data.row_number(0))
-    ends = leap(family, with_twin(fewer)[..., None], 1, 0.0, restrain=check.restrain)
+    ends = squarem(family, with_twin(fewer)[..., None], 1, 0.0, restrain=check.restrain)
     return ends.theta[..., 0], float(ends.log_likelihood[0])
 
 
@@ -122,11 +122,11 @@ def polished(
 ) -> Candidate:
     """At its very summit, on all the data."""
     family = candidate.family
-    leaps = affordable_leaps(family, _POLISH_WORK, min(most, 5) // 2, most)
-    ends = leap(family, candidate.theta[..., None], leaps, 1e-11, progress, restrain=check.restrain)
+    cycles = affordable_cycles(family, _POLISH_WORK, min(most, 5) // 2, most)
+    ends = squarem(family, candidate.theta[..., None], cycles, 1e-11, progress, restrain=check.restrain)
     return _candidate(family, ends.theta[..., 0], float(ends.log_likelihood[0]), check)
 
 
 def _candidate(family: Family, theta: Floats, height: float, check: Check) -> Candidate:
-    earned = height - family.data.size * check.unearned(theta)
+    earned = height - family.data.size * check.rounding_bias(theta)
     return Candidate(family, ordered(family, theta[..., None])[..., 0], earned)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from threecoin.model.engine.batches import WORK_PER_ITERATION, Ends, climb
-from threecoin.model.engine.crowds import climb_together
-from threecoin.model.engine.leaps import affordable_leaps, leap
+from threecoin.model.engine.merged_runs import run_merging
 from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.engine.runs import Sketch, sketch_each
+from threecoin.model.engine.squarem import affordable_cycles, squarem
 from threecoin.model.engine.stopping import COLLAPSED, LIMIT
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
@@ -105,7 +105,7 @@ def _drawn(
     if not plane_says_all(family):
         count = int(np.clip(work / (300 * short.cost), *_RANDOM_STARTS))
         starts = random_starts(short, base, count)
-        ends = climb_together(short, starts, progress=part_of(progress, 0.7, 0.95), work=work).ends
+        ends = run_merging(short, starts, progress=part_of(progress, 0.7, 0.95), work=work).ends
     counted = starts.shape[-1]
     if best is not None:
         starts, ends = (
@@ -120,8 +120,8 @@ def _on_all_rows(family: Family, atlas: Atlas, progress: Progress) -> Atlas:
     solutions = list(atlas.survey.solutions)
     listed = [n for n, solution in enumerate(solutions) if solution.kind == Kind.MAXIMUM][:MOST_LISTED]
     for place in listed:
-        leaps = affordable_leaps(family, _WORK_BETWEEN / len(listed), 2, 50)
-        end = leap(family, solutions[place].theta[..., None], leaps, 1e-7, progress)
+        cycles = affordable_cycles(family, _WORK_BETWEEN / len(listed), 2, 50)
+        end = squarem(family, solutions[place].theta[..., None], cycles, 1e-7, progress)
         solutions[place] = replace(
             solutions[place], theta=end.theta[..., 0], log_likelihood=float(end.log_likelihood[0])
         )

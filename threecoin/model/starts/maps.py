@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from threecoin.model.engine.batches import MAX_ITER, Ends, climb
-from threecoin.model.engine.crowds import CLOSE, climb_together, distinct
 from threecoin.model.engine.logs import IMPOSSIBLE
+from threecoin.model.engine.merged_runs import CLOSE, distinct, run_merging
 from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.engine.runs import affordable_iterations
 from threecoin.model.engine.stopping import COLLAPSED, CONVERGED, LIMIT
@@ -78,7 +78,7 @@ def start_map(
     """
     x, y, starts = plane(family, base, pair, size)
     family = family.condensed()
-    ends, spent, merged = climb_together(family, starts, max_iter, part_of(progress, 0, 0.7), work)
+    ends, spent, merged = run_merging(family, starts, max_iter, part_of(progress, 0, 0.7), work)
     for _ in range(_MOST_RECHECKS):
         doubtful = (
             np.flatnonzero(merged & _at_a_border(family, starts, ends, len(x)))
@@ -88,7 +88,7 @@ def start_map(
         if len(doubtful) == 0 or spent >= work:
             break
         report = part_of(progress, 0.7, 1)
-        again = climb_together(family, starts[..., doubtful], max_iter, report, work - spent, CLOSE / 100)
+        again = run_merging(family, starts[..., doubtful], max_iter, report, work - spent, CLOSE / 100)
         spent += again.work
         if spent < work:
             ends.put(doubtful, again.ends)
@@ -117,7 +117,7 @@ def exact_map(family: Family, base: Floats, max_iter: int = MAX_ITER) -> StartMa
     for code, limit in ((CONVERGED, min(max_iter, affordable_iterations(family))), (LIMIT, 0)):
         if len(cells := np.flatnonzero(rough.ends.stop_code == code)):
             leaders, led_by = distinct(family, ends.theta[..., cells], CLOSE)
-            full = climb_together(family, ends.theta[..., cells[leaders]], limit).ends
+            full = run_merging(family, ends.theta[..., cells[leaders]], limit).ends
             ends.theta[..., cells], ends.log_likelihood[cells] = (
                 full.theta[..., led_by],
                 full.log_likelihood[led_by],

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from threecoin.model.engine.batches import MAX_ITER
-from threecoin.model.engine.leaps import Restraint, affordable_leaps, leap, unrestrained
 from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.engine.runs import Run, run_from
+from threecoin.model.engine.squarem import Restraint, affordable_cycles, squarem, unrestrained
 from threecoin.model.engine.stopping import COLLAPSED, Stop
 from threecoin.model.engine.sweep import posterior
 from threecoin.model.errors import InputError
@@ -25,7 +25,7 @@ _WORK = 1.5e8  # array elements for each stage: about half a second
 
 
 class Effort(NamedTuple):
-    """The most leaps for every start, and for a finalist; and the gain at which a finalist has arrived."""
+    """The most cycles for every start, and for a finalist; and the gain at which a finalist has arrived."""
 
     screening: int
     final: int
@@ -58,9 +58,9 @@ def summits(
 
     Each few come highest first. Collapses are left out, and spikes come last of all.
     """
-    leaps = affordable_leaps(family, _WORK, 4, effort.screening, starts.shape[-1])
-    screened = leap(family, starts, leaps, 1e-4, part_of(progress, 0, 0.6), restrain=restrain)
-    leaps = affordable_leaps(family, _WORK, 10, effort.final, _FINALISTS)
+    cycles = affordable_cycles(family, _WORK, 4, effort.screening, starts.shape[-1])
+    screened = squarem(family, starts, cycles, 1e-4, part_of(progress, 0, 0.6), restrain=restrain)
+    cycles = affordable_cycles(family, _WORK, 10, effort.final, _FINALISTS)
     queue = [i for i in _ranked(screened.log_likelihood) if screened.stop_code[i] != COLLAPSED]
     spikes: list[Summit] = []
     while queue:
@@ -75,7 +75,7 @@ def summits(
         if not finalists:
             break
         report = part_of(progress, 0.6, 1)
-        ends = leap(family, screened.theta[..., finalists], leaps, effort.gain, report, restrain=restrain)
+        ends = squarem(family, screened.theta[..., finalists], cycles, effort.gain, report, restrain=restrain)
         for i in _ranked(ends.log_likelihood):
             if ends.stop_code[i] != COLLAPSED:
                 theta = ends.theta[..., i]
@@ -147,13 +147,13 @@ def _run_to(family: Family, summit: Summit, start: Floats, max_iter: int, progre
 
 def _run_on(family: Family, theta: Floats, max_iter: int, progress: Progress) -> Run:
     """From beside a maximum. Surplus components would crawl for ever, so the work is bounded."""
-    ends = leap(family, theta[..., None], affordable_leaps(family, _WORK, 15, 1_000), 0.0, progress)
+    ends = squarem(family, theta[..., None], affordable_cycles(family, _WORK, 15, 1_000), 0.0, progress)
     limit = min(max_iter, int(np.clip(_WORK / 2 / family.cost, 50, 5 * _REPLAY)))
     return run_from(family, ends.theta[..., 0], limit, progress)
 
 
 def _all_collapsed(family: Family, start: Floats) -> InputError:
     """Names the row that the plainest start collapses onto: the one that is then likeliest by far."""
-    end = leap(family.condensed(), start[..., None], _THOROUGH.final, 0.0).theta[..., 0]
+    end = squarem(family.condensed(), start[..., None], _THOROUGH.final, 0.0).theta[..., 0]
     heights = np.where(family.data.count > 0, np.nan_to_num(posterior(family, end)[1], nan=-np.inf), -np.inf)
     return InputError("all_collapsed", k=family.components, row=family.data.row_number(int(heights.argmax())))

@@ -26,7 +26,7 @@ def starts_by(method: str, family: Family, starts: int, random: np.random.Genera
         ranks = np.minimum(np.maximum.accumulate(ranks - np.arange(k)), len(seeds) - k) + np.arange(k)
         picks = np.repeat(ranks[:, None], starts, axis=1)
     return np.concatenate(
-        [weights[None], family.around(seeds[picks], random if method == "random" else None)]
+        [weights[None], family.start_at(seeds[picks], random if method == "random" else None)]
     )
 
 

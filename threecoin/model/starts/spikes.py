@@ -3,8 +3,8 @@
 import numpy as np
 
 from threecoin.model.engine.blocks import Block
-from threecoin.model.engine.leaps import leap
 from threecoin.model.engine.logs import log, quietly
+from threecoin.model.engine.squarem import squarem
 from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats
@@ -49,6 +49,6 @@ def _earns_its_place(family: Family, theta: Floats, one: int) -> bool:
     both = np.stack([theta, theta], axis=-1)
     both[WEIGHT, one, 1] = 0
     both[WEIGHT] /= both[WEIGHT].sum(axis=0)
-    kept, without = leap(family, both, 2, 0.0).log_likelihood
+    kept, without = squarem(family, both, 2, 0.0).log_likelihood
     charge = family.free_parameters / family.components / 2 * np.log(family.data.size)
     return bool(kept - without > charge + _BEYOND_CHANCE)

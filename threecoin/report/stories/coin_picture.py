@@ -41,7 +41,7 @@ class CoinPicture(Histogram):
                 True,
             )
         # No share of short rows falls on an edge, where rounding would decide its bar.
-        edges = (np.arange(_BINS + 2) - 0.5 + 1e-7) * family.reach / _BINS
+        edges = (np.arange(_BINS + 2) - 0.5 + 1e-7) * family.highest_chance / _BINS
         edges = self._close_edges() if self.close_up else edges
         bins = np.searchsorted(edges[1:-1], heads / tosses)
         return Bars(edges, np.bincount(bins, count, len(edges) - 1).astype(float), say("chart.share_axis"))
@@ -105,7 +105,7 @@ class CoinPicture(Histogram):
         ]
 
     def dragged(self, theta: Floats, grip: str, x: float, y: float) -> Floats:
-        moved, reach = theta.copy(), self.story.family.reach
+        moved, reach = theta.copy(), self.story.family.highest_chance
         chance = np.clip(
             [self.value_at(x) / self._length], 0.01 * reach, 0.99 * reach
         )  # EM cannot leave 0 or 1

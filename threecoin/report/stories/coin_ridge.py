@@ -37,7 +37,7 @@ class CoinRidge:
     def background(self) -> Background | None:
         if self.rate is None or self.story.family.hold:
             return None
-        grid = self.story.family.reach * np.linspace(0, 1, 201)
+        grid = self.story.family.highest_chance * np.linspace(0, 1, 201)
         caption = self.say("ridge.surface", k=self.heads, n=self.tosses)
         return shaded(
             0.1 + 0.75 * weight_on_ridge(self.rate, *np.meshgrid(grid, grid)), OTHER_COLOURS[0], caption

@@ -53,8 +53,8 @@ class CoinStory(Story):
 
     @property
     def panels(self) -> list[Panel]:
-        span = 0.3 * self.family.reach
-        if self.two and self.family.reach == 1:
+        span = 0.3 * self.family.highest_chance
+        if self.two and self.family.highest_chance == 1:
             return [Panel(self.say("chart.paths"), self.quantities, span, (-0.04, 1.04))]
         return [
             Panel(self.say(f"heading.{key}"), [q for q in self.quantities if q.slot == slot], least)
@@ -62,7 +62,7 @@ class CoinStory(Story):
         ]
 
     def scale(self, quantity: Quantity, theta: Floats) -> float:
-        return self.family.reach / 10 if quantity.slot == CHANCE else 1.0
+        return self.family.highest_chance / 10 if quantity.slot == CHANCE else 1.0
 
     def name(self, component: int) -> str:
         if self.two:
@@ -108,7 +108,7 @@ class CoinStory(Story):
 
     def token(self, row: Floats, index: int | None = None) -> Markup:
         heads, tails = map(int, row)
-        share = min(heads / (heads + tails) / self.family.reach, 1)
+        share = min(heads / (heads + tails) / self.family.highest_chance, 1)
         tally = tag(
             "span",
             self.say("rows.heads_of", h=heads, m=heads + tails),

@@ -17,8 +17,8 @@ from threecoin.data.files.vocabulary import MISSING, plain
 from threecoin.data.symbols import shortened
 from threecoin.report.markup import render
 from threecoin.scenes.attempts import Attempt, reader_of
+from threecoin.scenes.pick_model import alternative
 from threecoin.scenes.registry import MODELS
-from threecoin.scenes.suiting import alternative
 from threecoin.text import Words
 
 _FIRST_ROWS, _MARKED_ROWS, _ALL_ROWS = 3, 5, 300

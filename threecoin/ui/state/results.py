@@ -12,7 +12,7 @@ from threecoin.model.inference.finding import Finding, find
 from threecoin.model.observations import Floats
 from threecoin.model.starts.search import best_run
 from threecoin.report.markup import note, render
-from threecoin.scenes.shelf import is_public
+from threecoin.scenes.dataset_cache import is_public
 from threecoin.ui.state.jobs import Job
 from threecoin.ui.state.visit import Visit
 

@@ -14,10 +14,10 @@ from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
 from threecoin.report.stories.base import Story
 from threecoin.report.stories.choose import tell
+from threecoin.scenes.dataset_cache import load
 from threecoin.scenes.links import from_query
 from threecoin.scenes.scene import Scene, example_scene
 from threecoin.scenes.setup import Setup
-from threecoin.scenes.shelf import load
 from threecoin.scenes.sources import Dataset, Source, Typed, Uploaded
 from threecoin.text import LANGUAGES, Words
 from threecoin.ui.state.drafts import Drafts

@@ -86,7 +86,7 @@ class Check(ABC):
     def restrain(self, theta: Floats) -> None:  # noqa: B027 - whole numbers need no restraint
         """Keep many thetas from being narrower than the data's resolution, in place."""
 
-    def unearned(self, theta: Floats) -> float:
+    def rounding_bias(self, theta: Floats) -> float:
         """The log-likelihood that each observation gains merely as narrow groups peak on rounded values."""
         return 0.0
 

@@ -34,7 +34,7 @@ class PointsCheck(Check):
             covariances[thin] = widened(covariances[thin], np.tile(half**2, (thin.sum(), 1)))
             theta[1 + len(half) :] = covariances.T.reshape(-1, *theta.shape[1:])
 
-    def unearned(self, theta: Floats) -> float:
+    def rounding_bias(self, theta: Floats) -> float:
         (weights, means, covariances), steps = split(theta), self.steps[:, None]
         offsets = (means - self.data.x[self.data.count.argmax(), :, None]) / steps
         return lattice_excess(weights, offsets, covariances.diagonal().T / steps**2)

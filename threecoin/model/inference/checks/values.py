@@ -27,7 +27,7 @@ class ValuesCheck(Check):
         """One standard deviation to each side spans at least a step. Any less would gain from the ties."""
         np.maximum(theta[VARIANCE], (self.step / 2) ** 2, out=theta[VARIANCE])
 
-    def unearned(self, theta: Floats) -> float:
+    def rounding_bias(self, theta: Floats) -> float:
         (x, count), (weights, means, variances) = self.data.tally, theta[:, None]
         return lattice_excess(weights[0], (means - x[count.argmax()]) / self.step, variances / self.step**2)
 

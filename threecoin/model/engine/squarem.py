@@ -1,6 +1,6 @@
-"""EM with leaps, for searches and resamples: SQUAREM (Varadhan and Roland 2008), for many starts at once.
+"""Accelerated EM, for searches and resamples: SQUAREM (Varadhan and Roland 2008), for many starts at once.
 
-Two EM steps show how the path bends. A leap follows that bend, and is kept only if it loses no height.
+In a cycle, two EM steps show how the path bends. The jump along that bend is kept only if L does not fall.
 The ends are EM's fixed points, but the way there is not the textbook's, so nobody is shown it.
 """
 
@@ -28,23 +28,23 @@ def unrestrained(_: Floats) -> None:
     """The Restraint of plain maximum likelihood."""
 
 
-def affordable_leaps(family: Family, work: float, least: int, most: int, starts: int = 1) -> int:
-    """How many leaps `work` array elements pay for."""
+def affordable_cycles(family: Family, work: float, least: int, most: int, starts: int = 1) -> int:
+    """How many cycles `work` array elements pay for."""
     return int(np.clip(work / (_STEPS_PER_LEAP * starts * family.cost), least, most))
 
 
 @quietly
-def leap(
+def squarem(
     family: Family,
     starts: Floats,
-    leaps: int,
+    cycles: int,
     gain: float,
     progress: Progress = unwatched,
     *,
     restrain: Restraint = unrestrained,
     counts: Floats | None = None,
 ) -> Ends:
-    """Climb from each start until two leaps running gain less than `gain`. `counts` are as for `climb`."""
+    """Climb from each start until two cycles running gain less than `gain`. `counts` are as for `climb`."""
     total, sweep = starts.shape[-1], Sweep(family, progress)
     ends = Ends(family, np.empty(starts.shape), np.empty(total), np.empty(total, int), np.empty(total, int))
 
@@ -57,8 +57,8 @@ def leap(
     restrain(theta)
     first, height = step(theta, counts, measure=True)
     running, longest, slow = np.arange(total), np.full(total, float(_GROWTH)), np.zeros(total, int)
-    for done in range(leaps + 1):
-        stop = np.where(slow >= 2, CONVERGED, LIMIT if done == leaps else -1)
+    for done in range(cycles + 1):
+        stop = np.where(slow >= 2, CONVERGED, LIMIT if done == cycles else -1)
         if (collapsed := family.collapsed(first)) is not None:
             stop[collapsed] = COLLAPSED
             theta = np.where(collapsed, first, theta)
@@ -73,7 +73,7 @@ def leap(
                 array.compress(going, -1) for array in (running, theta, first, height, longest, slow)
             )
             counts = None if counts is None else counts[going]
-        sweep.done = 1 - len(running) / total * (1 - done / leaps)
+        sweep.done = 1 - len(running) / total * (1 - done / cycles)
         second = step(first, counts)[0]
         far, length = _extrapolated(family, theta, first, second, longest)
         theta = step(far, counts)[0]
@@ -94,7 +94,7 @@ def leap(
 def _extrapolated(
     family: Family, theta: Floats, first: Floats, second: Floats, longest: Floats
 ) -> tuple[Floats, Floats]:
-    """Where the steps through `first` and `second` are heading, and the leap's length. 1 gives `second`."""
+    """Where the steps through `first` and `second` are heading, and the cycle's length. 1 gives `second`."""
     units, move = family.units(theta), first - theta
     bend = second - first - move
     moved, bent = (np.square(change / units).sum(axis=(0, 1)) for change in (move, bend))

@@ -4,8 +4,8 @@ import pytest
 
 from threecoin.data.files import Book
 from threecoin.scenes.attempts import Attempt
+from threecoin.scenes.pick_model import alternative, suited_attempt
 from threecoin.scenes.registry import ANSWERS, COINS, COUNTS, GAUSSIANS, MODELS, POINTS
-from threecoin.scenes.suiting import alternative, suited_attempt
 
 
 def column(name, values):

@@ -34,7 +34,7 @@ class Crowd(NamedTuple):
     merged: Flags  # which starts took another's end
 
 
-def climb_together(
+def run_merging(
     family: Family,
     starts: Floats,
     max_iter: int = MAX_ITER,
