@@ -1,5 +1,7 @@
 import numpy as np
+import pytest
 from pytest import approx
+from scipy.optimize import linear_sum_assignment
 
 import threecoin as tc
 from tests.known import TWO_MAXIMA
@@ -8,7 +10,7 @@ from threecoin.model.engine.squarem import squarem
 from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.inference import intervals
 from threecoin.model.starts.atlas import atlases
-from threecoin.model.starts.labels import matched, ordered, pairings
+from threecoin.model.starts.labels import best_assignments, matched, ordered, pairings
 
 
 def test_label_swaps_that_a_hold_allows_are_one_solution():
@@ -43,3 +45,10 @@ def test_intervals_do_not_depend_on_the_names_that_resamples_end_with(monkeypatc
 
     monkeypatch.setattr(intervals, "squarem", swapping)
     assert np.array(tc.find_groups(data).bounds) == approx(np.array(plain.bounds))
+
+
+@pytest.mark.parametrize("k", [1, 2, 3, 6, 10])
+def test_assignments_agree_with_scipy(k):
+    scores = np.random.default_rng(k).normal(size=(k, k, 20))
+    expected = [linear_sum_assignment(scores[..., n], maximize=True)[1].tolist() for n in range(20)]
+    assert best_assignments(scores).T.tolist() == expected

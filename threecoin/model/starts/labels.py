@@ -50,8 +50,6 @@ def pairings(family: Family, theta: Floats, reference: Floats, free: bool = Fals
     Two components correspond when they claim the same rows, which weighs all their parameters at once.
     If `free`, holds are ignored, as they must be for a simulation's truth.
     """
-    from scipy.optimize import linear_sum_assignment
-
     short, k = family.condensed(), family.components
     sample = slice(None, None, -(-short.rows // _MOST_ROWS))
     rows = Block(short.columns(sample))
@@ -68,9 +66,26 @@ def pairings(family: Family, theta: Floats, reference: Floats, free: bool = Fals
     bias = 1e-6 * np.eye(k) - (0 if free else 10 * k * (kinds[:, None] != kinds))
     batch, found = max(1, BLOCK_ELEMENTS // (k * len(share))), []
     for first in range(0, theta.shape[-1], batch):
-        for ours in claims(theta[..., first : first + batch]).swapaxes(0, 1):
-            found.append(linear_sum_assignment(theirs @ ours.T + bias, maximize=True)[1])
-    return np.array(found).T
+        found.append(np.tensordot(theirs, claims(theta[..., first : first + batch]), (1, 2)))
+    return best_assignments(np.concatenate(found, axis=-1) + bias[..., None])
+
+
+def best_assignments(scores: Floats) -> Integers:
+    """(K, problems): the column for each row that maximises the total of `scores`, (K, K, problems).
+
+    Dynamic programming over the sets of columns that the first rows take, for all problems at once.
+    """
+    k, problems = scores.shape[1:]
+    totals, last = np.zeros((2**k, problems)), np.zeros((2**k, problems), dtype=np.int64)
+    for taken in range(1, 2**k):
+        columns = np.flatnonzero(taken >> np.arange(k) & 1)
+        options = totals[taken - (1 << columns)] + scores[len(columns) - 1, columns]
+        totals[taken], last[taken] = options.max(axis=0), columns[options.argmax(axis=0)]
+    chosen, left = np.empty((k, problems), dtype=np.int64), np.full(problems, 2**k - 1)
+    for row in reversed(range(k)):
+        chosen[row] = last[left, np.arange(problems)]
+        left = left - (1 << chosen[row])
+    return chosen
 
 
 def matched(family: Family, theta: Floats, reference: Floats) -> Floats:
