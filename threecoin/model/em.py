@@ -14,6 +14,8 @@ from threecoin.model.engine.logs import exp_scaled
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
 
+_TIE = 1e-12  # terms that are equal on paper differ by their rounding, which must not decide
+
 
 class Posterior(NamedTuple):
     mu: Floats  # the responsibilities: μ for coins, γ for Gaussians
@@ -28,10 +30,27 @@ class Posterior(NamedTuple):
 
 def e_step(family: Family, theta: Floats, rows: Block) -> Posterior:
     """Each component's share of each row: (9.5)."""
-    joint, log_scale = exp_scaled(family.log_joint(theta, rows))  # P(y, z | θ)
+    log_joint = family.log_joint(theta, rows)
+    if family.hard:
+        return _classify(log_joint)
+    joint, log_scale = exp_scaled(log_joint)  # P(y, z | θ)
     evidence = joint.sum(axis=0)  # P(y | θ), as in (9.1)
     mu = np.multiply(joint, 1 / evidence, out=joint)
     return Posterior(mu, evidence, log_scale)
+
+
+def _classify(log_joint: Floats) -> Posterior:
+    """Hard EM's E-step: each row goes wholly to its most responsible component, the first on a tie.
+
+    Only that component's term is left of P(y | θ), so the rows add up to the classification log-likelihood.
+    """
+    best = np.maximum.reduce(log_joint)
+    chosen = log_joint >= best - _TIE * (1 + np.abs(best))
+    taken = chosen[0].copy()
+    for later in chosen[1:]:
+        later &= ~taken
+        taken |= later
+    return Posterior(chosen.astype(float), np.ones(best.shape), best)
 
 
 def iterate(family: Family, theta: Floats, blocks: Iterable[Block], measure: bool) -> tuple[Floats, Floats]:

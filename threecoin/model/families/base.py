@@ -37,6 +37,7 @@ class Family(ABC):
     underdetermined = False  # whether there are more free parameters than such data can fix
     origin: Floats | float = 0.0  # the loop works on theta - origin, to keep its digits
     middle: Floats | None = None  # the centre that all its blocks share, if they need one
+    hard = False  # whether the E-step gives each observation wholly to one component. See `hardened`
     place = 1  # the slot that says where a component lies: starts are mapped by it. See `along`
 
     def __init_subclass__(cls) -> None:
@@ -183,6 +184,13 @@ class Family(ABC):
         form = self.form if k == self.components else None
         other = type(self)(self.data if data is None else data, k, hold, self.shared_variance, form)
         other.place = min(self.place, other.data.width)
+        other.hard = self.hard
+        return other
+
+    def hardened(self, hard: bool = True) -> Self:
+        """This model fitted by hard EM, whose log-likelihoods are classification ones; or by EM again."""
+        other = copy(self)
+        other.hard = hard
         return other
 
     def along(self, column: int) -> Self:
