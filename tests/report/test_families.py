@@ -93,4 +93,4 @@ def test_a_start_too_long_for_a_link_stays_out_of_it():
     setup = Setup.of(from_fields({"model": "answers", "truth": truth, "columns": "100"}))
     assert has_link(setup.scene)
     crowded = setup.changed(start=(0.1,) * 10 + (0.123456789,) * 1000).scene
-    assert to_query(crowded) == "v=2&model=answers&view=watch&lang=en&own=1"
+    assert to_query(crowded) == "v=3&model=answers&view=watch&lang=en&own=1"

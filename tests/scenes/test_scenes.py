@@ -162,7 +162,7 @@ def test_any_link_gives_data_or_an_input_error(fields):
 @pytest.mark.parametrize("source", [Uploaded(tc.Values([12345.0, 2]), "secret.csv"), Typed("12345 " * 400)])
 def test_uploaded_and_long_data_stay_out_of_links_but_go_into_files(source):
     scene = replace(example_scene("gaussians"), source=source, start=(1, 12345, 1))
-    assert to_query(scene) == "v=2&model=gaussians&view=watch&lang=en&own=1"
+    assert to_query(scene) == "v=3&model=gaussians&view=watch&lang=en&own=1"
     assert open_scene(save_scene(scene)).source.load(scene.model).data.x[0] == 12345
 
 

@@ -14,7 +14,7 @@ from threecoin.scenes.scene import FIRST_AXES, MAX_PINS, TABS, Axes, Pin, Scene,
 from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Source, Typed, Uploaded
 from threecoin.text import LANGUAGES
 
-VERSION = 2
+VERSION = 3
 MAX_LINK = 8_000
 _MAX_TEXT_IN_LINK = 1_500
 _SPARE = 300  # of a link, for the view, the iteration and the like
