@@ -23,18 +23,20 @@ def fit(
     components: int | None = None,
     shared_variance: bool = False,
     seed: int = 0,
+    hard: bool = False,
 ) -> Run:
     """Run EM from `start`, keeping the parameters named in `hold` as they are there.
 
     Without a start, return the best of many drawn with `seed`, with `components` of them (default 2).
+    With `hard`, run hard EM. Its log-likelihoods are classification ones, which is what it climbs.
     """
     _check_limit(max_iter)
     if start is None:
         family = family_of(data)(data, 2 if components is None else components, hold, shared_variance)
         if family.hold:
             raise InputError("hold_needs_start")
-        return best_run(family, None, max_iter, seed=seed)
-    family, theta = prepare(data, start, hold, shared_variance)
+        return best_run(family.hardened(hard), None, max_iter, seed=seed)
+    family, theta = prepare(data, start, hold, shared_variance, hard)
     if theta.shape[-1] != 1:
         raise InputError("one_start")
     if components not in (None, family.components):
@@ -49,10 +51,11 @@ def fit_many(
     hold: Iterable[str] = (),
     max_iter: int = MAX_ITER,
     shared_variance: bool = False,
+    hard: bool = False,
 ) -> Ends:
     """Where each start ends: what `fit` gives for it, to rounding, without the path."""
     _check_limit(max_iter)
-    return climb(*prepare(data, starts, hold, shared_variance), max_iter)
+    return climb(*prepare(data, starts, hold, shared_variance, hard), max_iter)
 
 
 def map_starts(
@@ -62,10 +65,11 @@ def map_starts(
     *,
     max_iter: int = MAX_ITER,
     shared_variance: bool = False,
+    hard: bool = False,
 ) -> StartMap:
     """Where EM ends from each of 101 × 101 places of the first two components; the rest as in `start`."""
     _check_limit(max_iter)
-    family, theta = prepare(data, start, hold, shared_variance)
+    family, theta = prepare(data, start, hold, shared_variance, hard)
     if theta.shape[-1] != 1:
         raise InputError("one_start")
     if family.components < 2:
@@ -74,14 +78,18 @@ def map_starts(
 
 
 def prepare(
-    data: Observations, starts: Any, hold: Iterable[str] = (), shared_variance: bool = False
+    data: Observations,
+    starts: Any,
+    hold: Iterable[str] = (),
+    shared_variance: bool = False,
+    hard: bool = False,
 ) -> tuple[Family, Floats]:
     kind = family_of(data)
     form = next((form for form in kind.forms if isinstance(starts, form.record)), None)
     if form is None:
         raise InputError("wrong_start", data=type(data).__name__, start=kind.form_for(2).record.__name__)
     theta = form.pack(starts)
-    family = kind(data, theta.shape[1], hold, shared_variance, form)
+    family = kind(data, theta.shape[1], hold, shared_variance, form).hardened(hard)
     family.check(theta)
     return family, theta
 

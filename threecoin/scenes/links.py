@@ -20,7 +20,7 @@ _MAX_TEXT_IN_LINK = 1_500
 _SPARE = 300  # of a link, for the view, the iteration and the like
 _FIELDS = {
     *("v", "model", "example", "text", "group", "truth", "size", "tosses", "seed", "start", "hold", "shared"),
-    *("pins", "i", "view", "line", "lesson", "present", "lang"),
+    *("pins", "i", "view", "line", "lesson", "present", "lang", "hard"),
 }
 # Views of version 1 that are now states of another.
 _FORMER_VIEWS = {
@@ -80,6 +80,7 @@ def to_fields(scene: Scene) -> dict[str, str]:
         "start": _listed(scene.start),
         "hold": ",".join(scene.hold),
         "shared": "1" * scene.shared_variance,
+        "hard": "1" * scene.hard,
         "pins": "/".join(":".join([_listed(pin.start), *pin.hold]) for pin in scene.pins),
         "swarm": str(scene.swarm or ""),
         "k": str(scene.groups or ""),
@@ -143,6 +144,7 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         # The page writes a start and leaves out an empty hold, so a start overrides the example's hold.
         hold=read("hold", held, () if "start" in fields else scene.hold),
         shared_variance=read("shared", _flag, False) and model.form(scene.start).shareable,
+        hard=read("hard", _flag, False),
         pins=read("pins", pins, ()),
         swarm=read("swarm", _whole, 0),
         axes=read("axes", _axes, FIRST_AXES),

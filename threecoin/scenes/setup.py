@@ -38,7 +38,7 @@ class Setup:
         return self.scene.model.components(self.scene.start, self.dataset.data.width)
 
     def family(self, components: int | None = None, hold: tuple[str, ...] = ()) -> Family:
-        """The model on these data, whatever the start."""
+        """The model on these data, whatever the start, and fitted by EM even if the runs are hard."""
         scene = self.scene
         return scene.model.family(
             self.dataset.data, components or self.components, hold, scene.shared_variance
@@ -50,7 +50,8 @@ class Setup:
         """The family and the checked start: the scene's own, or another on the same data."""
         scene, data = self.scene, self.dataset.data
         parameters = scene.model.parameters(start or scene.start, data.width)
-        family, theta = prepare(data, parameters, scene.hold if hold is None else hold, scene.shared_variance)
+        hold = scene.hold if hold is None else hold
+        family, theta = prepare(data, parameters, hold, scene.shared_variance, scene.hard)
         return family, theta[..., 0]
 
     def changed(self, **changes: Any) -> "Setup":
