@@ -32,3 +32,16 @@ def test_a_closed_tabs_visit_and_upload_are_dropped_with_nobody_else_arriving(vi
         assert status() == 200
         page.page.close()
         assert any(time.sleep(0.5) or status() == 404 for _ in range(60))
+
+
+def test_a_download_holds_its_own_visitors_rows_and_has_no_address(visit, tmp_path):
+    for label in "Alder", "Birch":  # long files that are alike but for one label
+        rows = (f"{label if n == 21_000 else 'Cedar'}{n},{n % 11},10\n" for n in range(60_000))
+        (tmp_path / "class.csv").write_text("name,heads,tosses\n" + "".join(rows))
+        page = visit("example=book")
+        page.click("File")
+        page.upload(tmp_path / "class.csv")
+        page.click("Share")
+        download = page.download("Rows with responsibilities (CSV)")
+        assert f"{label}21000" in download.path().read_text("utf-8-sig")
+        assert download.url.startswith("blob:")

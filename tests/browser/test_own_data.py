@@ -157,6 +157,7 @@ def test_a_failed_upload_leaves_the_scene_and_points_at_the_cell(visit):
 def test_the_check_belongs_to_the_data_on_show(visit, tmp_path):
     page = upload(visit, "absent-pupil.csv")
     page.click("Share")
+    page.tick("Include the whole table, with the columns and rows that are not fitted")
     page.download("Save a scene file").save_as(tmp_path / "scene.json")
     page.upload(INPUTS / "counts.csv")
     page.upload(written(tmp_path, "chart.png", b"\x89PNG"))

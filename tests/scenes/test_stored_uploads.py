@@ -26,10 +26,10 @@ SAMPLE = Path(__file__).parent.parent / "data" / "scenes" / "version-2.json"
 QUIZ = "Week 2\n\nclass,name,Q1,Q2,Total\n7A,Alder,1,0,1\n7A,Birch,,,0\n7B,Cedar,1,1,2\n,Mean,1,0.5,1.5\n"
 
 
-def saved(text):
+def saved(text, whole_table=True):
     reading = Attempt.make(COINS, Book(text), {}).reading
     source = Uploaded(reading.data, "quiz.csv", reading.heads_name, tuple(reading.notes), reading)
-    return save_scene(replace(example_scene(), source=source))
+    return save_scene(replace(example_scene(), source=source), whole_table)
 
 
 def packed(raw):
@@ -55,7 +55,20 @@ def check_is_the_quiz(source):
 
 def test_the_stored_sample_and_a_new_file_keep_the_table():
     check_is_the_quiz(open_scene(SAMPLE.read_bytes()).source)
-    check_is_the_quiz(open_scene(save_scene(open_scene(saved(QUIZ)))).source)
+    check_is_the_quiz(open_scene(save_scene(open_scene(saved(QUIZ)), whole_table=True)).source)
+
+
+def test_by_default_a_scene_file_holds_only_what_is_fitted_and_its_labels():
+    raw = saved(QUIZ, whole_table=False)
+    fields = json.loads(raw)
+    unpacked = b"".join(
+        zlib.decompress(base64.b64decode(fields[name])) for name in ("rows", "reading", "table")
+    )
+    assert [word for word in (b"class", b"7A", b"Total", b"Birch", b"Mean") if word in raw + unpacked] == []
+    source = open_scene(raw).source
+    assert (source.data.heads.tolist(), list(source.data.labels)) == ([1, 2], ["Alder", "Cedar"])
+    assert source.reading.columns["Q2"].to_pylist() == ["0", "", "1", ""]
+    assert source.notes[1].message(Words()).endswith("row 5.")
 
 
 def test_an_opened_scene_can_be_read_another_way():

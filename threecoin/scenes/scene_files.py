@@ -11,12 +11,13 @@ from threecoin.scenes.sources import Uploaded
 FORMAT = "threecoin-scene"
 
 
-def save_scene(scene: Scene) -> bytes:
+def save_scene(scene: Scene, whole_table: bool = False) -> bytes:
+    """Of an uploaded table it holds only what is fitted and its labels, unless asked for the whole."""
     fields = {"format": FORMAT, **to_fields(scene)}
     if isinstance(scene.source, Uploaded):
         from threecoin.scenes.stored_uploads import store
 
-        fields |= store(scene.source)
+        fields |= store(scene.source, whole_table)
     return json.dumps(fields, ensure_ascii=False, indent=1).encode()
 
 

@@ -5,16 +5,17 @@ import io
 import json
 import zlib
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv
 
 from threecoin.data.files import Note, Reading
 from threecoin.data.files.grid import HEAD_ROWS, check_extent
-from threecoin.data.files.table import as_list
+from threecoin.data.files.table import ROLES, as_list
 from threecoin.data.limits import MAX_FILE_MB, MAX_UNPACKED_MB, MB
 from threecoin.model.errors import InputError
 from threecoin.model.observations import Observations
@@ -25,23 +26,37 @@ from threecoin.text import Words
 
 _ROOM = MAX_FILE_MB * MB - 50_000  # for the packed fields, beside those of a link
 _CHUNK = 2**20
-_stored: WeakKeyDictionary[Uploaded, dict[str, str]] = WeakKeyDictionary()
 
 
-def store(upload: Uploaded) -> dict[str, str]:
+def store(upload: Uploaded, whole_table: bool) -> dict[str, str]:
     """Compressed, so that the scene of the largest file allowed can itself be uploaded."""
-    if upload not in _stored:
-        fields = {"rows": _packed_json(_rows_of(upload.data))}
-        if upload.reading:
-            fields |= {
-                "reading": _packed_json(_about(upload.reading)),
-                "table": _packed_table(upload.reading),
-            }
-            if sum(map(len, fields.values())) > _ROOM:  # the rows can be read from the table again
-                fits = fields["table"] and len(fields["table"]) + len(fields["reading"]) <= _ROOM
-                del fields["rows" if fits else "table"]
-        _stored[upload] = {name: packed for name, packed in fields.items() if packed}
-    return {"file": upload.name, "heads_name": upload.heads_name, **_stored[upload]}
+    fields = {"rows": _packed_json(_rows_of(upload.data))}
+    if upload.reading:
+        reading = upload.reading if whole_table else _only_fitted(upload.reading)
+        fields |= {"reading": _packed_json(_about(reading)), "table": _packed_table(reading)}
+        if sum(map(len, fields.values())) > _ROOM:  # the rows can be read from the table again
+            fits = fields["table"] and len(fields["table"]) + len(fields["reading"]) <= _ROOM
+            del fields["rows" if fits else "table"]
+    packed = {name: field for name, field in fields.items() if field}
+    return {"file": upload.name, "heads_name": upload.heads_name, **packed}
+
+
+def _only_fitted(reading: Reading[Any]) -> Reading[Any]:
+    """Without the unused columns, and with nothing left of the other rows but their numbers."""
+    choices = {name: value for name, value in reading.choices.items() if name != "ignore"}
+    used = {name for role in ("label", *ROLES) for name in as_list(choices.get(role))}
+    fitted = pa.array(reading.observation >= 0)
+    columns = {
+        name: pc.if_else(fitted, cells, pa.scalar("", cells.type))
+        for name, cells in reading.columns.items()
+        if name in used
+    }
+    notes = [
+        replace(note, names=()) if len(note.rows) else note
+        for note in reading.notes
+        if len(note.rows) or used.issuperset(note.names)
+    ]
+    return replace(reading, choices=choices, notes=notes, columns=columns)
 
 
 def _steps(numbers: Any) -> list[int]:

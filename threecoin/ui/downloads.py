@@ -13,14 +13,19 @@ from threecoin.report.export.handout import Telling, handout
 from threecoin.report.finding.files import as_program, grouped_table
 from threecoin.report.finding.own_table import file_stem
 from threecoin.report.finding.panels import Panels
+from threecoin.report.markup import tag
 from threecoin.report.stories.base import Story
 from threecoin.text import LANGUAGES
 from threecoin.ui.sidebar.upload import left_out_notes
 from threecoin.ui.state.visit import Visit
+from threecoin.ui.web.components import panel
 
 
-def download(label: str, make: Callable[[], bytes], name: str, mime: str, **style: Any) -> None:
-    st.download_button(label, make, name, mime, on_click="ignore", **style)
+def download(visit: Visit, label: str, make: Callable[[], bytes], name: str, disabled: bool = False) -> None:
+    """The file is made when this visit asks for it, and has no address."""
+    visit.downloads[name] = make
+    state = {"disabled": ""} if disabled else {}
+    panel(f"download-{name[-12:]}", tag("button", label, css="button", data_download=name, **state))
 
 
 def run_downloads(visit: Visit, story: Story, run: Run, rivals: list[Run | None]) -> None:
@@ -29,12 +34,12 @@ def run_downloads(visit: Visit, story: Story, run: Run, rivals: list[Run | None]
         reader = copy(visit)
         reader.setup = visit.setup.changed(language=language)
         tellings.append(Telling(reader.story(run.family), left_out_notes(reader)))
-    download(say("share.handout"), partial(handout, tellings, run, rivals), "threecoin.html", "text/html")
+    download(visit, say("share.handout"), partial(handout, tellings, run, rivals), "threecoin.html")
     for label, frame, name in (
         (say("share.rows"), spreadsheets.rows_frame, spreadsheets.ROWS_FILE),
         (say("share.iterations"), spreadsheets.iterations_frame, "threecoin-iterations.csv"),
     ):
-        download(label, partial(_csv, frame, story, run), name, "text/csv")
+        download(visit, label, partial(_csv, frame, story, run), name)
 
 
 def _csv(frame: Callable[..., Any], *of: Any) -> bytes:
@@ -46,9 +51,9 @@ def finding_downloads(visit: Visit, panels: Panels, finished: bool) -> None:
     say, name = visit.say, f"{file_stem(visit.scene.source)}-{visit.say('groups.file')}"
     if panels.has_groups:
         make = partial(grouped_table, panels)
-        download(say("groups.download"), make, f"{name}.csv", "text/csv", type="primary")
+        download(visit, say("groups.download"), make, f"{name}.csv")
     make = partial(panels.report, left_out_notes(visit))
-    download(say("share.handout"), make, f"{name}.html", "text/html", disabled=not finished)
+    download(visit, say("share.handout"), make, f"{name}.html", disabled=not finished)
 
 
 def finding_in_python(visit: Visit, panels: Panels) -> None:
@@ -56,4 +61,4 @@ def finding_in_python(visit: Visit, panels: Panels) -> None:
     st.code(program, language=None, wrap_lines=True)
     if f'"{spreadsheets.ROWS_FILE}"' in program:
         make = partial(_csv, spreadsheets.data_frame, panels.story)
-        download(visit.say("groups.data_file"), make, spreadsheets.ROWS_FILE, "text/csv")
+        download(visit, visit.say("groups.data_file"), make, spreadsheets.ROWS_FILE)

@@ -62,7 +62,7 @@ def own_file(visit: Visit, name: str) -> str | None:
         isinstance(scene.source, Uploaded) and len(scene.source.data) > _MOST_ROWS_IN_THE_TAB
     ):
         return None
-    return save_scene(scene).decode()
+    return save_scene(scene, whole_table=True).decode()
 
 
 def resume(visit: Visit, memory: dict[str, Any]) -> None:

@@ -54,6 +54,7 @@ class Visit:
         self.errors: dict[str, InputError] = {}  # by the place on the page that shows them
         self.drafts = Drafts()
         self.widgets: dict[str, Bound] = {}  # see widgets.py
+        self.downloads: dict[str, Callable[[], bytes]] = {}  # those on offer, by file name
         self.pressed: list[Callable[[], object]] = []
 
         # The line to the browser: see web/wire.py and memory.py.

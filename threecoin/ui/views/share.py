@@ -11,6 +11,7 @@ from threecoin.report.export import spreadsheets
 from threecoin.report.markup import note, tag
 from threecoin.scenes.links import has_link, to_query
 from threecoin.scenes.scene_files import open_scene, save_scene
+from threecoin.scenes.sources import Uploaded
 from threecoin.ui import waiting, widgets
 from threecoin.ui.downloads import download, finding_downloads, finding_in_python, run_downloads
 from threecoin.ui.file_box import file_box
@@ -91,9 +92,8 @@ def _scene(visit: Visit) -> None:
                 st.html(tag("img", css="qr", src=hosts.qr_code(link), alt=say("classroom.code", url=link)))
         else:
             st.html(note(say("share.no_link"), "warning"))
-        download(
-            say("share.save_scene"), partial(save_scene, scene), "threecoin-scene.json", "application/json"
-        )
+        whole = isinstance(scene.source, Uploaded) and widgets.check(visit, "whole", say("share.whole_table"))
+        download(visit, say("share.save_scene"), partial(save_scene, scene, whole), "threecoin-scene.json")
     with right:
         file_box(visit, "scene-file", say("share.open_scene"), ["json"], take)
         widgets.error_at(visit, "scene")

@@ -1,5 +1,15 @@
 // The file boxes, and those controls of a file's preview that are more than a click.
-/* global wire */
+/* global ROOT, wire */
+
+addEventListener("click", async ({ target }) => {
+  const name = target.closest?.("[data-download]")?.dataset.download;
+  if (!name) return;
+  const body = JSON.stringify({ visit: wire.data.visit, name });
+  const response = await fetch(ROOT + "download", { method: "POST", body });
+  if (!response.ok) return;
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+});
 
 // Streamlit refuses a file with a red chip and an English tooltip. This hears of it first, and tells Python.
 function checkFile(event) {

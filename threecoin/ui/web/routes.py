@@ -109,6 +109,15 @@ async def _ask(request: Request) -> Response:
     return await to_thread.run_sync(respond, limiter=_GLIMPSING if asked["what"] == "glimpse" else None)
 
 
+async def _download(request: Request) -> Response:
+    try:
+        asked = await request.json()
+        make = VISITS[asked["visit"]].downloads[asked["name"]]
+    except (KeyError, TypeError, ValueError, ClientDisconnect):
+        return Response(status_code=404)
+    return Response(await to_thread.run_sync(make), headers={"Cache-Control": "no-store"})
+
+
 def _script(request: Request) -> Response:
     which = next((key for key, name in script_names().items() if name == request.path_params["name"]), None)
     if which is None:
@@ -125,6 +134,7 @@ def _script(request: Request) -> Response:
 
 # `base` is whatever path the dashboard is served under.
 ROUTES = [
+    Route(f"/{{base:path}}{PREFIX}/download", _download, methods=["POST"]),
     Route(f"/{{base:path}}{PREFIX}/ask", _ask, methods=["POST"]),
     Route(f"/{{base:path}}{PREFIX}/scripts/{{name}}", _script),
 ]
