@@ -67,7 +67,7 @@ def test_two_tosses_leave_many_equally_good_ends():
 
 
 def test_an_impossible_start_names_the_trial():
-    with pytest.raises(tc.InputError, match="makes trial 2 impossible"):
+    with pytest.raises(tc.InputError, match="observation 2 impossible"):
         tc.fit(tc.Tosses([1, 0, 1], 1), tc.Coins(0.5, 1, 1))
 
 

@@ -13,14 +13,14 @@ from threecoin.report.verdict import judge
     [
         ("start=0.3,0.6,0.7", "ridge", "longer-rows", "= 6/10 fit equally well"),
         ("start=0.5,0.5,0.5", "ridge", "longer-rows", "never tell them apart"),
-        ("text=1,0,1&start=1,0.5,0.5", "ridge", "longer-rows", "Coin C got no trials"),
-        ("start=1,0.3,0.5&hold=pi", "unused", None, "Coin C got no trials"),
+        ("text=1,0,1&start=1,0.5,0.5", "ridge", "longer-rows", "Coin C got no observations"),
+        ("start=1,0.3,0.5&hold=pi", "unused", None, "Coin C got no observations"),
         ("example=saddle&start=0.5,0.5,0.5&hold=p,q", "twins", "free", "this fit is no better"),
         ("example=two-tosses", "ridge", "longer-rows", "cannot fix 3 unknowns"),
         ("", "sound", None, "None of a hundred"),
         ("start=0.5,0.6,0.4&example=puzzle", "sound", None, "its C is the true B"),
         ("example=saddle&start=0.3,0.7,0.7", "stuck", "better-start", "higher by 8.0450"),
-        ("example=saddle&start=0,0.2,0.7", "unused", "better-start", "Coin B got no trials"),
+        ("example=saddle&start=0,0.2,0.7", "unused", "better-start", "Coin B got no observations"),
         ("example=two-maxima", "lesser", "better-start", "higher by 2.2440"),
         ("example=five-rounds", "one", None, "One coin explains"),
         ("text=5/10 5/10 4/10 6/10", "twins", None, "One coin explains"),
@@ -28,7 +28,7 @@ from threecoin.report.verdict import judge
         ("example=lesser-maximum", "lesser", "better-start", "−491.6663"),
         ("example=book", "published_ridge", "longer-rows", "p\u00a0=\u00a00.5368"),
         ("example=exercise-9-1", "published_ridge", "longer-rows", "your start decided"),
-        ("example=exercise-9-3", "published_thin", None, "Component 1 rests on about 2 values"),
+        ("example=exercise-9-3", "published_thin", None, "Component 1 rests on about 2 observations"),
     ],
 )
 def test_the_verdict_leads_with_what_matters_most(query, finding, offer, words):

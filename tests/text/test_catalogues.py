@@ -42,8 +42,8 @@ def test_chinese_uses_the_books_terms(term):
 
 def test_a_story_changes_the_terms_and_counts_agree_in_number():
     values = {"n": 1, "m": 1000, "h": 1}
-    assert Words()("summary.even", **values) == "1 trial of 1,000 tosses, 1 head"
-    assert Words("en", "bags")("summary.even", **values) == "1 trial of 1,000 draws, 1 red ball"
+    assert Words()("summary.even", **values) == "1 observation of 1,000 tosses, 1 head"
+    assert Words("en", "bags")("summary.even", **values) == "1 observation of 1,000 draws, 1 red ball"
 
 
 def test_chinese_is_spaced_by_what_is_filled_in():
