@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from threecoin.report.glossary import glossed, term
 from threecoin.report.style import Mark, number
 
 _templates = Environment(
@@ -17,6 +18,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_templates.globals |= {"glossed": glossed, "term": term}
 _templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
 

@@ -4,7 +4,9 @@ A sentence is a format string. Besides the values its caller passes, it may use:
 
 - a term of the story being told, from `terms.toml`: `{heads}` is "heads" for coins and "red balls"
   for bags, and `{Heads}` is the same with a capital;
-- a counted term: `{n:#trial}` is "1 trial" or "5 trials".
+- a counted term: `{n:#toss}` is "1 toss" or "5 tosses";
+- an entry of the glossary: `[[hidden|hidden variable]]` reads "hidden variable", and
+  `report.glossary.glossed` makes those words open the definition under `glossary.hidden`.
 
 A key under a story's name, such as `bags.story`, replaces the plain key in that story.
 """
@@ -22,6 +24,7 @@ LANGUAGES = ("en", "zh")
 _HAN, _LETTER = "[\u4e00-\u9fff]", "[0-9A-Za-zα-ω₀-₉²%]"
 _RUNS_TOGETHER = re.compile(f"{_HAN}{_LETTER}|{_LETTER}{_HAN}")
 _TWO_HAN = re.compile(_HAN * 2)
+GLOSSED = re.compile(r"\[\[([\w-]+)\|(.+?)]]")
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -53,10 +56,24 @@ class Words(Formatter):
     story: str = "coins"
 
     def __call__(self, key: str, /, **values: object) -> str:
+        return self._filled(GLOSSED.sub(r"\2", self._template(key)), values)
+
+    def pieces(self, key: str, /, **values: object) -> list[tuple[str, str]]:
+        """The same sentence in pieces, each with the entry of the glossary that it names, if any."""
+        sentence, pieces = self(key, **values), []
+        template, done = self._template(key), 0
+        for mark in GLOSSED.finditer(template):
+            end = len(self._filled(GLOSSED.sub(r"\2", template[: mark.end()]), values))
+            words = self._filled(mark[2], values)
+            pieces += [(sentence[done : end - len(words)], ""), (words, mark[1])]
+            done = end
+        return [*pieces, (sentence[done:], "")]
+
+    def _filled(self, template: str, values: Mapping[str, object]) -> str:
         if self.language != "zh":
-            return self.vformat(self._template(key), (), values)
+            return self.vformat(template, (), values)
         sentence = ""
-        for literal, name, spec, _ in self.parse(self._template(key)):
+        for literal, name, spec, _ in self.parse(template):
             filled = self.format_field(self.get_field(name, (), values)[0], spec or "") if name else ""
             sentence = _joined(_joined(sentence, literal), filled)
         return sentence
