@@ -26,6 +26,7 @@ _MOST_BEND = 0.3  # how much the step may change over a stride
 _FARTHEST = 0.05  # in units
 _CHEAP = 40  # array elements: so short an iteration is quicker than comparing runs
 _ARRIVED = 1e-7
+_EQUAL = 1e-9  # runs of hard EM part however close they come, unless they sort the rows alike
 
 
 class Crowd(NamedTuple):
@@ -62,11 +63,11 @@ def run_merging(
         running, before, theta = running[going], theta.take(going, -1), burst.theta.take(going, -1)
         # Of two runs at one place, the slower may be thousands of iterations nearer to its end.
         speed = np.abs((theta - before) / family.units(theta)).max(axis=(0, 1)) if stage > 1 else 1.0
-        leaders, led_by = distinct(family, theta, close, speed)
+        leaders, led_by = distinct(family, theta, *((_EQUAL, 1.0) if family.hard else (close, speed)))
         followed = running[leaders][led_by]
         merges.append((running, followed, ends.iterations[running] - ends.iterations[followed]))
         running, theta = running[leaders], theta.take(leaders, -1)
-        if stage:
+        if stage and not family.hard:
             theta, skipped = _stride(family, theta, max_iter - _BURST - ends.iterations[running])
             ends.iterations[running] += skipped
     merged = np.zeros(total, dtype=bool)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from threecoin.model.engine.batches import Ends
+from threecoin.model.engine.batches import Ends, climb
 from threecoin.model.engine.logs import quietly
 from threecoin.model.engine.progress import Progress, unwatched
 from threecoin.model.engine.stopping import COLLAPSED, CONVERGED, LIMIT
@@ -45,6 +45,8 @@ def squarem(
     counts: Floats | None = None,
 ) -> Ends:
     """Climb from each start until two cycles running gain less than `gain`. `counts` are as for `climb`."""
+    if family.hard:  # its path is a few jumps, with no bend to follow
+        return climb(family, starts, cycles * _STEPS_PER_LEAP, progress, counts=counts)
     total, sweep = starts.shape[-1], Sweep(family, progress)
     ends = Ends(family, np.empty(starts.shape), np.empty(total), np.empty(total, int), np.empty(total, int))
 
