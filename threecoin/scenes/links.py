@@ -81,7 +81,9 @@ def to_fields(scene: Scene) -> dict[str, str]:
         "hold": ",".join(scene.hold),
         "shared": "1" * scene.shared_variance,
         "hard": "1" * scene.hard,
-        "pins": "/".join(":".join([_listed(pin.start), *pin.hold]) for pin in scene.pins),
+        "pins": "/".join(
+            ":".join([_listed(pin.start), *pin.hold, *["hard"] * pin.hard]) for pin in scene.pins
+        ),
         "swarm": str(scene.swarm or ""),
         "k": str(scene.groups or ""),
         "strays": "1" * scene.keeps_strays,
@@ -133,9 +135,12 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         return tuple(dict.fromkeys(map(_among(model.form(of).names), filter(None, text.split(separator)))))
 
     def pins(text: str) -> tuple[Pin, ...]:
-        parts = [pin.partition(":") for pin in text.split("/")]
-        _require(len(parts) <= MAX_PINS)
-        return tuple(Pin(numbers(values), held(hold, numbers(values), ":")) for values, _, hold in parts)
+        _require(text.count("/") < MAX_PINS)
+        return tuple(map(pin, text.split("/")))
+
+    def pin(text: str) -> Pin:
+        values, _, hold = text.removesuffix(":hard").partition(":")
+        return Pin(numbers(values), held(hold, numbers(values), ":"), text.endswith(":hard"))
 
     return replace(
         scene,

@@ -27,6 +27,7 @@ TABS = {
 class Pin(NamedTuple):
     start: Numbers
     hold: tuple[str, ...]
+    hard: bool = False
 
 
 @dataclass(frozen=True)

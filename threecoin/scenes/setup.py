@@ -45,13 +45,13 @@ class Setup:
         )
 
     def problem(
-        self, start: Numbers | None = None, hold: tuple[str, ...] | None = None
+        self, start: Numbers | None = None, hold: tuple[str, ...] | None = None, hard: bool | None = None
     ) -> tuple[Family, Floats]:
         """The family and the checked start: the scene's own, or another on the same data."""
         scene, data = self.scene, self.dataset.data
         parameters = scene.model.parameters(start or scene.start, data.width)
-        hold = scene.hold if hold is None else hold
-        family, theta = prepare(data, parameters, hold, scene.shared_variance, scene.hard)
+        hold, hard = scene.hold if hold is None else hold, scene.hard if hard is None else hard
+        family, theta = prepare(data, parameters, hold, scene.shared_variance, hard)
         return family, theta[..., 0]
 
     def changed(self, **changes: Any) -> "Setup":
