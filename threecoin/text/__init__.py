@@ -8,7 +8,8 @@ A sentence is a format string. Besides the values its caller passes, it may use:
 - an entry of the glossary: `[[hidden|hidden variable]]` reads "hidden variable", and
   `report.glossary.glossed` makes those words open the definition under `glossary.hidden`.
 
-A key under a story's name, such as `bags.story`, replaces the plain key in that story.
+A key under a story's name, such as `bags.story`, replaces the plain key in that story. Likewise a key
+under `hard` replaces it where the run is hard EM's.
 """
 
 import re
@@ -54,6 +55,7 @@ class Words(Formatter):
 
     language: str = "en"
     story: str = "coins"
+    hard: bool = False
 
     def __call__(self, key: str, /, **values: object) -> str:
         return self._filled(GLOSSED.sub(r"\2", self._template(key)), values)
@@ -80,6 +82,8 @@ class Words(Formatter):
 
     def _template(self, key: str) -> str:
         texts = catalogue(self.language)
+        if self.hard and (text := texts.get(f"hard.{self.story}.{key}") or texts.get(f"hard.{key}")):
+            return text
         return texts.get(f"{self.story}.{key}") or texts[key]
 
     def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:

@@ -99,6 +99,7 @@ def as_python(story: Story, run: Run) -> str:
     family, start = run.family, run.path[0]
     values = ", ".join(f"{name}={np.asarray(value).tolist()}" for name, value in start._asdict().items())
     options = f", hold={family.hold}" * bool(family.hold) + ", shared_variance=True" * family.shared_variance
+    options += ", hard=True" * family.hard
     if run.stop == Stop.ITERATION_LIMIT and run.iterations != MAX_ITER:
         options += f", max_iter={run.iterations}"
     return (

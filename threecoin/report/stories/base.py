@@ -1,7 +1,7 @@
 """How a model is told: the names, pictures and formulas that the shared views ask for."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil, floor, log10
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -90,7 +90,7 @@ class Story(ABC):
     axis_names: ClassVar[tuple[str, ...]] = ()  # one for each column that the user picks out, of several
 
     def __init__(self, say: Words, dataset: Dataset, family: Family, axes: Axes = FIRST_AXES) -> None:
-        self.say, self.dataset, self.family = say, dataset, family
+        self.say, self.dataset, self.family = replace(say, hard=family.hard), dataset, family
         self.axes = axes if max(axes[: len(self.axis_names)], default=0) < family.data.width else FIRST_AXES
 
     @cached_property
