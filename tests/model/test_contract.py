@@ -15,8 +15,8 @@ from threecoin.model.engine.sweep import next_theta
 from threecoin.model.explain.bound import lower_bound
 from threecoin.model.explain.counting import count_visible, credited
 from threecoin.model.explain.enumeration import enumerate_hidden
-from threecoin.model.families.base import FAMILIES
 from threecoin.model.inference.diagnosis import diagnose
+from threecoin.model.registry import FAMILIES
 from threecoin.model.starts.labels import matched, ordered
 from threecoin.model.starts.optima import survey
 from threecoin.model.starts.seeding import START_METHODS, search_starts, start_by
@@ -50,9 +50,9 @@ def points(rng, size):
 MAKERS = {tc.Tosses: tosses, tc.Values: values, tc.Counts: counts, tc.Responses: responses, tc.Points: points}
 VARIANTS = [
     pytest.param((kind, k, shared), id=f"{kind.__name__}-{k}" + "-shared" * shared)
-    for kind, family in FAMILIES.items()
+    for kind in FAMILIES
     for k in (1, 2, 3, 5)
-    for shared in (False, True)[: 1 + family.forms[0].shareable]
+    for shared in (False, True)[: 1 + kind.forms[0].shareable]
 ]
 pytestmark = pytest.mark.parametrize("variant", VARIANTS)
 
@@ -65,8 +65,8 @@ def cases(test):
 def case(variant, seed, size, held, starts=3):
     """A family that holds its parameter number `held`, if it has so many, and some starts."""
     (kind, k, shared), rng = variant, np.random.default_rng(seed)
-    hold = FAMILIES[kind].form_for(k).names[held : held + 1]
-    family = FAMILIES[kind](MAKERS[kind](rng, size), k, hold, shared)
+    hold = kind.form_for(k).names[held : held + 1]
+    family = kind(MAKERS[kind.observations](rng, size), k, hold, shared)
     return family, search_starts(family, None, starts, seed)
 
 
@@ -173,8 +173,8 @@ def test_every_way_to_start_gives_a_start_that_survives_as_numbers(variant, seed
 def simulated(variant, size=400):
     """A family on rows drawn from its own `spaced` components; those; and which one drew each row."""
     (kind, k, shared), random = variant, np.random.RandomState(1)
-    truth, hidden = FAMILIES[kind].spaced(k), np.arange(size) % k
-    return FAMILIES[kind](FAMILIES[kind].draw(truth, hidden, 200, random), k, (), shared), truth, hidden
+    truth, hidden = kind.spaced(k), np.arange(size) % k
+    return kind(kind.draw(truth, hidden, 200, random), k, (), shared), truth, hidden
 
 
 def test_counting_a_simulation_recovers_its_truth_within_the_least_interval(variant):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import threecoin as tc
-from threecoin.model.families.parameters import WEIGHTS, Form, Parameter
+from threecoin.model.families.parameters import WEIGHTS, Form, Parameter, Role
 
 
 class Blobs(NamedTuple):
@@ -15,7 +15,12 @@ class Blobs(NamedTuple):
     variances: Any
 
 
-FORM = Form(Blobs, WEIGHTS, Parameter("means", -9, 9, rank=1), Parameter("variances", 0, 99, rank=2))
+FORM = Form(
+    Blobs,
+    WEIGHTS,
+    Parameter("means", Role.MEAN, -9, 9, rank=1),
+    Parameter("variances", Role.VARIANCE, 0, 99, rank=2),
+)
 BLOBS = Blobs([0.2, 0.3, 0.5], [[1, 2], [3, 4], [5, 6]], np.arange(10.0, 22).reshape(3, 2, 2))
 
 

@@ -7,7 +7,7 @@ from pytest import approx
 import threecoin as tc
 from threecoin.model.engine.sweep import next_theta
 from threecoin.model.explain.updates import update_of
-from threecoin.model.families.base import FAMILIES
+from threecoin.model.fitting import family_of
 from threecoin.model.starts.seeding import usual_start
 
 RANDOM = np.random.default_rng(1)
@@ -23,7 +23,7 @@ DATA = [
 
 @pytest.mark.parametrize("data", DATA, ids=lambda data: type(data).__name__)
 def test_the_two_sums_give_the_engines_result(data):
-    kind = FAMILIES[type(data)]
+    kind = family_of(data)
     for shared in {False, kind.form_for(3).shareable}:
         family = kind(data, 3, shared_variance=shared)
         theta = usual_start(family)

@@ -8,8 +8,10 @@ import numpy as np
 from threecoin.model.engine.batches import MAX_ITER, Ends, climb
 from threecoin.model.engine.runs import Run, run_from
 from threecoin.model.errors import InputError
-from threecoin.model.families.base import FAMILIES, Family
+from threecoin.model.families.base import Family
+from threecoin.model.families.parameters import Form
 from threecoin.model.observations import Floats, Observations
+from threecoin.model.registry import families_for
 from threecoin.model.starts.maps import StartMap, exact_map
 from threecoin.model.starts.search import best_run
 
@@ -84,10 +86,7 @@ def prepare(
     shared_variance: bool = False,
     hard: bool = False,
 ) -> tuple[Family, Floats]:
-    kind = family_of(data)
-    form = next((form for form in kind.forms if isinstance(starts, form.record)), None)
-    if form is None:
-        raise InputError("wrong_start", data=type(data).__name__, start=kind.form_for(2).record.__name__)
+    kind, form = _written_as(data, starts)
     theta = form.pack(starts)
     family = kind(data, theta.shape[1], hold, shared_variance, form).hardened(hard)
     family.check(theta)
@@ -95,9 +94,17 @@ def prepare(
 
 
 def family_of(data: Observations) -> type[Family]:
-    if type(data) not in FAMILIES:
-        raise InputError("wrong_data", kinds=[kind.__name__ for kind in FAMILIES], given=type(data).__name__)
-    return FAMILIES[type(data)]
+    """The family that is meant where no start says."""
+    return families_for(data)[0]
+
+
+def _written_as(data: Observations, starts: Any) -> tuple[type[Family], Form]:
+    for kind in families_for(data):
+        for form in kind.forms:
+            if isinstance(starts, form.record):
+                return kind, form
+    usual = family_of(data).form_for(2).record
+    raise InputError("wrong_start", data=type(data).__name__, start=usual.__name__)
 
 
 def _check_limit(max_iter: int) -> None:

@@ -18,7 +18,7 @@ from threecoin.model.observations import MAX_COLUMNS, MAX_QUESTIONS, Floats, Obs
 
 @dataclass(frozen=True)
 class Model:
-    name: str  # also of its examples, its file in report/stories and its own sentences
+    name: str  # also of its examples and its own sentences
     family: type[Family]
     parse: Callable[[str], Observations]
     simulation: dict[str, Any]  # the fields of `Simulated` that apply, as they are first offered

@@ -14,8 +14,6 @@ from threecoin.model.errors import InputError
 from threecoin.model.families.parameters import MAX_COMPONENTS, SHAPE, WEIGHT, Entry, Form
 from threecoin.model.observations import Flags, Floats, Integers, Observations
 
-FAMILIES: dict[type[Observations], type["Family"]] = {}  # each enters itself, under its kind of data
-
 
 class Single(NamedTuple):
     """The best fit with one component only."""
@@ -39,9 +37,6 @@ class Family(ABC):
     middle: Floats | None = None  # the centre that all its blocks share, if they need one
     hard = False  # whether the E-step gives each observation wholly to one component. See `hardened`
     place = 1  # the slot that says where a component lies: starts are mapped by it. See `along`
-
-    def __init_subclass__(cls) -> None:
-        FAMILIES.setdefault(cls.observations, cls)
 
     def __init__(
         self,

@@ -14,7 +14,7 @@ from threecoin.model.engine.condense import condense_tosses
 from threecoin.model.engine.logs import log, log_one_minus
 from threecoin.model.engine.sums import Sums
 from threecoin.model.families.base import Family, Single, rounded, wilson
-from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Form, Parameter
+from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Form, Parameter, Role
 from threecoin.model.families.two_coins import TWO_COINS
 from threecoin.model.observations import Floats, Integers, Tosses
 
@@ -64,7 +64,7 @@ class CoinFamily(Family):
     # The description, and the data.
 
     observations = Tosses
-    forms = (Form(Binomials, WEIGHTS, Parameter("chances", 0, 1)), TWO_COINS)
+    forms = (Form(Binomials, WEIGHTS, Parameter("chances", Role.CHANCE, 0, 1)), TWO_COINS)
     scale_free = True
     data: Tosses
     count: Floats

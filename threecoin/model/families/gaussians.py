@@ -14,7 +14,7 @@ from threecoin.model.engine.logs import log
 from threecoin.model.engine.spread import check_values
 from threecoin.model.engine.sums import Moments
 from threecoin.model.families.base import Family, Single, rounded
-from threecoin.model.families.parameters import WEIGHTS, Form, Parameter
+from threecoin.model.families.parameters import WEIGHTS, Form, Parameter, Role
 from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Values
 
 MEAN, VARIANCE = 1, 2
@@ -74,8 +74,8 @@ class GaussianFamily(Family):
         Form(
             Gaussians,
             WEIGHTS,
-            Parameter("means", -MAX_MAGNITUDE, MAX_MAGNITUDE),
-            Parameter("variances", 1e-290, 1e290, shareable=True),
+            Parameter("means", Role.MEAN, -MAX_MAGNITUDE, MAX_MAGNITUDE),
+            Parameter("variances", Role.VARIANCE, 1e-290, 1e290, shareable=True),
         ),
     )
     sums = Moments

@@ -17,7 +17,7 @@ from threecoin.model.engine.logs import log, log_one_minus
 from threecoin.model.engine.sums import Sums
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family, Single, along_main_axis, wilson
-from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Form, Parameter
+from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Form, Parameter, Role
 from threecoin.model.observations import BLANK, NO, YES, Floats, Integers, Responses
 
 CHANCES = slice(1, None)
@@ -74,7 +74,7 @@ class LatentClassFamily(Family):
     # The description, and the data.
 
     observations = Responses
-    forms = (Form(LatentClasses, WEIGHTS, Parameter("chances", 0, 1, rank=1)),)
+    forms = (Form(LatentClasses, WEIGHTS, Parameter("chances", Role.CHANCE, 0, 1, rank=1)),)
     data: Responses
     count: Floats
 

@@ -16,7 +16,7 @@ from threecoin.model.engine.spread import check_points, rounding_of
 from threecoin.model.engine.sums import Scatters
 from threecoin.model.families.base import Family, Single, along_main_axis, rounded
 from threecoin.model.families.gaussians import normal_intervals
-from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Covariances, Form, Parameter
+from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Covariances, Form, Parameter, Role
 from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Points
 
 _LOG_2PI = np.log(2 * np.pi)
@@ -86,8 +86,8 @@ class MultivariateFamily(Family):
         Form(
             MultivariateGaussians,
             WEIGHTS,
-            Parameter("means", -MAX_MAGNITUDE, MAX_MAGNITUDE, rank=1),
-            Covariances("covariances", -1e290, 1e290, rank=2, shareable=True),
+            Parameter("means", Role.MEAN, -MAX_MAGNITUDE, MAX_MAGNITUDE, rank=1),
+            Covariances("covariances", Role.VARIANCE, -1e290, 1e290, rank=2, shareable=True),
         ),
     )
     sums = Scatters

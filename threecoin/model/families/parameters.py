@@ -6,6 +6,7 @@ mixing weights. A number takes one slot, a vector one per column of the data, an
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import accumulate, count
 from typing import Any, NamedTuple
 
@@ -23,9 +24,20 @@ SHAPE = slice(1, None)  # all that makes one component differ from another
 Numbers = tuple[float, ...]  # one start, flat, in the order of `Form.entries`
 
 
+class Role(Enum):
+    """What a parameter measures, which says how a finding tells it."""
+
+    WEIGHT = auto()
+    CHANCE = auto()  # the probability of an outcome
+    RATE = auto()  # the expected number of events
+    MEAN = auto()
+    VARIANCE = auto()  # or a matrix of covariances
+
+
 @dataclass(frozen=True)
 class Parameter:
     name: str  # its field in the user's named tuple, and what `hold` calls it
+    role: Role
     low: float
     high: float
     rank: int = 0  # each component has a number (0), a vector (1) or a matrix (2)
@@ -45,7 +57,7 @@ class Covariances(Parameter):
     def check(self, values: Floats) -> None:
         super().check(values)
         variances = values.diagonal(0, -2, -1)
-        Parameter("variances", 1 / self.high, self.high).check(variances)
+        Parameter("variances", Role.VARIANCE, 1 / self.high, self.high).check(variances)
         deviations = np.sqrt(variances)[..., None]
         symmetric = (np.abs(values - values.mT) <= 1e-10 * deviations * deviations.mT).all(axis=(-2, -1))
         for fault, valid in (
@@ -56,7 +68,7 @@ class Covariances(Parameter):
                 raise InputError(fault, component=int(np.argwhere(~valid)[0, 1]) + 1)
 
 
-WEIGHTS = Parameter("weights", 0, 1)
+WEIGHTS = Parameter("weights", Role.WEIGHT, 0, 1)
 
 
 class Entry(NamedTuple):

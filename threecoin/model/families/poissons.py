@@ -15,7 +15,7 @@ from threecoin.model.engine.sums import Sums
 from threecoin.model.engine.sweep import log_likelihoods
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family, Single, rounded
-from threecoin.model.families.parameters import WEIGHTS, Form, Parameter
+from threecoin.model.families.parameters import WEIGHTS, Form, Parameter, Role
 from threecoin.model.observations import MAX_COUNT, MAX_MAGNITUDE, Counts, Floats, Integers
 
 RATE = 1
@@ -72,7 +72,7 @@ class PoissonFamily(Family):
     # The description, and the data.
 
     observations = Counts
-    forms = (Form(Poissons, WEIGHTS, Parameter("rates", 0, MAX_MAGNITUDE)),)
+    forms = (Form(Poissons, WEIGHTS, Parameter("rates", Role.RATE, 0, MAX_MAGNITUDE)),)
     data: Counts
 
     def bind(self) -> None:

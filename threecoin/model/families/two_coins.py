@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from threecoin.model.errors import InputError
-from threecoin.model.families.parameters import WEIGHT, Entry, Form, Parameter, as_floats
+from threecoin.model.families.parameters import WEIGHT, Entry, Form, Parameter, Role, as_floats
 from threecoin.model.observations import Floats
 
 _PLACES = ((WEIGHT, 0), (1, 0), (1, 1))
@@ -47,4 +47,6 @@ class _TwoCoins(Form):
         return Coins(*numbers)
 
 
-TWO_COINS = _TwoCoins(Coins, *(Parameter(name, 0, 1) for name in Coins._fields))
+TWO_COINS = _TwoCoins(
+    Coins, Parameter("pi", Role.WEIGHT, 0, 1), *(Parameter(name, Role.CHANCE, 0, 1) for name in "pq")
+)

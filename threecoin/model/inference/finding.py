@@ -14,13 +14,13 @@ from threecoin.model.engine.sweep import likeliest, next_theta
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.inference.checks.base import Check, Pile
-from threecoin.model.inference.checks.choose import check_of
 from threecoin.model.inference.fit_check import Contest, FitTest, against_rival, simulated_fit
 from threecoin.model.inference.intervals import Intervals, intervals
 from threecoin.model.inference.samples import part
 from threecoin.model.inference.sizes import Candidate, polished, suggestion
 from threecoin.model.inference.strays import Search, search, without_strays
 from threecoin.model.observations import Floats, Integers, Observations
+from threecoin.model.registry import check_of
 from threecoin.model.starts.optima import has_twins, unused
 
 STRONG = 6  # a difference in BIC (Kass and Raftery 1995)
@@ -182,7 +182,7 @@ def find(
         found, far = without_strays(unpiled, least, seed, searching)
         strays = rest[far]
     else:
-        found = search(single, check_of(data), least, seed, searching)
+        found = search(single, check_of(single), least, seed, searching)
     if piles and least == 1 and (whole := _one_capped_group(found, piles, seed)):
         found, capped = whole, True
     candidates, best = list(found.candidates), suggestion(found.candidates)
@@ -211,7 +211,7 @@ def find(
 def _without_piles(single: Family) -> tuple[list[Pile], Integers, Family]:
     """The piles, the other rows, and the family on those."""
     data = single.data
-    piles, every = check_of(data).piles(), np.arange(len(data))
+    piles, every = check_of(single).piles(), np.arange(len(data))
     if piles:
         rest = np.delete(every, np.concatenate([pile.rows for pile in piles]))
         with suppress(InputError):  # too little would be left

@@ -13,11 +13,11 @@ from threecoin.model.engine.sweep import likeliest
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.inference.checks.base import Check
-from threecoin.model.inference.checks.choose import check_of
 from threecoin.model.inference.fit_check import Contest, against_rival
 from threecoin.model.inference.samples import part
 from threecoin.model.inference.sizes import Candidate, compare_sizes, suggestion
 from threecoin.model.observations import Flags, Integers
+from threecoin.model.registry import check_of
 
 _FALSE_ALARM = 0.005  # the chance that clean data lose a row
 _NO_GROUP = 2.5  # observations
@@ -44,7 +44,7 @@ def search(
 
 def without_strays(single: Family, least: int, seed: int, progress: Progress) -> tuple[Search, Flags]:
     """The search on the rows that are kept, and which rows are strays."""
-    data, everything = single.data, check_of(single.data)
+    data, everything = single.data, check_of(single)
     # More than so many are a small group, or a long tail.
     most = max(min(data.size // 10, _MOST_STRAYS), int(data.size >= 5))
     searches: dict[bytes, Search] = {}
@@ -52,10 +52,10 @@ def without_strays(single: Family, least: int, seed: int, progress: Progress) ->
     def without(rows: Flags) -> Search:
         key = np.flatnonzero(rows).tobytes()
         if key not in searches:
-            kept = part(data, ~rows) if rows.any() else data
+            kept = single.like(part(data, ~rows) if rows.any() else data)
             report = part_of(progress, 1 - 0.4 ** len(searches), 1 - 0.4 ** (len(searches) + 1))
             earlier = next(reversed(searches.values()), None)
-            searches[key] = search(single.like(kept), check_of(kept), least, seed, report, earlier)
+            searches[key] = search(kept, check_of(kept), least, seed, report, earlier)
         return searches[key]
 
     none = np.zeros(len(data), dtype=bool)

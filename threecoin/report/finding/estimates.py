@@ -1,4 +1,4 @@
-"""A finding's numbers in the reader's terms. They follow from the names of a family's parameters."""
+"""A finding's numbers in the reader's terms. They follow from the roles of a family's parameters."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from math import floor, log10
 
 import numpy as np
 
-from threecoin.model.families.parameters import WEIGHT, Entry
+from threecoin.model.families.parameters import WEIGHT, Entry, Role
 from threecoin.model.inference.finding import Finding
 from threecoin.model.observations import Floats
 from threecoin.report.style import number, percent
@@ -36,7 +36,7 @@ def estimates(found: Finding, say: Words, names: Sequence[str]) -> list[Estimate
     """`names` are the user's for the columns of the data, if there are any."""
     entries = found.fit.family.forms[0].entries(1, found.data.width)
     each = [
-        estimate for entry in entries for estimate in _TOLD[entry.parameter.name](found, say, names, entry)
+        estimate for entry in entries for estimate in _TOLD[entry.parameter.role](found, say, names, entry)
     ]
     return sorted(each, key=lambda estimate: [other.name for other in each].index(estimate.name))
 
@@ -119,7 +119,7 @@ def _measured(found: Finding, say: Words, names: Sequence[str], entry: Entry) ->
     """A mean or a standard deviation, to a hundredth of the narrowest group's."""
     if len(set(entry.columns)) > 1:  # a tilt is seen in the picture, and means little as a number
         return
-    mean = entry.parameter.name == "means"
+    mean = entry.parameter.role is Role.MEAN
     power = 1 if mean else 0.5
     unit = found.fit.family.units(found.fit.theta[..., None])[entry.slot].min()
     name = _name(found, say, names, entry, "column" if entry.columns else "value")
@@ -128,10 +128,9 @@ def _measured(found: Finding, say: Words, names: Sequence[str], entry: Entry) ->
 
 
 _TOLD = {
-    "weights": _weights,
-    "chances": _chances,
-    "rates": _rates,
-    "means": _measured,
-    "variances": _measured,
-    "covariances": _measured,
+    Role.WEIGHT: _weights,
+    Role.CHANCE: _chances,
+    Role.RATE: _rates,
+    Role.MEAN: _measured,
+    Role.VARIANCE: _measured,
 }

@@ -129,6 +129,3 @@ class AnswerStory(Story):
         factors.insert(0, f"{theta[WEIGHT, component]:.4f}")
         lines = [r" \times ".join(factors[n : n + _ABREAST]) for n in range(0, len(factors), _ABREAST)]
         return formulas.e_step(self, theta, row, component, general, *lines)
-
-
-tell = AnswerStory

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from threecoin.data.typed import toss_sequences
 from threecoin.model.engine.sweep import posterior
 from threecoin.model.explain.counting import log_joints
-from threecoin.model.families.base import Family
 from threecoin.model.families.coins import CHANCE, CoinFamily
 from threecoin.model.families.parameters import WEIGHT, Entry
 from threecoin.model.families.two_coins import TWO_COINS
@@ -22,9 +21,7 @@ from threecoin.report.stories.base import Credit, Formula, Panel, Quantity, Stor
 from threecoin.report.stories.coin_picture import CoinPicture
 from threecoin.report.stories.coin_ridge import CoinRidge
 from threecoin.report.style import CHOOSER, MARKS, amount, number
-from threecoin.scenes.scene import Axes
-from threecoin.scenes.sources import Dataset, Typed
-from threecoin.text import Words
+from threecoin.scenes.sources import Typed
 
 _MOST_IN_A_ROW = 14
 _MOST_FLIPPABLE = 1_000
@@ -218,7 +215,3 @@ class BagStory(CoinStory):
 
 def _heads_first(heads: int, tails: int) -> list[int]:
     return [1] * heads + [0] * tails
-
-
-def tell(say: Words, dataset: Dataset, family: Family, axes: Axes) -> Story:
-    return (BagStory if say.story == "bags" else CoinStory)(say, dataset, family, axes)

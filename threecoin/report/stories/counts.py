@@ -71,6 +71,3 @@ class CountStory(Story):
         general = r"\pi_k\,\frac{e^{-\lambda_k}\lambda_k^{x_j}}{x_j!}"
         worked = rf"{theta[WEIGHT, component]:.4f} \times \frac{{e^{{-{rate}}} ({rate})^{{{x}}}}}{{{x}!}}"
         return formulas.e_step(self, theta, row, component, general, worked)
-
-
-tell = CountStory

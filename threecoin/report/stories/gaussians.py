@@ -52,7 +52,7 @@ class GaussianStory(Story):
         return {kind: [quantity(kind, k) for k in range(self.family.components)] for kind in _KINDS}
 
     def describe(self, entry: Entry) -> Quantity:
-        return self._each[entry.parameter.name.removesuffix("s")][entry.component]
+        return self._each[list(_KINDS)[entry.slot]][entry.component]
 
     @property
     def panels(self) -> list[Panel]:
@@ -135,6 +135,3 @@ class GaussianStory(Story):
                 rf" = \mathbf{{{gamma:.4f}}}",
             ),
         ]
-
-
-tell = GaussianStory

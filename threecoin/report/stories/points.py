@@ -126,6 +126,3 @@ class PointStory(Story):
             Formula(self.say("formula.distance"), squared, f"= {distance}"),
             *formulas.e_step(self, theta, row, component, general, worked),
         ]
-
-
-tell = PointStory

@@ -3,14 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from copy import copy
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Flags, Floats, Integers, Observations
-
-CHECKS: dict[type[Observations], type["Check"]] = {}  # each enters itself, under its kind of data
 
 
 class Rival(NamedTuple):
@@ -31,12 +29,6 @@ class Pile(NamedTuple):
 
 
 class Check(ABC):
-    observations: ClassVar[Any]
-
-    def __init_subclass__(cls) -> None:
-        if hasattr(cls, "observations"):
-            CHECKS[cls.observations] = cls
-
     def __init__(self, data: Any) -> None:
         self.data = data
 

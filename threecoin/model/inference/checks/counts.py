@@ -10,7 +10,6 @@ from threecoin.model.observations import MAX_COUNT, Counts, Floats, Integers
 
 
 class CountsCheck(Check):
-    observations = Counts
     data: Counts
 
     def simulate(self, theta: Floats, random: np.random.Generator) -> Counts:

@@ -14,7 +14,6 @@ _FEWEST_FOR_A_SHAPE = 6  # for each column
 
 
 class PointsCheck(Check):
-    observations = Points
     data: Points
 
     def __init__(self, data: Points) -> None:

@@ -13,7 +13,6 @@ _ITERATIONS = 150
 
 
 class ResponsesCheck(Check):
-    observations = Responses
     data: Responses
 
     def _answers(self) -> tuple[Floats, Floats, Floats]:

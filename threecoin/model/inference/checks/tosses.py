@@ -17,7 +17,6 @@ _FEWEST_LONG_ROWS = 10
 
 
 class TossesCheck(Check):
-    observations = Tosses
     data: Tosses
 
     def simulate(self, theta: Floats, random: np.random.Generator) -> Tosses:

@@ -17,7 +17,6 @@ _MOST_SPREAD = 1_000  # different values that stand in for a pile
 
 
 class ValuesCheck(Check):
-    observations = Values
     data: Values
 
     def __init__(self, data: Values) -> None:
