@@ -1,7 +1,13 @@
-"""Every number that a lesson states, worked out again with the textbook code."""
+"""Every number that a lesson states, worked out again with the textbook code.
+
+A lesson that needs facts of its own has a module in `lesson_facts/`, under its name. That may define
+`facts(query)`, a dict for the facts that have no @, and `right_choices(place, query)`.
+"""
 
 import re
 from dataclasses import replace
+from importlib import import_module
+from importlib.util import find_spec
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -10,6 +16,7 @@ from scipy.stats import multivariate_normal
 
 import threecoin as tc
 from tests import textbook
+from tests.scenes.boards import board
 from threecoin.scenes.lessons import LESSONS
 from threecoin.scenes.links import from_fields
 from threecoin.text import LANGUAGES, Words, catalogue
@@ -92,12 +99,18 @@ def work_out(what, query):
     return facts(scene, scene.source.load(scene.model), 20_000 if when == "end" else int(when))[name]
 
 
+def own(lesson, function):
+    module = f"{__package__}.lesson_facts.{lesson}"
+    return find_spec(module) and getattr(import_module(module), function, None)
+
+
 @each_step
 def test_each_number_is_right(name, place, step):
     assert from_fields(dict(parse_qsl(step.scene))).lesson is None
     for shown, what in step.facts.values():
         places = len(shown.partition(".")[2])
-        assert f"{work_out(what, step.scene):,.{places}f}".replace("-", "−") == shown, what
+        value = work_out(what, step.scene) if "@" in what else own(name, "facts")(step.scene)[what]
+        assert f"{value:,.{places}f}".replace("-", "−") == shown, what
 
 
 @each_step
@@ -192,7 +205,8 @@ def right_choices(name, place, query):
     ("name", "place", "step"), [s for s in STEPS if s[2].choices], ids=lambda v: str(v)[:9]
 )
 def test_the_answer_is_the_one_choice_that_comes_true(name, place, step):
-    truths = right_choices(name, place, step.scene)
+    judge = own(name, "right_choices")
+    truths = judge(place, step.scene) if judge else right_choices(name, place, step.scene)
     offered = [Words()(f"lesson.{name}.{place}.choice{c + 1}", **step.numbers) for c in range(step.choices)]
     assert [c for c, words in enumerate(offered, 1) if truths[words]] == [step.answer]
 
@@ -221,3 +235,14 @@ def test_the_groups_are_as_real_as_the_last_lesson_says():
     scenes = [from_fields(step.fields) for step in LESSONS["real"][1:]]
     findings = [tc.find_groups(scene.source.load(scene.model).data) for scene in scenes]
     assert [(found.components, found.doubts) for found in findings] == [(1, ()), (2, ())]
+
+
+@each_step
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_picture_can_be_drawn_wherever_its_knobs_stand(name, place, step, language):
+    ends = [{knob: end} for knob, own in step.knobs.items() for end in (own.low, own.high, own.goal)]
+    for turned in [{}, *ends] if step.picture else []:
+        markup = board(name, place, language, **turned).markup()
+        assert not re.search(r"\b(nan|inf)\b", markup)
+        assert all(f'data-knob="{knob}"' in markup for knob in step.knobs)
+    assert not step.picture or step.fields["view"] == "lessons"
