@@ -31,9 +31,9 @@ class Column:
             encoded = cells.dictionary_encode()
             cells, self._codes = encoded.dictionary, as_numpy(encoded.indices).astype(np.intp)
         self.texts: pa.Array = pc.utf8_trim(cells, _PADDING)
-        self.blank: Mask = self.spread(as_numpy(pc.binary_length(self.texts)) == 0)
+        self.blank: Mask = self.per_row(as_numpy(pc.binary_length(self.texts)) == 0)
 
-    def spread(self, per_text: Array) -> Array:
+    def per_row(self, per_text: Array) -> Array:
         """From an entry per text to an entry per row."""
         if self._codes is None:
             return per_text
@@ -47,15 +47,15 @@ class Column:
         return rows if self._codes is None else np.bincount(self._codes[rows], minlength=len(self.texts))
 
     def matching(self, pattern: str) -> Mask:
-        return self.spread(matching(self.texts, pattern))
+        return self.per_row(matching(self.texts, pattern))
 
     def among(self, words: Collection[str]) -> Mask:
-        return self.spread(as_numpy(pc.is_in(pc.utf8_lower(self.texts), pa.array(words, self.texts.type))))
+        return self.per_row(as_numpy(pc.is_in(pc.utf8_lower(self.texts), pa.array(words, self.texts.type))))
 
     @cached_property
     def keys(self) -> Array:
         """For each row a number that it shares with the cells that differ at most in case."""
-        return self.spread(as_numpy(pc.utf8_lower(self.texts).dictionary_encode().indices).astype(np.intp))
+        return self.per_row(as_numpy(pc.utf8_lower(self.texts).dictionary_encode().indices).astype(np.intp))
 
     def first_numbers(self) -> Array:
         """Roughly, to tell a sum from its parts: 1 and 0 for tosses, and NaN for other words."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from threecoin.data.files.book import File
 from threecoin.data.files.computed import leave_out_absent
-from threecoin.data.files.numbers import read_counts as read_whole_numbers
+from threecoin.data.files.numbers import read_whole_numbers
 from threecoin.data.files.reader import Layout, Numbers, Reader
 from threecoin.data.files.table import Table
 from threecoin.data.files.values import cast_frequencies, cast_values

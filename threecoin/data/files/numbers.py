@@ -50,8 +50,8 @@ def _decimal_mark(table: Table, column: Column, texts: pa.Array, fits: dict[str,
     european, hundreds = table.grid.separator == ";", matching(texts, r"^[1-9]\d\d$").any()
     point = table.grid.separator is not None and bool(whole or european or hundreds)
     marks = "." * point + "," * (european or not whole) or "\n"
-    if place := table.place(column, column.spread(fits["."] & matching(texts, f"[{marks}]"))):
-        raise Question("which_decimal", "decimal", [".", ","], **place)
+    if found := table.locate(column, column.per_row(fits["."] & matching(texts, f"[{marks}]"))):
+        raise Question("which_decimal", "decimal", [".", ","], **found)
     return "."
 
 
@@ -81,26 +81,26 @@ def _per_text(table: Table, column: Column, whole: bool) -> tuple[Floats, Mask]:
 
 def read_numbers(table: Table, column: Column) -> Floats:
     """A number per row. Rows where it is missing are left out."""
-    spread, (numbers, missing) = column.spread, _per_text(table, column, whole=False)
-    table.refuse("cell_not_number", column, spread(np.isnan(numbers) & ~missing))
-    table.refuse("cell_too_large", column, spread(np.abs(numbers) > MAX_MAGNITUDE), limit=MAX_MAGNITUDE)
-    table.leave_out("missing", spread(missing))
-    return spread(numbers)
+    per_row, (numbers, missing) = column.per_row, _per_text(table, column, whole=False)
+    table.refuse("cell_not_number", column, per_row(np.isnan(numbers) & ~missing))
+    table.refuse("cell_too_large", column, per_row(np.abs(numbers) > MAX_MAGNITUDE), limit=MAX_MAGNITUDE)
+    table.leave_out("missing", per_row(missing))
+    return per_row(numbers)
 
 
-def read_counts(table: Table, column: Column, least: int, most: int) -> Floats:
+def read_whole_numbers(table: Table, column: Column, least: int, most: int) -> Floats:
     """A whole number per row. Rows where it is missing are left out."""
-    spread, (numbers, missing) = column.spread, _per_text(table, column, whole=True)
+    per_row, (numbers, missing) = column.per_row, _per_text(table, column, whole=True)
     good = (numbers >= least) & (numbers <= most) & (numbers == np.floor(numbers))
-    table.refuse("cell_not_whole", column, spread(~good & ~missing), least=least, most=most)
-    table.leave_out("missing", spread(missing))
-    return spread(np.where(good, numbers, np.nan))
+    table.refuse("cell_not_whole", column, per_row(~good & ~missing), least=least, most=most)
+    table.leave_out("missing", per_row(missing))
+    return per_row(np.where(good, numbers, np.nan))
 
 
 def read_total(table: Table) -> Floats | None:
     """The tosses in each row, if a column or one number gives them."""
     if not isinstance(tosses := table.choices.get("tosses", ""), int):
-        return read_counts(table, table.columns[tosses], 1, MAX_TOSSES) if tosses else None
+        return read_whole_numbers(table, table.columns[tosses], 1, MAX_TOSSES) if tosses else None
     if not 1 <= tosses <= MAX_TOSSES:
         raise InputError("not_whole", name="tosses", row=1, value=tosses, least=1, most=MAX_TOSSES)
     return np.full(len(table.used), float(tosses))

@@ -54,10 +54,10 @@ def each_outcome(table: Table) -> list[Array]:
     outcomes, tosses = [], np.zeros(len(table.used), np.int16)
     for column, (codes, texts) in spelt.items():
         meaning = np.array([*(meanings.get(text, _UNREADABLE) for text in texts), _UNREADABLE], np.int8)
-        per_row = column.spread(meaning[codes])
-        table.refuse("cell_not_toss", column, per_row == _UNREADABLE)
-        outcomes.append(per_row)
-        tosses += per_row < _GAP
+        outcome = column.per_row(meaning[codes])
+        table.refuse("cell_not_toss", column, outcome == _UNREADABLE)
+        outcomes.append(outcome)
+        tosses += outcome < _GAP
     table.note("gaps", (tosses > 0) & (tosses < len(spelt)))
     table.leave_out("missing", tosses == 0)
     return outcomes
@@ -99,7 +99,7 @@ def read_sequences(table: Table) -> tuple[Array, Array]:
     read: dict[str, tuple[int, int]] = {}
     for index, cell in zip(rest, column.texts.take(rest).to_pylist(), strict=True):
         heads[index], tosses[index] = read[cell] = read.get(cell) or _read_cell(plain(cell), words)
-    heads, tosses = column.spread(heads), column.spread(tosses)
+    heads, tosses = column.per_row(heads), column.per_row(tosses)
     table.refuse("cell_not_sequence", column, tosses < 0)
     table.leave_out("missing", tosses == 0)
     longest = tosses.max(where=table.used, initial=0)
@@ -108,6 +108,6 @@ def read_sequences(table: Table) -> tuple[Array, Array]:
         tosses = np.nan_to_num(total).astype(np.int64)
     elif "tosses" not in table.given and (short := table.used & (tosses < longest)).any():
         if (lost := column.matching("^(0|1[01]*)$")[short].all()) and not table.told:
-            raise Question("zeros_lost", "tosses", [str(longest), ""], **table.place(column, short))
+            raise Question("zeros_lost", "tosses", [str(longest), ""], **table.locate(column, short))
         table.note("zeros_lost", short & lost)
     return (tosses - heads if words.get(given) == "0" else heads), tosses

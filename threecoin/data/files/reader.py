@@ -13,7 +13,7 @@ from threecoin.data.files.column import Column
 from threecoin.data.files.computed import check_last_row
 from threecoin.data.files.grid import HEAD_ROWS, Array, as_numpy
 from threecoin.data.files.groups import pool
-from threecoin.data.files.numbers import read_counts
+from threecoin.data.files.numbers import read_whole_numbers
 from threecoin.data.files.results import MOST_LISTED, Choices, Data, Note, Question, Reading, unknown
 from threecoin.data.files.table import ROLES, Table, as_list
 from threecoin.data.files.vocabulary import hint_of
@@ -91,7 +91,9 @@ class Reader(Generic[Data]):
         numbers = layout.read(table)
         check_last_row(table, numbers)
         self._account_for_the_rest(table, [n[:HEAD_ROWS][table.used[:HEAD_ROWS]] for n in numbers])
-        numbers += tuple(read_counts(table, column, 0, MAX_COUNT) for column in table.given_to("count"))
+        numbers += tuple(
+            read_whole_numbers(table, c, 0, MAX_COUNT) for c in table.given_to("count")
+        )
         observation = np.full(len(table.used), -1, np.int32)
         if table.given_to("group"):
             numbers, rows, named, observation[table.used] = pool(table, numbers)

@@ -79,7 +79,7 @@ class Table:
         if rows.any() and not isinstance(self.given.get("skip"), str):  # text answers this very question
             column = min(self.columns.values(), key=lambda c: (c.blank[rows.argmax()], c.numeric))
             numbers = ",".join(map(str, np.flatnonzero(rows) + self.first_row))
-            raise Question("which_row", "skip", [numbers, ""], **self.place(column, rows))
+            raise Question("which_row", "skip", [numbers, ""], **self.locate(column, rows))
         for role in (*ROLES, "label", "ignore"):
             given = self.given.get(role)
             if role == "tosses" and str(given).lstrip("-").isdecimal() and given not in self.columns:
@@ -126,7 +126,7 @@ class Table:
                 raise Question(f"which_{role}", role, [column.name for column in free], heads_name=heads)
             self.choices[role] = suited[0].name
 
-    def place(self, column: Column, rows: Mask) -> dict[str, Any]:
+    def locate(self, column: Column, rows: Mask) -> dict[str, Any]:
         """The first of `rows` that is in use, for a message. Empty if there is none."""
         found = np.flatnonzero(rows & self.used)[:1]
         if not len(found):
@@ -135,9 +135,9 @@ class Table:
         return {"row": int(found[0]) + self.first_row, "column": shortened(column.name), "cell": cell}
 
     def refuse(self, code: str, column: Column, rows: Mask, **details: object) -> None:
-        if place := self.place(column, rows):
-            dated = code.startswith("cell_not") and DATE.fullmatch(plain(place["cell"]))
-            raise InputError("cell_date" if dated else code, **place, **details)
+        if found := self.locate(column, rows):
+            dated = code.startswith("cell_not") and DATE.fullmatch(plain(found["cell"]))
+            raise InputError("cell_date" if dated else code, **found, **details)
 
     def note(self, code: str, rows: Mask) -> None:
         if len(numbers := np.flatnonzero(rows & self.used) + self.first_row):

@@ -9,7 +9,7 @@ from threecoin.data.files.book import File
 from threecoin.data.files.column import Column
 from threecoin.data.files.computed import leave_out_absent
 from threecoin.data.files.groups import cast_group
-from threecoin.data.files.numbers import read_counts, read_total
+from threecoin.data.files.numbers import read_total, read_whole_numbers
 from threecoin.data.files.outcomes import read_outcomes, read_sequences
 from threecoin.data.files.reader import Layout, Numbers, Reader
 from threecoin.data.files.results import Question
@@ -41,8 +41,8 @@ def _read_counts(table: Table) -> Numbers:
     (column,) = table.given_to("heads")
     table.heads_name = column.name
     leave_out_absent(table, column)
-    heads = read_counts(table, column, 0, MAX_TOSSES)
-    sums = [heads + read_counts(table, tails, 0, MAX_TOSSES) for tails in table.given_to("tails")]
+    heads = read_whole_numbers(table, column, 0, MAX_TOSSES)
+    sums = [heads + read_whole_numbers(table, tails, 0, MAX_TOSSES) for tails in table.given_to("tails")]
     tosses = sums[0] if (total := read_total(table)) is None else total
     table.refuse("cell_excess", column, heads > tosses)
     if sums:
