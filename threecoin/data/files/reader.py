@@ -91,9 +91,7 @@ class Reader(Generic[Data]):
         numbers = layout.read(table)
         check_last_row(table, numbers)
         self._account_for_the_rest(table, [n[:HEAD_ROWS][table.used[:HEAD_ROWS]] for n in numbers])
-        numbers += tuple(
-            read_whole_numbers(table, c, 0, MAX_COUNT) for c in table.given_to("count")
-        )
+        numbers += tuple(read_whole_numbers(table, c, 0, MAX_COUNT) for c in table.given_to("count"))
         observation = np.full(len(table.used), -1, np.int32)
         if table.given_to("group"):
             numbers, rows, named, observation[table.used] = pool(table, numbers)
