@@ -1,5 +1,7 @@
 """Hard EM, against sorting and counting done row by row with SciPy's densities."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -41,7 +43,8 @@ def test_a_tie_goes_to_the_first_coin_whatever_the_rounding(p):
 def test_the_ordinary_log_likelihood_may_fall():
     run = tc.fit(FIVE_ROUNDS, tc.fit(FIVE_ROUNDS).final, hard=True)
     ordinary = log_likelihoods(run.family.hardened(False), run.theta)
-    assert ordinary[-1] < ordinary[0] - 0.05 and run.log_likelihood[-1] > run.log_likelihood[0]
+    assert ordinary[-1] < ordinary[0] - 0.05
+    assert run.log_likelihood[-1] > run.log_likelihood[0]
 
 
 def test_it_is_biased_on_unlimited_data_where_em_is_not():
@@ -140,7 +143,7 @@ def test_each_iteration_sorts_and_counts_until_nothing_moves(maker, seed, size, 
         for j in np.unique(sortings[-1]):
             for ours, counted in zip(shapes, estimates(y[sortings[-1] == j]), strict=True):
                 assert np.ma.allclose(ours[j], counted, atol=1e-6)
-    moved = [(before != after).any() for before, after in zip(sortings, sortings[1:], strict=False)]
+    moved = [(before != after).any() for before, after in pairwise(sortings)]
     assert moved == [True] * (run.iterations - 1) + [False] * (run.stop == "converged")
 
 
@@ -152,7 +155,9 @@ def test_it_climbs_whatever_is_fixed_or_shared(maker, seed, size, k):
     for hold in [(), *zip(free.form.names)]:
         run = run_from(free.like(hold=hold), starts[..., -1])
         climbed = run.log_likelihood[: -1 if run.stop == "collapsed" else None]
-        assert run.family.hard and run.iterations < 100 and np.isfinite(run.theta).all()
+        assert run.family.hard
+        assert run.iterations < 100
+        assert np.isfinite(run.theta).all()
         assert (np.diff(climbed) >= -1e-9 * np.abs(climbed[1:]) - 1e-9).all()
 
 
