@@ -11,9 +11,11 @@ from threecoin.data import symbols
 from threecoin.model.errors import InputError
 from threecoin.model.observations import (
     MAX_COUNT,
+    MAX_EXPOSURE,
     MAX_MAGNITUDE,
     MAX_ROWS,
     MAX_TOSSES,
+    MIN_EXPOSURE,
     Counts,
     Floats,
     Integers,
@@ -29,6 +31,7 @@ _ENTRY = rf"[^,{_BREAKS}]++"
 _TOSS_TOKEN = re.compile(rf"([0-9]++ *+(?:/|of|out of) *+{_ENTRY}|{symbols.TALLY}|{_ENTRY})", re.IGNORECASE)
 _VALUE_TOKEN = re.compile(f"({_ENTRY})")
 _COUNT_TOKEN = re.compile(rf"([^:,{_BREAKS}]++)")
+_RATE_TOKEN = re.compile(rf"([^/,{_BREAKS}]++)")
 _CODE = re.compile(r"\s*+(?:[A-Za-z_]\w*+ *+(?:=|<-) *+)?(?:(?:np\.|numpy\.)?array(?=\()|c(?=\())?")
 _FULL_STOP = re.compile(r"(?<=[^\s.])\.(?=\s*+\Z)")
 NUMBER = re.compile(r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+")
@@ -67,8 +70,11 @@ class Text:
         return sum(map(len, self._pieces[:pieces]))
 
     def span(self, token: str) -> tuple[int, int]:
-        start = self.offset(2 * self.tokens.index(token) + 1)
-        return start, start + len(token)
+        return self.span_at(self.tokens.index(token))
+
+    def span_at(self, index: int) -> tuple[int, int]:
+        start = self.offset(2 * index + 1)
+        return start, start + len(self.tokens[index])
 
     def error(self, code: str, start: int, end: int, **details: object) -> InputError:
         line_start = self.typed.rfind("\n", 0, start) + 1
@@ -279,8 +285,13 @@ def parse_values(text: str) -> Values:
 
 
 def parse_counts(text: str) -> Counts:
-    """Counts of events from whole numbers, or from a table of how often each was seen: `0: 162, 1: 267`."""
+    """Counts of events from whole numbers, or from a table of how often each was seen: `0: 162, 1: 267`.
+
+    `15/7` is 15 events in an exposure of 7.
+    """
     typed = open_text(text, _COUNT_TOKEN)
+    if "/" in typed.plain:
+        return _with_exposures(typed)
     tabled = ":" in typed.plain
     if tabled:  # a comma can only part its entries, or belong to a thousand
         _check_thousands(typed)
@@ -288,13 +299,33 @@ def parse_counts(text: str) -> Counts:
     elif _has_row_numbers(typed, np.array([float(t[:12]) if t.isdecimal() else -1.0 for t in typed.tokens])):
         raise typed.error("typed_count_table", *typed.span(typed.tokens[0]))
     values = _read_numbers(typed)
-    if len(odd := np.flatnonzero((values < 0) | (values > MAX_COUNT) | (values % 1 > 0))):
-        raise typed.error("typed_not_count", *typed.span(typed.tokens[odd[0]]), limit=MAX_COUNT)
+    _check_counts(typed, values)
     if not tabled:
         return Counts(values)
-    # A colon follows every other number, beginning with the first.
-    astray = np.setxor1d(typed.breaks(":") - 1, np.arange(0, len(values), 2))
-    if len(astray):
-        start = typed.offset(2 * astray[0] + 1)
-        raise typed.error("typed_count_pair", start, start + len(typed.tokens[astray[0]]))
+    _check_pairs(typed, ":", "typed_count_pair")
     return Counts(values[::2], values[1::2])
+
+
+def _with_exposures(typed: Text) -> Counts:
+    _check_thousands(typed)
+    typed.plain = typed.plain.replace(",", "、")  # it can only part the entries
+    typed.cut(_RATE_TOKEN)
+    _check_pairs(typed, "/", "typed_exposure_pair")
+    x, t = _read_numbers(typed).reshape(-1, 2).T
+    _check_counts(typed, x, every=2)
+    if len(odd := np.flatnonzero((t < MIN_EXPOSURE) | (t > MAX_EXPOSURE))):
+        raise typed.error(
+            "typed_exposure", *typed.span_at(2 * odd[0] + 1), least=MIN_EXPOSURE, most=MAX_EXPOSURE
+        )
+    return Counts(x, exposure=t)
+
+
+def _check_counts(typed: Text, values: Floats, every: int = 1) -> None:
+    if len(odd := np.flatnonzero((values < 0) | (values > MAX_COUNT) | (values % 1 > 0))):
+        raise typed.error("typed_not_count", *typed.span_at(every * odd[0]), limit=MAX_COUNT)
+
+
+def _check_pairs(typed: Text, mark: str, refusal: str) -> None:
+    """The mark must follow every other number, beginning with the first."""
+    if len(astray := np.setxor1d(typed.breaks(mark) - 1, np.arange(0, len(typed.tokens), 2))):
+        raise typed.error(refusal, *typed.span_at(astray[0]))

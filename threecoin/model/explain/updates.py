@@ -86,7 +86,7 @@ def _coins(family: CoinFamily, improved: Floats, slot: int) -> Recipe:
 
 @_recipe.register
 def _poissons(family: PoissonFamily, improved: Floats, slot: int) -> Recipe:
-    return Kind.RATE, (), lambda y, k: (y[0], 1)
+    return Kind.RATE, (), lambda y, k: (y[0], y[1])
 
 
 @_recipe.register

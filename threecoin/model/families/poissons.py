@@ -1,6 +1,7 @@
 """A mixture of K Poisson distributions, for counts of events (Hasselblad 1969).
 
-Here theta is [π, λ]: each component's weight, and its rate of events per row.
+Here theta is [π, λ]: each component's weight, and its rate of events per unit of exposure.
+A row has x events in the exposure t, which is 1 unless the data give it.
 """
 
 from functools import cached_property
@@ -20,6 +21,7 @@ from threecoin.model.observations import MAX_COUNT, MAX_MAGNITUDE, Counts, Float
 
 RATE = 1
 _FEWEST_SEEDS = 60
+_TELLING = 10  # so many events tell a rate, however short their exposure
 
 
 class Poissons(NamedTuple):
@@ -31,19 +33,20 @@ class Poissons(NamedTuple):
 
 class PoissonFamily(Family):
     def log_joint(self, theta: Floats, rows: Block) -> Floats:
-        """log of π·e^(−λ)·λˣ / x!, measured from its peak at λ = x so that large counts keep their digits."""
+        """log of π·e^(−λt)·(λt)ˣ / x!, measured from its peak at λt = x so that large counts keep digits."""
         pi, rate = rows.spread(theta)
-        (x,) = rows.columns
-        return log(pi) - (rate - x) + x * log_ratio(rate, np.maximum(x, 1)) + rows.poisson_peak
+        x, t = rows.columns
+        mean = rate * t
+        return log(pi) - (mean - x) + x * log_ratio(mean, np.maximum(x, 1)) + rows.poisson_peak
 
     def m_step(self, sums: Sums, theta: Floats) -> Floats:
-        (events,) = sums.totals  # Σγx
+        events, exposure = sums.totals  # Σγx and Σγt
         pi = sums.size / sums.n
-        rate = events / sums.size
+        rate = events / exposure
         return np.array([pi, rate])
 
     def single(self) -> Single:
-        theta = np.array([1, self.data.moments[0]]).reshape(2, 1, 1)
+        theta = np.array([1, self.data.rate]).reshape(2, 1, 1)
         return Single(float(log_likelihoods(self.like(components=1), theta)[0]), 1)
 
     @classmethod
@@ -63,7 +66,7 @@ class PoissonFamily(Family):
         """The score interval, which stays open at a rate of 0."""
         (weight, rate), n = theta, self.data.size
         lightest, heaviest = self.weight_interval(weight, z)
-        shift = z**2 / 2 / np.maximum(weight * n, 1)
+        shift = z**2 / 2 / np.maximum(weight * n, 1) / self.data.mean_exposure
         reach = np.sqrt(2 * rate * shift + shift**2)
         return np.array([lightest, (rate + shift - reach).clip(0)]), np.array(
             [heaviest, rate + shift + reach]
@@ -76,14 +79,14 @@ class PoissonFamily(Family):
     data: Counts
 
     def bind(self) -> None:
-        x, self.count = self.data.tally
-        self._table, self.rows = x[None].astype(float), len(x)
+        x, t, self.count = self.data.pairs
+        self._table, self.rows = np.array([x, t]), len(x)
 
     def columns(self, rows: slice) -> Floats:
         return self._table[:, rows]
 
     def input_columns(self, rows: slice) -> Floats:
-        return self.data.x[None, rows].astype(float)
+        return np.array([self.data.x[rows], self.data.t[rows]])
 
     def condensed(self) -> Self:
         return self.on_condensed(condense_counts(self.data))
@@ -92,11 +95,12 @@ class PoissonFamily(Family):
 
     @cached_property
     def _seeds(self) -> tuple[Floats, Floats]:
-        """Rates that the counts make likely."""
-        x, count = condense_counts(self.data).tally
+        """Rates that the counts make likely. Long exposures count for more, as their rates are surer."""
+        x, t, count = condense_counts(self.data).pairs
+        count = count * t
         copies = -(-_FEWEST_SEEDS // len(x))
         # Half of the spread of a count is chance, and no start should lie at 0.
-        rates = (x + np.random.default_rng(0).gamma(x + 1, size=(copies, len(x)))).ravel() / 2
+        rates = ((x + np.random.default_rng(0).gamma(x + 1, size=(copies, len(x)))) / t).ravel() / 2
         order = np.argsort(rates)
         return rates[order, None], np.tile(count, copies)[order] / (copies * count.sum())
 
@@ -106,15 +110,25 @@ class PoissonFamily(Family):
     def start_at(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
         return seeds[None, ..., 0]
 
+    @cached_property
+    def rate_range(self) -> tuple[float, float]:
+        """Of the rows' own rates. One event in a very short exposure is a huge rate that means nothing."""
+        x, t = self._table
+        sure = t >= self.data.mean_exposure / 10
+        rates = (x / t)[sure | (x >= _TELLING)]
+        return float(rates.min()), float(rates.max())
+
     def locations(self) -> Floats:
-        low, high = self._table[0, [0, -1]]
-        span = max(high - low, 1)
+        low, high = self.rate_range
+        span = max(high - low, 1 / self.data.mean_exposure)
         # EM can never leave a rate of exactly 0, so the lowest cell starts just above.
         return rounded(np.maximum(low + span * np.arange(101) / 100, span / 1000), span / 100)
 
     def units(self, theta: Floats) -> Floats:
         """A rate is measured in the standard deviation of its counts, or in events if that is less than 1."""
-        return np.sqrt(np.maximum(theta, 1))
+        units, exposure = np.ones(theta.shape), self.data.mean_exposure
+        units[RATE] = np.sqrt(np.maximum(theta[RATE] * exposure, 1)) / exposure
+        return units
 
     def edges(self, theta: Floats) -> Floats:
         return np.concatenate([*theta])

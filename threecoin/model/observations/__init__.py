@@ -10,7 +10,7 @@ from threecoin.model.observations.base import (
     Labels,
     Observations,
 )
-from threecoin.model.observations.counts import Counts
+from threecoin.model.observations.counts import MAX_EXPOSURE, MIN_EXPOSURE, Counts
 from threecoin.model.observations.points import MAX_COLUMNS, Points
 from threecoin.model.observations.responses import BLANK, MAX_QUESTIONS, NO, YES, Responses
 from threecoin.model.observations.tosses import MAX_TOSSES, Tosses
@@ -20,10 +20,12 @@ __all__ = [
     "BLANK",
     "MAX_COLUMNS",
     "MAX_COUNT",
+    "MAX_EXPOSURE",
     "MAX_MAGNITUDE",
     "MAX_QUESTIONS",
     "MAX_ROWS",
     "MAX_TOSSES",
+    "MIN_EXPOSURE",
     "NO",
     "YES",
     "Counts",

@@ -105,6 +105,11 @@ class Observations:
         names = (*self.column_names, "count") if self.counted else self.column_names
         return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)}' for name in names)})"
 
+    @property
+    def description(self) -> dict[str, Any]:
+        """The keywords that other rows of the same table need, to mean the same."""
+        return {} if self.names is None else {"names": self.names}
+
     def row_number(self, index: int) -> int:
         return index + 1 if self.rows is None else int(self.rows[index])
 

@@ -77,10 +77,10 @@ def data_in_python(story: Story, download: str) -> str:
         arguments = "".join(f"    {name}={getattr(data, name).tolist()},\n" for name in names)
         arguments = arguments.replace("nan", "None") + f"    names={data.names},\n" * bool(data.names)
         return f"tc.{type(data).__name__}(\n{arguments})"
-    # Each keyword names one column, unless it is the one that lists them all.
+    # Each keyword names one column, unless it is the one that lists them all. The last may be optional.
     columns, keywords = list(story.data_columns(slice(0))), story.reader_keywords
     headings: dict[str, Any] = dict(
-        zip(keywords, [columns] if "columns" in keywords else columns, strict=True)
+        zip(keywords, [columns] if "columns" in keywords else columns, strict=False)
     )
     headings |= {"count": say("column.count")} if data.counted else {}
     arguments = ", ".join(

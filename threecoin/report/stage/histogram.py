@@ -30,11 +30,16 @@ class Bars(NamedTuple):
     members: Floats = np.empty((0, 1))  # (bars, m): values that stand for those in each bar, and tint it
 
 
+def round_step(span: float, most: int) -> float:
+    """The least round number that covers `span` in no more than `most` steps."""
+    decade = 10.0 ** floor(log10(span / most))
+    return next(decade * m for m in (1, 2, 5, 10, 20) if span / (decade * m) <= most)
+
+
 def ticks_between(low: float, high: float, most: int, whole: bool = False) -> Floats:
     """Round numbers, and fewer of them where they are long."""
     most = most if whole else max(3, min(most, 40 // len(f"{high:,.0f}{high - low:.1g}")))
-    decade = 10.0 ** floor(log10((high - low) / most))
-    step = next(decade * m for m in (1, 2, 5, 10, 20) if (high - low) / (decade * m) <= most)
+    step = round_step(high - low, most)
     step = max(step, 1) if whole else step
     return np.arange(np.ceil(low / step), np.floor(high / step + 1e-9) + 1) * step
 

@@ -10,6 +10,7 @@ from threecoin.model.families.coins import CHANCE
 from threecoin.model.observations import Floats
 from threecoin.report.stage.histogram import Bars, Curve, Histogram
 from threecoin.report.stage.picture import Grip
+from threecoin.report.stories.tails import binomial_at_most, typical
 from threecoin.report.style import MARKS
 
 if TYPE_CHECKING:
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 
 _MOST_BARS = 31
 _BINS = 20
-_MOST_LENGTHS = 24
 
 
 class CoinPicture(Histogram):
@@ -59,24 +59,13 @@ class CoinPicture(Histogram):
     def _lengths(self) -> tuple[Floats, Floats]:
         """Typical numbers of tosses, and how many rows each stands for."""
         _, tosses, count = self.story.family.data.tally
-        lengths, position = np.unique(tosses, return_inverse=True)
-        rows = np.bincount(position, count).astype(float)
-        if len(lengths) <= _MOST_LENGTHS:
-            return lengths.astype(float), rows
-        ranks = (np.arange(_MOST_LENGTHS) + 0.5) / _MOST_LENGTHS * rows.sum()
-        return lengths[np.searchsorted(rows.cumsum(), ranks)].astype(float), np.full(
-            _MOST_LENGTHS, rows.sum() / _MOST_LENGTHS
-        )
+        return typical(tosses.astype(float), count)
 
     def _expected(self, theta: Floats) -> Floats:
         """(K, bars): the rows that each coin would put in each bar."""
-        from scipy.special import betainc
-
         (lengths, rows), (weight, chance) = self._lengths, theta
         most = np.floor(self.bars.edges[1:-1, None] / self._length * lengths)
-        below = (
-            betainc(lengths - most, most + 1, 1 - chance[:, None, None]) @ rows
-        )  # the binomial's lower tail
+        below = binomial_at_most(most, lengths, chance) @ rows
         return weight[:, None] * np.diff(below, prepend=0, append=rows.sum())
 
     @cached_property

@@ -8,13 +8,14 @@ import numpy as np
 from threecoin.model.families.base import rounded
 from threecoin.model.families.poissons import RATE
 from threecoin.model.observations import Floats
-from threecoin.report.stage.histogram import Bars, Curve, Histogram
+from threecoin.report.stage.histogram import Bars, Curve, Histogram, round_step
 from threecoin.report.stage.picture import Grip
+from threecoin.report.stories.tails import poisson_at_most, typical
 
 if TYPE_CHECKING:
     from threecoin.report.stories.counts import CountStory
 
-_MOST_BARS = 40
+_MOST_BARS, _MOST_RATE_BARS = 40, 28
 _INSET = 0.22  # of a bar, at each side of the expected one within it
 
 
@@ -24,6 +25,8 @@ class CountPicture(Histogram):
 
     @cached_property
     def bars(self) -> Bars:
+        if self.story.family.data.exposure is not None:
+            return self._rate_bars()
         x, count = self.story.family.data.tally
         low = 0 if x[0] <= x[-1] / 4 else int(x[0]) - 1
         length = max(int(x[-1]) + 2 - low, 5)
@@ -32,13 +35,26 @@ class CountPicture(Histogram):
         edges = low - 0.5 + width * np.arange(len(heights) + 1, dtype=float)
         return Bars(edges, heights, self.story.say("chart.events_axis"), width == 1)
 
+    def _rate_bars(self) -> Bars:
+        """Of each row's events divided by its exposure. The end bars also hold whatever lies beyond them."""
+        family = self.story.family
+        (x, t, count), (low, high) = family.data.pairs, family.rate_range
+        low, high = 0 if low <= high / 4 else low, max(high, low + 1 / family.data.mean_exposure)
+        step = round_step(high - low, _MOST_RATE_BARS)
+        centres = np.arange(max(low // step - 1, 0), high // step + 2.5) * step
+        # No rate of a round exposure falls on an edge, where rounding would decide its bar.
+        edges = np.append(centres, centres[-1] + step) - step * (0.5 - 1e-7)
+        heights = np.bincount(np.searchsorted(edges[1:-1], x / t), count, len(centres)).astype(float)
+        return Bars(edges, heights, self.story.say("chart.rate_axis"))
+
+    @cached_property
+    def _exposures(self) -> tuple[Floats, Floats]:
+        return typical(*self.story.family.data.pairs[1:])
+
     def _expected(self, theta: Floats) -> Floats:
         """(K, bars): the rows that each component would put in each bar."""
-        from scipy.special import gammaincc
-
-        (weight, rate), above = theta[..., None], self.bars.edges + 0.5
-        below = np.where(above > 0, gammaincc(np.maximum(above, 1), rate), 0)  # the Poisson's lower tail
-        return self.story.family.data.size * weight * np.diff(below)
+        (t, rows), (weight, rate) = self._exposures, theta[..., None]
+        return weight * np.diff(poisson_at_most(np.floor(self.bars.edges[:, None] * t), rate * t) @ rows)
 
     def curves(self, theta: Floats) -> list[Curve]:
         """The outline of each component's layer in the stacked bars: over their tops, and back beneath."""

@@ -14,13 +14,16 @@ from threecoin.report.stage.picture import Picture
 from threecoin.report.stories import formulas
 from threecoin.report.stories.base import Credit, Formula, Panel, Quantity, Story, latex, subscripted
 from threecoin.report.stories.count_picture import CountPicture
-from threecoin.report.style import MARKS, amount
+from threecoin.report.style import MARKS, amount, brief
+
+DENSITY = r"\frac{e^{-\lambda_k}\lambda_k^{x_j}}{x_j!}"
+EXPOSED_DENSITY = r"\frac{e^{-\lambda_k T_j}(\lambda_k T_j)^{x_j}}{x_j!}"
 
 
 class CountStory(Story):
     family: PoissonFamily
     picture_leads = True
-    reader_keywords = ("column",)
+    reader_keywords = ("column", "exposure")
 
     def describe(self, entry: Entry) -> Quantity:
         k, (symbol, kind) = entry.component, (("π{}", "weight"), ("λ{}", "rate"))[entry.slot]
@@ -33,17 +36,24 @@ class CountStory(Story):
 
     @property
     def panels(self) -> list[Panel]:
-        mean = self.family.data.moments[0]
+        data = self.family.data
+        mean = data.moments[0]
         return [
             Panel(self.say("heading.weight"), self.in_slot(WEIGHT), 0.2),
-            Panel(self.say("heading.rate"), self.rates, min(mean, mean**0.5) / 2),
+            Panel(self.say("heading.rate"), self.rates, min(mean, mean**0.5) / 2 / data.mean_exposure),
         ]
 
     def scale(self, quantity: Quantity, theta: Floats) -> float:
-        return self.family.data.moments[0] if quantity.slot == RATE else 1.0
+        return self.family.data.rate if quantity.slot == RATE else 1.0
 
     def summary(self) -> str:
-        low, high = self.family.data.tally[0][[0, -1]]
+        data = self.family.data
+        if data.exposure is not None:
+            t = data.pairs[1]
+            key = "summary.exposed" if t.min() < t.max() else "summary.equally_exposed"
+            events = round(data.moments[0] * data.size)
+            return self.say(key, n=data.size, events=events, low=brief(t.min()), high=brief(t.max()))
+        low, high = data.tally[0][[0, -1]]
         return self.say("summary.values", n=self.family.data.size, low=f"{low:,}", high=f"{high:,}")
 
     @cached_property
@@ -55,19 +65,31 @@ class CountStory(Story):
         return [self.say("heading.weight"), self.say("heading.rate")]
 
     def token(self, row: Floats, index: int | None = None) -> Markup:
-        return tag("span", f"{row[0]:,.0f}", css="figure")
+        events = f"{row[0]:,.0f}"
+        exposed = self.family.data.exposure is not None
+        return tag("span", f"{events} / {brief(row[1])}" if exposed else events, css="figure")
+
+    def row_places(self, columns: Floats) -> Floats:
+        return columns[0] / columns[1]
 
     def credits(self, sums: Floats, improved: Floats) -> list[Credit]:
         return [
-            self.credit(rate, f"{amount(events)} / {amount(size)}", self.written(rate, improved))
-            for rate, size, events in zip(self.rates, *sums, strict=True)
+            self.credit(rate, f"{amount(events)} / {amount(exposure)}", self.written(rate, improved))
+            for rate, events, exposure in zip(self.rates, *sums[1:], strict=True)
         ]
 
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
-        return {self.say("column.events"): self.family.data.x[rows]}
+        data = self.family.data
+        names = (self.say("column.events"), self.say("column.exposure"))
+        return {
+            name: getattr(data, column)[rows] for name, column in zip(names, data.column_names, strict=False)
+        }
 
     def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]:
-        x, rate = self.family.data.x[row], latex(self.written(self.rates[component], theta))
-        general = r"\pi_k\,\frac{e^{-\lambda_k}\lambda_k^{x_j}}{x_j!}"
-        worked = rf"{theta[WEIGHT, component]:.4f} \times \frac{{e^{{-{rate}}} ({rate})^{{{x}}}}}{{{x}!}}"
+        data, rate = self.family.data, latex(self.written(self.rates[component], theta))
+        x, general, mean = data.x[row], DENSITY, rate
+        if data.exposure is not None:
+            general, mean = EXPOSED_DENSITY, rf"{rate} \times {latex(f'{data.t[row]:.10g}')}"
+        general = rf"\pi_k\,{general}"
+        worked = rf"{theta[WEIGHT, component]:.4f} \times \frac{{e^{{-{mean}}} ({mean})^{{{x}}}}}{{{x}!}}"
         return formulas.e_step(self, theta, row, component, general, worked)
