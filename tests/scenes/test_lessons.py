@@ -142,7 +142,7 @@ def right_choices(name, place, query):
     match name, place:
         case "sort", 4:
             found = all(near(fact(f"{x}@end"), fact(f"true_{x}@0"), 0.05) for x in "pq")
-            return {"No, that start is too blind": not found, "Yes, it will": found}
+            return {"No, p and q are too alike": not found, "Yes, it will": found}
         case "points", 1:
             parted = fact("long@end") - fact("short@end") > 2  # minutes, as between the clusters
             return {"Stretch both across the two": not parted, "Give each one cluster": parted}
@@ -163,7 +163,7 @@ def right_choices(name, place, query):
             mu = fact("mu_head@0")
             return {"Coin B": mu > 0.5, "Coin C": mu < 0.5, "Both equally": mu == 0.5}
         case "book", 3:
-            return {"Move further": not (same := near(fact("p@2"), fact("p@1"))), "Change nothing": same}
+            return {"Move them further": not (same := near(fact("p@2"), fact("p@1"))), "Change nothing": same}
         case "answers", 1:
             same, level = (near(fact(x), fact(x, "example=book")) for x in ("p@end", "L@end"))
             return {

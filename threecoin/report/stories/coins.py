@@ -83,8 +83,7 @@ class CoinStory(Story):
 
     @property
     def question(self) -> str:
-        made_by_two = self.two and self.truth is not None
-        return self.say("watch.puzzle" if made_by_two else "watch.question")
+        return self.say("watch.puzzle" if self.two else "watch.question")
 
     def cast(self) -> Markup:
         return render("three_coins", say=self.say, story=self) if self.two else Markup()
