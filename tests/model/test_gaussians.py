@@ -9,7 +9,7 @@ from sklearn.mixture import GaussianMixture
 
 import threecoin as tc
 from tests.known import EXERCISE_9_3
-from threecoin.model.engine.condense import condense
+from threecoin.model.condense.values import condense_values
 from threecoin.model.inference.diagnosis import diagnose
 from threecoin.model.starts.optima import survey
 
@@ -130,7 +130,7 @@ def test_a_fit_needs_no_memory_for_long_data():
 
 def test_condensing_keeps_count_mean_and_variance():
     x = three_groups(50_000)
-    short = condense(tc.Values(x))
+    short = condense_values(tc.Values(x))
     assert len(short) < 600
     spelled_out = np.repeat(short.x, short.count)
     assert (len(spelled_out), spelled_out.mean(), spelled_out.var()) == approx((50_000, x.mean(), x.var()))

@@ -5,7 +5,7 @@ from pytest import approx
 import threecoin as tc
 from tests import textbook
 from tests.known import BETA_BLOCKER, BOOK, TWO_MAXIMA
-from threecoin.model.engine.condense import condense_tosses
+from threecoin.model.condense.tosses import condense_tosses
 from threecoin.model.families.coins import CoinFamily
 from threecoin.model.inference.diagnosis import diagnose
 

@@ -9,7 +9,7 @@ from scipy import stats
 
 import threecoin as tc
 from tests.report.told import told
-from threecoin.model.engine.ellipsoids import split
+from threecoin.model.families.ellipsoids import split
 from threecoin.model.starts.atlas import atlases
 from threecoin.report import solutions
 from threecoin.report.stories.choose import tell

@@ -4,11 +4,12 @@ With few rows the starts run along the last axis, (K, rows, starts); with many t
 (K, starts, rows).
 """
 
+from collections.abc import Callable
 from functools import cache, cached_property, reduce
+from typing import Any, TypeVar
 
 import numpy as np
 
-from threecoin.model.engine.logs import log_poisson_peak
 from threecoin.model.observations import Floats, Integers
 
 FEW_ROWS = 48
@@ -18,6 +19,8 @@ _FEW_FACTORS = 4  # a product with so thin a matrix takes three times as long as
 _FEW_COMPONENTS = 5  # and with so few of these, up to twice as long as one product for each
 _UNTHREADED = 520_000  # multiplications. Beyond, OpenBLAS waits for threads that a busy server cannot spare
 _ONES = np.ones(BLOCK_ROWS)
+
+Derived = TypeVar("Derived")
 
 
 def combinations_of(table: Floats, coefficients: Floats) -> Floats:
@@ -68,8 +71,15 @@ class Block:
         # A count per row can go into the factors once. A count per start must multiply the terms.
         self._row_count = count if count is not None and count.ndim == 1 else None
         self._start_count = None
+        self._derived: dict[Any, Any] = {}
         if count is not None and count.ndim == 2:
             self._start_count = np.ascontiguousarray(count.T) if starts_last else count
+
+    def derived(self, work_out: Callable[["Block"], Derived]) -> Derived:
+        """What a family works out from these rows alone, kept for every iteration that passes over them."""
+        if work_out not in self._derived:
+            self._derived[work_out] = work_out(self)
+        return self._derived[work_out]
 
     def spread(self, per_start: Floats) -> Floats:
         """Give an array whose last axis is the start an axis for the rows."""
@@ -117,11 +127,6 @@ class Block:
         centre = float(self.table[0] @ self._ones) / len(self._ones)
         distance = self.table[0] - centre
         return centre, self.factors(distance, distance * distance)
-
-    @cached_property
-    def poisson_peak(self) -> Floats:
-        """log P(x | λ = x) for the counts x in the first column."""
-        return log_poisson_peak(self.columns[0])
 
     @cached_property
     def centre(self) -> Floats:

@@ -1,7 +1,5 @@
 """Arithmetic with logarithms that neither underflows nor turns log 0 into NaN."""
 
-from math import lgamma
-
 import numpy as np
 
 from threecoin.model.observations import Floats
@@ -9,7 +7,6 @@ from threecoin.model.observations import Floats
 LOG_ZERO = -1e200  # stands in for log 0, so that 0 × log 0 is 0
 IMPOSSIBLE = LOG_ZERO / 1e10
 _IN_RANGE = 700  # exp neither overflows nor underflows within this
-_LOG_FACTORIALS = np.array([lgamma(x + 1) for x in range(200)])
 
 # Logs of zero and 0/0 are expected, and replaced where they arise.
 quietly = np.errstate(divide="ignore", invalid="ignore", over="ignore", under="ignore")
@@ -26,14 +23,6 @@ def log_one_minus(x: Floats) -> Floats:
 def log_ratio(x: Floats, y: Floats) -> Floats:
     """log(x / y), with all its digits where the two are close."""
     return np.where(2 * x > y, np.log1p((x - y) / y), log(x / y))
-
-
-def log_poisson_peak(x: Floats) -> Floats:
-    """log of e⁻ˣ·xˣ / x!. For a large x its terms nearly cancel, so Stirling's series gives it."""
-    least, most = np.maximum(x, 1), len(_LOG_FACTORIALS) - 1
-    exact = x * np.log(least) - x - _LOG_FACTORIALS[np.minimum(x, most).astype(int)]
-    series = -0.5 * np.log(2 * np.pi * least) - 1 / (12 * least) + 1 / (360 * least**3)
-    return np.where(x <= most, exact, series)
 
 
 def exp_scaled(logs: Floats) -> tuple[Floats, Floats | float]:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from threecoin.model.condense.tosses import condense_tosses
 from threecoin.model.engine.blocks import Block
-from threecoin.model.engine.condense import condense_tosses
 from threecoin.model.engine.logs import log, log_one_minus
 from threecoin.model.engine.sums import Sums
 from threecoin.model.families.base import Family, Single, rounded, wilson

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from threecoin.model.condense.values import condense_values
 from threecoin.model.engine.blocks import Block
-from threecoin.model.engine.condense import condense
 from threecoin.model.engine.logs import log
-from threecoin.model.engine.spread import check_values
 from threecoin.model.engine.sums import Moments
 from threecoin.model.families.base import Family, Single, rounded
+from threecoin.model.families.degenerate_data import check_values
 from threecoin.model.families.parameters import WEIGHTS, Form, Parameter, Role
 from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Values
 
@@ -99,12 +99,12 @@ class GaussianFamily(Family):
         return self.data.x[None, rows]
 
     def condensed(self) -> Self:
-        return self.on_condensed(condense(self.data))
+        return self.on_condensed(condense_values(self.data))
 
     # Starts.
 
     def seeds(self) -> tuple[Floats, Floats]:
-        x, count = condense(self.data).tally
+        x, count = condense_values(self.data).tally
         return x[:, None], count / count.sum()
 
     def start_at(self, seeds: Floats, random: np.random.Generator | None) -> Floats:

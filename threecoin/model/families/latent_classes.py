@@ -10,13 +10,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from threecoin.model.condense.base import SHORT, weighted_sample
+from threecoin.model.condense.responses import condense_responses
 from threecoin.model.engine.blocks import Block
-from threecoin.model.engine.condense import SHORT, condense_responses, weighted_sample
-from threecoin.model.engine.identify import classes_determined
 from threecoin.model.engine.logs import log, log_one_minus
 from threecoin.model.engine.sums import Sums
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family, Single, along_main_axis, wilson
+from threecoin.model.families.latent_identifiability import classes_determined
 from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Form, Parameter, Role
 from threecoin.model.observations import BLANK, NO, YES, Floats, Integers, Responses
 

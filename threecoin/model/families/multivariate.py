@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from threecoin.model.condense.points import condense_points
 from threecoin.model.engine.blocks import Block
-from threecoin.model.engine.condense import condense_points
-from threecoin.model.engine.ellipsoids import THINNEST, ellipsoids, joined, least_eigenvalue, split, widened
 from threecoin.model.engine.logs import log
-from threecoin.model.engine.spread import check_points, rounding_of
 from threecoin.model.engine.sums import Scatters
 from threecoin.model.families.base import Family, Single, along_main_axis, rounded
+from threecoin.model.families.degenerate_data import check_points, rounding_of
+from threecoin.model.families.ellipsoids import THINNEST, ellipsoids, joined, least_eigenvalue, split, widened
 from threecoin.model.families.gaussians import normal_intervals
 from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Covariances, Form, Parameter, Role
 from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Points

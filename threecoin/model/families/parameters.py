@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from threecoin.model.engine.ellipsoids import least_eigenvalue
 from threecoin.model.errors import InputError
+from threecoin.model.families.ellipsoids import least_eigenvalue
 from threecoin.model.observations import Floats
 
 MAX_COMPONENTS = 10

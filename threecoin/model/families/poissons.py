@@ -9,8 +9,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from threecoin.model.condense.counts import condense_counts
+from threecoin.model.distributions import log_poisson_peak
 from threecoin.model.engine.blocks import Block
-from threecoin.model.engine.condense import condense_counts
 from threecoin.model.engine.logs import log, log_ratio
 from threecoin.model.engine.sums import Sums
 from threecoin.model.engine.sweep import log_likelihoods
@@ -37,7 +38,7 @@ class PoissonFamily(Family):
         pi, rate = rows.spread(theta)
         x, t = rows.columns
         mean = rate * t
-        return log(pi) - (mean - x) + x * log_ratio(mean, np.maximum(x, 1)) + rows.poisson_peak
+        return log(pi) - (mean - x) + x * log_ratio(mean, np.maximum(x, 1)) + rows.derived(_peak)
 
     def m_step(self, sums: Sums, theta: Floats) -> Floats:
         events, exposure = sums.totals  # Σγx and Σγt
@@ -132,3 +133,8 @@ class PoissonFamily(Family):
 
     def edges(self, theta: Floats) -> Floats:
         return np.concatenate([*theta])
+
+
+def _peak(rows: Block) -> Floats:
+    """log P(x | λt = x)."""
+    return log_poisson_peak(rows.columns[0])

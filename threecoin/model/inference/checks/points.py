@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from threecoin.model.engine.ellipsoids import split, widened
+from threecoin.model.families.ellipsoids import split, widened
 from threecoin.model.inference.checks.base import Check, Pile, Rival, hidden_groups
 from threecoin.model.inference.checks.line import PLAINLY_NEAR, distance_from_uniform
 from threecoin.model.inference.checks.rounding import lattice_excess
