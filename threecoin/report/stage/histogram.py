@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from functools import cached_property
 from math import floor, log10
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -13,10 +13,8 @@ from threecoin.report.charts.figures import Figure, axis, figure, scatter
 from threecoin.report.markup import render
 from threecoin.report.stage.picture import Grip, Picture, grip_slots
 from threecoin.report.stage.reel import Slots, svg_path
+from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, MARKS, blended, brief
-
-if TYPE_CHECKING:
-    from threecoin.report.stories.base import Story
 
 Curve = tuple[Floats, Floats]
 
@@ -47,8 +45,8 @@ def ticks_between(low: float, high: float, most: int, whole: bool = False) -> Fl
 class Histogram(Picture):
     filled = False  # whether the curves are outlines of shapes
 
-    def __init__(self, story: "Story") -> None:
-        self.story = story
+    def __init__(self, story: Story) -> None:
+        self.story, self.family = story, story.family
 
     @property
     @abstractmethod

@@ -1,7 +1,7 @@
 """Each class's profile: a bar for its chance of a yes to each question, or a tile as dark as that chance."""
 
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -12,10 +12,8 @@ from threecoin.report.charts.figures import Figure, axis, figure, scatter
 from threecoin.report.markup import render
 from threecoin.report.stage.picture import Picture
 from threecoin.report.stage.reel import Slots
+from threecoin.report.stories.base import Story
 from threecoin.report.style import MARKS
-
-if TYPE_CHECKING:
-    from threecoin.report.stories.answers import AnswerStory
 
 _MOST_LABELS = 20
 
@@ -23,8 +21,8 @@ _MOST_LABELS = 20
 class AnswerPicture(Picture):
     """A grip is named by its class and its question, as "0.3"."""
 
-    def __init__(self, story: "AnswerStory") -> None:
-        self.story = story
+    def __init__(self, story: Story, tiles_across: int) -> None:
+        self.story, self.tiles_across = story, tiles_across
 
     def markup(self, theta: Floats) -> Markup:
         story, k = self.story, theta.shape[1]
@@ -35,14 +33,14 @@ class AnswerPicture(Picture):
             marks=MARKS[:k],
             names=story.column_names,
             numbered=len(story.column_names) > _MOST_LABELS,
-            across=story.tiles_across,
+            across=self.tiles_across,
             abreast=k if k <= 3 else min(-(-k // 2), 5),
             truth=None if story.truth is None else story.truth[CHANCES].T.tolist(),
         )
 
     def slots(self, theta: Floats) -> Slots:
         chances = [f"{chance:.4f}" for chance in theta[CHANCES].T.ravel().tolist()]
-        return {"chance": chances} if self.story.tiles_across else {"chance": chances, "printed": chances}
+        return {"chance": chances} if self.tiles_across else {"chance": chances, "printed": chances}
 
     def dragged(self, theta: Floats, grip: str, x: float, y: float) -> Floats:
         moved, (k, question) = theta.copy(), map(int, grip.split("."))
@@ -51,11 +49,11 @@ class AnswerPicture(Picture):
 
     def figure(self, theta: Floats) -> Figure:
         story, chances, title = self.story, theta[CHANCES].T, self.story.say("chart.fit")
-        if story.tiles_across:
+        if self.tiles_across:
             hidden = axis(visible=False)
             # From the top down, below a margin for the legend.
             yaxis = axis(
-                span=[story.tiles_across - 0.5, -0.5 - story.tiles_across / 6], visible=False, scaleanchor="x"
+                span=[self.tiles_across - 0.5, -0.5 - self.tiles_across / 6], visible=False, scaleanchor="x"
             )
             tiles = [self._tiles(k, profile) for k, profile in enumerate(chances)]
             return figure(title, tiles, 260, True, xaxis=hidden, yaxis=yaxis, showlegend=True)
@@ -87,7 +85,7 @@ class AnswerPicture(Picture):
         )
 
     def _tiles(self, k: int, chances: Floats) -> dict[str, Any]:
-        across, cells = self.story.tiles_across, chances.tolist()
+        across, cells = self.tiles_across, chances.tolist()
         cells += [None] * (-len(cells) % across)
         return {
             "type": "heatmap",

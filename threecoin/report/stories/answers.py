@@ -69,7 +69,7 @@ class AnswerStory(Story):
 
     @cached_property
     def picture(self) -> Picture:
-        return AnswerPicture(self)
+        return AnswerPicture(self, self.tiles_across)
 
     @property
     def question(self) -> str:

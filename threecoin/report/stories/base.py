@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil, floor, log10
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -16,13 +16,11 @@ from threecoin.model.observations import Floats, Integers
 from threecoin.model.starts.labels import pairings
 from threecoin.report.markup import render
 from threecoin.report.stage.picture import Picture
+from threecoin.report.stories.ridge import Ridge
 from threecoin.report.style import Mark, amount, number, shortest
 from threecoin.scenes.scene import FIRST_AXES, Axes
 from threecoin.scenes.sources import Dataset, Typed
 from threecoin.text import Words
-
-if TYPE_CHECKING:
-    from threecoin.report.stories.coin_ridge import CoinRidge
 
 _MOST_IN_A_LINE = 30
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -178,7 +176,7 @@ class Story(ABC):
         return self.say("verdict.ridge")
 
     @property
-    def ridge(self) -> "CoinRidge | None":
+    def ridge(self) -> Ridge | None:
         """The pictures of a ridge that can be written down."""
         return None
 

@@ -1,37 +1,33 @@
 """How many heads the rows hold, against what each coin would give."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from threecoin.model.families.base import rounded
-from threecoin.model.families.coins import CHANCE
+from threecoin.model.families.coins import CHANCE, CoinFamily
 from threecoin.model.observations import Floats
 from threecoin.report.stage.histogram import Bars, Curve, Histogram
 from threecoin.report.stage.picture import Grip
 from threecoin.report.stories.tails import binomial_at_most, typical
 from threecoin.report.style import MARKS
 
-if TYPE_CHECKING:
-    from threecoin.report.stories.coins import CoinStory
-
 _MOST_BARS = 31
 _BINS = 20
 
 
 class CoinPicture(Histogram):
-    story: "CoinStory"
+    family: CoinFamily
 
     @cached_property
     def _length(self) -> int:
         """The tosses in every row, where each number of heads can have a bar. Otherwise 1, for shares."""
-        data = self.story.family.data
+        data = self.family.data
         return data.longest if data.shortest == data.longest < _MOST_BARS else 1
 
     @cached_property
     def bars(self) -> Bars:
-        family, say = self.story.family, self.story.say
+        family, say = self.family, self.story.say
         (heads, tosses, count), m = family.data.tally, self._length
         if family.data.longest == m:
             return Bars(
@@ -48,7 +44,7 @@ class CoinPicture(Histogram):
 
     def _close_edges(self) -> Floats:
         """Around nearly all the rows. Each bar spans a whole number of heads in the longest of them."""
-        data = self.story.family.data
+        data = self.family.data
         (heads, tosses, count), m = data.tally, data.longest
         low, high = np.quantile(heads / tosses * m, [0.005, 0.995], weights=count, method="inverted_cdf")
         width = max(np.ceil((high - low) / np.clip(3 * np.sqrt(data.size), _BINS, 2 * _BINS)), 1)
@@ -58,7 +54,7 @@ class CoinPicture(Histogram):
     @cached_property
     def _lengths(self) -> tuple[Floats, Floats]:
         """Typical numbers of tosses, and how many rows each stands for."""
-        _, tosses, count = self.story.family.data.tally
+        _, tosses, count = self.family.data.tally
         return typical(tosses.astype(float), count)
 
     def _expected(self, theta: Floats) -> Floats:
@@ -94,7 +90,7 @@ class CoinPicture(Histogram):
         ]
 
     def dragged(self, theta: Floats, grip: str, x: float, y: float) -> Floats:
-        moved, reach = theta.copy(), self.story.family.highest_chance
+        moved, reach = theta.copy(), self.family.highest_chance
         chance = np.clip(
             [self.value_at(x) / self._length], 0.01 * reach, 0.99 * reach
         )  # EM cannot leave 0 or 1

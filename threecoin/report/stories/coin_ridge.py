@@ -1,43 +1,35 @@
 """What there is to say when two coins' trials are too short to fix them."""
 
 from math import isinf
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from threecoin.model.engine.runs import Run
 from threecoin.model.explain.ridge import third_parameter, weight_on_ridge
+from threecoin.model.families.coins import CoinFamily
 from threecoin.model.observations import Floats
 from threecoin.model.starts.maps import StartMap
 from threecoin.report.charts.ridge import solid_ridge, spread_figure
 from threecoin.report.stage.backgrounds import Aside, Background, shaded
+from threecoin.report.stories.base import Story
+from threecoin.report.stories.ridge import Calculator, Ridge
 from threecoin.report.style import OTHER_COLOURS, number
 from threecoin.scenes.spread import STARTS, Spread
-
-if TYPE_CHECKING:
-    from threecoin.report.stories.coins import CoinStory
 
 _JUMPS = 30
 
 
-class Calculator(NamedTuple):
-    symbols: dict[str, str]
-    wanted: str
-    known: dict[str, tuple[str, float]]
-    outcome: str
-
-
-class CoinRidge:
-    def __init__(self, story: "CoinStory") -> None:
-        self.story, self.say = story, story.say
-        self.heads, self.tosses = story.family.data.totals
+class CoinRidge(Ridge):
+    def __init__(self, story: Story, family: CoinFamily) -> None:
+        self.story, self.family, self.say = story, family, story.say
+        self.heads, self.tosses = family.data.totals
         # With one toss per trial the ridge is πp + (1 − π)q = this rate. With two it has no such short form.
-        self.rate = self.heads / self.tosses if story.family.data.longest == 1 else None
+        self.rate = self.heads / self.tosses if family.data.longest == 1 else None
 
     def background(self) -> Background | None:
-        if self.rate is None or self.story.family.hold:
+        if self.rate is None or self.family.hold:
             return None
-        grid = self.story.family.highest_chance * np.linspace(0, 1, 201)
+        grid = self.family.highest_chance * np.linspace(0, 1, 201)
         caption = self.say("ridge.surface", k=self.heads, n=self.tosses)
         return shaded(
             0.1 + 0.75 * weight_on_ridge(self.rate, *np.meshgrid(grid, grid)), OTHER_COLOURS[0], caption

@@ -174,7 +174,7 @@ class CoinStory(Story):
 
     @property
     def ridge(self) -> CoinRidge | None:
-        return CoinRidge(self) if self.two else None
+        return CoinRidge(self, self.family) if self.two else None
 
     @property
     def enough_tosses(self) -> int:

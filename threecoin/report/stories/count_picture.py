@@ -1,33 +1,29 @@
 """How often each count was seen, and within each bar how often each rate expects it."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from threecoin.model.families.base import rounded
-from threecoin.model.families.poissons import RATE
+from threecoin.model.families.poissons import RATE, PoissonFamily
 from threecoin.model.observations import Floats
 from threecoin.report.stage.histogram import Bars, Curve, Histogram, round_step
 from threecoin.report.stage.picture import Grip
 from threecoin.report.stories.tails import poisson_at_most, typical
-
-if TYPE_CHECKING:
-    from threecoin.report.stories.counts import CountStory
 
 _MOST_BARS, _MOST_RATE_BARS = 40, 28
 _INSET = 0.22  # of a bar, at each side of the expected one within it
 
 
 class CountPicture(Histogram):
-    story: "CountStory"
+    family: PoissonFamily
     filled = True
 
     @cached_property
     def bars(self) -> Bars:
-        if self.story.family.data.exposure is not None:
+        if self.family.data.exposure is not None:
             return self._rate_bars()
-        x, count = self.story.family.data.tally
+        x, count = self.family.data.tally
         low = 0 if x[0] <= x[-1] / 4 else int(x[0]) - 1
         length = max(int(x[-1]) + 2 - low, 5)
         width = -(-length // _MOST_BARS)
@@ -37,7 +33,7 @@ class CountPicture(Histogram):
 
     def _rate_bars(self) -> Bars:
         """Of each row's events divided by its exposure. The end bars also hold whatever lies beyond them."""
-        family = self.story.family
+        family = self.family
         (x, t, count), (low, high) = family.data.pairs, family.rate_range
         low, high = 0 if low <= high / 4 else low, max(high, low + 1 / family.data.mean_exposure)
         step = round_step(high - low, _MOST_RATE_BARS)
@@ -49,7 +45,7 @@ class CountPicture(Histogram):
 
     @cached_property
     def _exposures(self) -> tuple[Floats, Floats]:
-        return typical(*self.story.family.data.pairs[1:])
+        return typical(*self.family.data.pairs[1:])
 
     def _expected(self, theta: Floats) -> Floats:
         """(K, bars): the rows that each component would put in each bar."""
@@ -83,7 +79,7 @@ class CountPicture(Histogram):
                 0,
                 story.written(rate, theta),
             )
-            for k, rate in enumerate(story.rates)
+            for k, rate in enumerate(story.in_slot(RATE))
         ]
 
     def dragged(self, theta: Floats, grip: str, x: float, y: float) -> Floats:

@@ -1,20 +1,16 @@
 """The values against the bell curves, tinted by responsibility."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from threecoin.model.engine.sweep import responsibilities
 from threecoin.model.families.base import rounded
-from threecoin.model.families.gaussians import MEAN, VARIANCE
+from threecoin.model.families.gaussians import MEAN, VARIANCE, GaussianFamily
 from threecoin.model.observations import Floats
 from threecoin.report.stage.histogram import Bars, Curve, Histogram
 from threecoin.report.stage.picture import Grip
 from threecoin.report.style import MARKS, number
-
-if TYPE_CHECKING:
-    from threecoin.report.stories.gaussians import GaussianStory
 
 _WITHIN_A_BAR = (np.arange(8) + 0.5) / 8
 _MOST_DOTS = 60
@@ -28,11 +24,11 @@ def _density(theta: Floats, x: Floats) -> Floats:
 
 
 class GaussianPicture(Histogram):
-    story: "GaussianStory"
+    family: GaussianFamily
 
     @cached_property
     def bars(self) -> Bars:
-        data = self.story.family.data
+        data = self.family.data
         x, count = data.tally
         span, grain = data.high - data.low, np.diff(x).min()
         width = span / np.clip(2 * np.sqrt(data.size), 12, 48)
@@ -65,7 +61,7 @@ class GaussianPicture(Histogram):
         return x, _density(theta, x).sum(axis=0)
 
     def shares(self, theta: Floats, x: Floats) -> Floats:
-        return responsibilities(self.story.family, theta, x[None])
+        return responsibilities(self.family, theta, x[None])
 
     def grips(self, theta: Floats) -> list[Grip]:
         say, means, widths = self.story.say, theta[MEAN], np.sqrt(theta[VARIANCE])
@@ -96,7 +92,7 @@ class GaussianPicture(Histogram):
         return grips
 
     def dragged(self, theta: Floats, grip: str, x: float, y: float) -> Floats:
-        family, moved, k = self.story.family, theta.copy(), int(grip.removesuffix("w"))
+        family, moved, k = self.family, theta.copy(), int(grip.removesuffix("w"))
         if grip.endswith("w"):
             width = max(self.value_at(x) - theta[MEAN, k], family.span / 200)
             moved[VARIANCE, slice(None) if family.shared_variance else k] = float(f"{width**2:.3g}")

@@ -5,17 +5,18 @@ handles: one at its side sets its width and tilt, and one straight above its cen
 Wherever they are put, they give a valid covariance.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 from html import escape
-from typing import TYPE_CHECKING
 
 import numpy as np
 from markupsafe import Markup
 
 from threecoin.data.typed_rows import names_line
-from threecoin.model.engine.ellipsoids import split
 from threecoin.model.engine.sweep import responsibilities
 from threecoin.model.families.base import rounded
+from threecoin.model.families.ellipsoids import split
+from threecoin.model.families.multivariate import MultivariateFamily
 from threecoin.model.observations import Floats
 from threecoin.model.starts.seeding import tidied
 from threecoin.report.charts.figures import Figure, axis, figure, scatter
@@ -23,11 +24,9 @@ from threecoin.report.markup import joined, render, tag
 from threecoin.report.stage.histogram import ticks_between
 from threecoin.report.stage.picture import Grip, Picture, grip_slots
 from threecoin.report.stage.reel import Slots, svg_path
+from threecoin.report.stories.base import Story
 from threecoin.report.style import MARKS, blended, brief
 from threecoin.scenes.sources import Typed
-
-if TYPE_CHECKING:
-    from threecoin.report.stories.points import PointStory
 
 _MOST_DOTS = 600
 _REACH = 2  # standard deviations, from the centre to the outer ellipse and its handles
@@ -39,8 +38,10 @@ _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 class PointPicture(Picture):
     """A grip is named by its component, followed by "w" for the width's handle or "t" for the thickness's."""
 
-    def __init__(self, story: "PointStory") -> None:
-        self.story, self.data, self.axes = story, story.family.data, list(story.axes)
+    def __init__(self, story: Story, family: MultivariateFamily, written: Callable[[Floats], str]) -> None:
+        """`written` puts a point into words."""
+        self.story, self.family, self.written = story, family, written
+        self.data, self.axes = family.data, list(story.axes)
         low, high = self.data.low[self.axes], self.data.high[self.axes]
         # Round ends stay put while points are added between the others.
         grain = 10 ** np.floor(np.log10((high - low) / 3))
@@ -82,9 +83,9 @@ class PointPicture(Picture):
         story, grips, (_, means, covariances) = self.story, [], split(theta)
         for k, mark in enumerate(MARKS[: theta.shape[1]]):
             (centre, factor), name = self._shape(theta, k), story.name(k)
-            label, value = story.say("grip.centre", name=name), story.place(means[:, k])
+            label, value = story.say("grip.centre", name=name), self.written(means[:, k])
             grips.append(Grip(str(k), label, mark, str(k + 1), centre[0], centre[1], value, plane=True))
-            spreads = story.place(np.sqrt(covariances[..., k].diagonal()))
+            spreads = self.written(np.sqrt(covariances[..., k].diagonal()))
             for handle, arm in zip("wt", _REACH * factor.T, strict=True):
                 # A handle that would leave the picture takes the opposite side.
                 x, y = min(centre + arm, centre - arm, key=lambda end: max(np.abs(end - 0.5).max(), 0.5))
@@ -93,7 +94,7 @@ class PointPicture(Picture):
         return grips
 
     def _tints(self, theta: Floats) -> list[str]:
-        return blended(responsibilities(self.story.family, theta, self._dots.T))
+        return blended(responsibilities(self.family, theta, self._dots.T))
 
     def _ticks(self, side: int) -> list[tuple[float, str]]:
         low, size = float(self.low[side]), float(self.size[side])
@@ -132,7 +133,7 @@ class PointPicture(Picture):
         return np.array([rounded(values[side : side + 1], self.size[side] / 3)[0] for side in (0, 1)])
 
     def dragged(self, theta: Floats, grip: str, x: float, y: float) -> Floats:
-        family, moved, k = self.story.family, theta.copy(), int(grip.rstrip("wt"))
+        family, moved, k = self.family, theta.copy(), int(grip.rstrip("wt"))
         _, means, covariances = split(moved)
         if grip.isdigit():
             means[self.axes, k] = self._at(x, y)

@@ -10,8 +10,8 @@ from markupsafe import Markup
 from numpy.typing import NDArray
 
 from threecoin.data.symbols import shortened
-from threecoin.model.engine.ellipsoids import split
 from threecoin.model.families.base import rounded
+from threecoin.model.families.ellipsoids import split
 from threecoin.model.families.multivariate import MultivariateFamily
 from threecoin.model.families.parameters import WEIGHT, Entry
 from threecoin.model.observations import Floats
@@ -81,7 +81,7 @@ class PointStory(Story):
 
     @cached_property
     def picture(self) -> Picture:
-        return PointPicture(self)
+        return PointPicture(self, self.family, self.coordinates)
 
     @cached_property
     def shown(self) -> list[Quantity]:
@@ -94,13 +94,13 @@ class PointStory(Story):
         each = [f"{self.say(f'heading.{kind}')} {arrow}" for kind in ("centre", "spread") for arrow in "→↑"]
         return [self.say("heading.weight"), *each]
 
-    def place(self, point: Floats) -> str:
+    def coordinates(self, point: Floats) -> str:
         """In the two columns on show, to about a thousandth of their ranges."""
         near = (brief(rounded(point[[d]], self._spans[d] / 10)[0]) for d in self.axes)
         return ", ".join([*near, *["…"] * (len(point) > 2)])
 
     def token(self, row: Floats, index: int | None = None) -> Markup:
-        return tag("span", self.place(row), css="figure")
+        return tag("span", self.coordinates(row), css="figure")
 
     def row_places(self, columns: Floats) -> Floats:
         return columns[self.axes[0]]
@@ -109,7 +109,7 @@ class PointStory(Story):
         return dict(zip(self.column_names, self.family.data.x[rows].T, strict=True))
 
     def explain_collapse(self, theta: Floats, component: int) -> str:
-        place = self.place(split(theta)[1][:, component])
+        place = self.coordinates(split(theta)[1][:, component])
         return self.say("verdict.collapsed", name=self.name(component), value=place)
 
     def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]:

@@ -1,0 +1,35 @@
+"""What a story can show of parameters that are not identifiable, where the answers can be written down."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from threecoin.model.engine.runs import Run
+from threecoin.model.observations import Floats
+from threecoin.model.starts.maps import StartMap
+from threecoin.report.stage.backgrounds import Aside, Background
+from threecoin.scenes.spread import Spread
+
+
+class Calculator(NamedTuple):
+    symbols: dict[str, str]
+    wanted: str
+    known: dict[str, tuple[str, float]]
+    outcome: str
+
+
+class Ridge(ABC):
+    @abstractmethod
+    def background(self) -> Background | None:
+        """The answers, to lie behind the plane of starts."""
+
+    @abstractmethod
+    def solid(self, cells: StartMap, run: Run) -> Aside:
+        """The same in three dimensions, with some runs that land on them."""
+
+    @abstractmethod
+    def more_tosses(self, sides: tuple[list[Spread], list[Spread]], truth: Floats, own: bool) -> Aside:
+        """How the ends draw together with longer trials, and how they do not with more trials."""
+
+    @abstractmethod
+    def calculator(self, wanted: str, values: dict[str, float]) -> Calculator | None:
+        """The parameter `wanted`, as the other `values` fix it."""
