@@ -8,9 +8,12 @@ from pytest import approx
 
 import threecoin as tc
 from tests.known import EXERCISE_9_3, FIVE_ROUNDS, SAXONY, TWO_MAXIMA
+from tests.model.small_data import every_model, small_family, up_to_four
 from tests.report.told import told
 from threecoin.model.engine.runs import run_from
 from threecoin.model.starts.atlas import atlases, swarm
+from threecoin.model.starts.maps import start_map
+from threecoin.model.starts.seeding import usual_start
 from threecoin.report import solutions
 
 START = tc.Coins(0.5, 0.4, 0.6)
@@ -72,6 +75,20 @@ def test_long_data_end_at_their_own_log_likelihood(kind):
     assert tc.map_starts(data, start).log_likelihood[70, 30] == approx(
         tc.fit(data, start).log_likelihood[-1], abs=1e-5
     )
+
+
+def test_a_short_cut_never_leads_over_an_edge():
+    _, run = told("model=answers&text=0?110 00011 00011 00001 1001? 10000 11101 01011")
+    chances = start_map(run.family, run.theta[..., 0], size=21).final.chances
+    assert (chances.min(), chances.max()) == (approx(0, abs=1e-9), 1)
+
+
+@every_model
+@up_to_four
+def test_maps_of_small_data_stay_in_the_parameter_space(maker, components):
+    family = small_family(maker, components)
+    ends = start_map(family, usual_start(family), size=11, max_iter=300).ends
+    assert (family.edges(ends.theta[..., ends.stop != "collapsed"]) >= 0).all()
 
 
 def finished(query):

@@ -24,6 +24,7 @@ CLOSE = 0.02  # in units, and in the logs of weights, edges and separations
 _SAME_SPEED = 0.25  # in logs
 _MOST_BEND = 0.3  # how much the step may change over a stride
 _FARTHEST = 0.05  # in units
+_NEAREST_TO_EDGE = 0.5  # of the distance that was left
 _CHEAP = 40  # array elements: so short an iteration is quicker than comparing runs
 _ARRIVED = 1e-7
 _EQUAL = 1e-9  # runs of hard EM part however close they come, unless they sort the rows alike
@@ -120,6 +121,7 @@ def _stride(family: Family, theta: Floats, most: Integers) -> tuple[Floats, Inte
     )
     # The last stretch is left to plain steps, by which alone convergence is judged.
     carried = (skipped > 0) & np.isfinite(steps) & (speed > _ARRIVED * bend)
-    return np.where(carried, second + steps * (second - first) + family.origin, theta), (
-        skipped + 2
-    ) * carried
+    far = second + steps * (second - first)
+    # Within rounding of an edge the two steps say nothing of the way, and could lead over it.
+    carried &= (family.edges(far) >= _NEAREST_TO_EDGE * family.edges(second)).all(axis=0)
+    return np.where(carried, far + family.origin, theta), (skipped + 2) * carried
