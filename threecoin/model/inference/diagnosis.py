@@ -10,7 +10,8 @@ from threecoin.model.engine.stopping import COLLAPSED, Stop
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats
 from threecoin.model.starts.labels import ordered
-from threecoin.model.starts.optima import has_twins, probe, unused
+from threecoin.model.starts.optima import probe
+from threecoin.model.starts.redundant import has_twins, unused
 from threecoin.model.starts.search import tolerance
 from threecoin.model.starts.seeding import random_starts
 

@@ -21,7 +21,7 @@ from threecoin.model.inference.sizes import Candidate, polished, suggestion
 from threecoin.model.inference.strays import Search, search, without_strays
 from threecoin.model.observations import Floats, Integers, Observations
 from threecoin.model.registry import check_of
-from threecoin.model.starts.optima import has_twins, unused
+from threecoin.model.starts.redundant import has_twins, unused
 
 STRONG = 6  # a difference in BIC (Kass and Raftery 1995)
 _SLIGHT = 2

@@ -14,11 +14,11 @@ from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import SHAPE, WEIGHT
 from threecoin.model.observations import Flags, Floats, Integers
 from threecoin.model.starts.labels import ordered
+from threecoin.model.starts.redundant import SAME, has_twins, redundancy_can_be_best, unused
 from threecoin.model.starts.search import tolerance
 from threecoin.model.starts.seeding import random_starts
-from threecoin.model.starts.spikes import has_spike
+from threecoin.model.starts.spikes import Spike, spike_in, worst_tolerated
 
-_SAME = 1e-5  # ten times the promise of convergence
 _NUDGE = 1e-3
 _NUDGES = 3
 _WORK = 6e7  # array elements
@@ -59,15 +59,6 @@ class Survey:
         return [solution for solution in self.solutions if solution.kind == Kind.MAXIMUM]
 
 
-def has_twins(family: Family, theta: Floats) -> Flags:
-    return family.separations(theta).min(axis=0, initial=np.inf) < _SAME
-
-
-def unused(family: Family, theta: Floats) -> Flags:
-    """(K, starts): components that account for no observation."""
-    return theta[WEIGHT] < min(1e-6, 0.5 / family.data.size)
-
-
 def probe(
     family: Family, theta: Floats, heights: Floats, progress: Progress = unwatched
 ) -> tuple[Flags, Flags]:
@@ -88,7 +79,7 @@ def probe(
     saddle = climbed.max(axis=1) > heights + tolerance(float(np.abs(heights).max()))
     # What an unused component happens to hold is no part of the answer.
     ends.theta[SHAPE] = np.where(unused(family, ends.theta), copies[SHAPE], ends.theta[SHAPE])
-    moved = (_distance(family, ends.theta, copies) > _SAME).reshape(-1, _NUDGES).any(axis=1)
+    moved = (_distance(family, ends.theta, copies) > SAME).reshape(-1, _NUDGES).any(axis=1)
     return saddle, moved & ~saddle & family.underdetermined
 
 
@@ -100,7 +91,9 @@ def survey(ends: Ends, progress: Progress = unwatched, counted: int | None = Non
     family, heights, theta = ends.family, ends.log_likelihood, ordered(ends.family, ends.theta)
     groups = [(kind, members) for kind, members in _groups(ends, theta, progress) if members.any()]
     # Where the likelihood is unbounded, an unfinished run may be on its way to a collapse.
-    unranked = (Kind.COLLAPSED, Kind.SPIKE, *[Kind.LIMIT] * family.unbounded)
+    unranked = [Kind.COLLAPSED, Kind.SPIKE, *[Kind.LIMIT] * family.unbounded]
+    if not redundancy_can_be_best(family):
+        unranked += [Kind.EQUAL, Kind.UNUSED, Kind.SADDLE]
     top = max((heights[members].max() for kind, members in groups if kind not in unranked), default=-np.inf)
     unswapped = (theta == ends.theta).all(axis=(0, 1))
     solutions: list[Solution] = []
@@ -133,14 +126,9 @@ def _groups(ends: Ends, theta: Floats, progress: Progress) -> Iterator[tuple[Kin
             left = left & ~at_top
     idle = left & unused(family, theta).any(axis=0)
     twins = left & ~idle & has_twins(family, theta)
-    saddles, spikes = np.zeros((2, len(heights)), dtype=bool)
-    maxima: list[Flags] = []
-    for members in _clusters(family, theta, heights, left & ~idle & ~twins):
-        # A spike matters only where it would otherwise pass for the best fit.
-        if not maxima and not family.hold and has_spike(family, theta[..., _highest(heights, members)]):
-            spikes |= members
-        else:
-            maxima.append(members)
+    clusters = _clusters(family, theta, heights, left & ~idle & ~twins)
+    maxima, spikes = _without_spikes(family, theta, heights, clusters)
+    saddles = np.zeros(len(heights), dtype=bool)
     leaders = [_highest(heights, members) for members in maxima[:_MOST_PROBED]]
     climbing = (
         probe(family, theta[..., leaders], heights[leaders], progress)[0] if leaders else np.zeros(0, bool)
@@ -155,12 +143,24 @@ def _groups(ends: Ends, theta: Floats, progress: Progress) -> Iterator[tuple[Kin
     yield Kind.COLLAPSED, ends.stop_code == COLLAPSED
 
 
+def _without_spikes(
+    family: Family, theta: Floats, heights: Floats, clusters: list[Flags]
+) -> tuple[list[Flags], Flags]:
+    """The clusters that count as maxima, and the members of those that would wrongly pass for the best."""
+    spikes: list[Spike] = []
+    while len(spikes) < len(clusters) and Spike.NONE not in spikes[-1:]:
+        spikes.append(spike_in(family, theta[..., _highest(heights, clusters[len(spikes)])]))
+    allowed = Spike.NONE if Spike.NONE in spikes else worst_tolerated(family)
+    first = next((rank for rank, spike in enumerate(spikes) if spike <= allowed), len(clusters))
+    return clusters[first:], np.any([np.zeros(len(heights), dtype=bool), *clusters[:first]], axis=0)
+
+
 def _clusters(family: Family, theta: Floats, heights: Floats, left: Flags) -> list[Flags]:
     """Groups of ends that coincide, highest first."""
     clusters = []
     while left.any():
         leader = theta[..., [_highest(heights, left)]]
-        clusters.append(left & (_distance(family, theta, leader) <= _SAME))
+        clusters.append(left & (_distance(family, theta, leader) <= SAME))
         left = left & ~clusters[-1]
     return clusters
 

@@ -15,8 +15,9 @@ from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats
+from threecoin.model.starts.redundant import has_twins, redundancy_can_be_best, unused
 from threecoin.model.starts.seeding import search_starts
-from threecoin.model.starts.spikes import has_spike
+from threecoin.model.starts.spikes import Spike, has_spike, spike_in, worst_tolerated
 
 STARTS = 100
 _FINALISTS = 6
@@ -102,29 +103,42 @@ def best_run(
     seed: int = 0,
     polish: int | None = None,
 ) -> Run:
-    """A run of plain EM to the highest maximum that a search finds. A collapse or a spike never wins.
+    """A run of plain EM to the highest maximum that a search finds.
 
+    A collapse never wins, and a spike only on short data where every maximum has one.
     Long data are searched in condensed form. The winner then goes on over all of them, for up to
     `polish` iterations.
     """
     short = family.condensed()
     starts = search_starts(family, base, 1 if family.components == 1 else STARTS, seed)
-    report, only_spikes = part_of(progress, 0.7, 1), False
-    for summit in summits(short, starts, _THOROUGH, part_of(progress, 0, 0.7)):
-        if summit.spike and not family.hold:
-            only_spikes = True
-            break
-        if short is family:
-            run = _run_to(family, summit, starts[..., summit.start], max_iter, report)
-        else:
-            run = _run_on(family, summit.theta, max_iter if polish is None else polish, report)
-        if run.stop != Stop.COLLAPSED and (summit.spike or not has_spike(short, run.theta[..., -1])):
-            return run
-        only_spikes |= run.stop != Stop.COLLAPSED
-    if only_spikes and not family.hold:  # the data hold no more components than one fewer
+    report, spiked, tried = part_of(progress, 0.7, 1), list[Run](), list[float]()
+    slight, tolerated = False, worst_tolerated(family)
+    for found in summits(short, starts, _THOROUGH, part_of(progress, 0, 0.7)):
+        if any(abs(found.log_likelihood - known) <= tolerance(known) for known in tried):
+            continue
+        tried.append(found.log_likelihood)
+        spike = spike_in(short, found.theta)
+        if spike == Spike.NONE or (spike <= tolerated and len(spiked) < _FINALISTS):
+            if short is family:
+                run = _run_to(family, found, starts[..., found.start], max_iter, report)
+            else:
+                run = _run_on(family, found.theta, max_iter if polish is None else polish, report)
+            if run.stop == Stop.COLLAPSED or _is_stuck(family, run.theta[..., -1:]):
+                continue
+            if (spike := spike_in(short, run.theta[..., -1])) == Spike.NONE:
+                return run
+            spiked += [run] * (spike <= tolerated)
+        slight |= spike == Spike.SLIGHT
+    if spiked:
+        return max(spiked, key=lambda run: run.log_likelihood[-1])
+    if slight:  # the data hold no more components than one fewer
         fewer = best_run(family.like(components=family.components - 1), None, max_iter, report, seed=seed)
         return _run_on(family, with_twin(fewer.theta[..., -1]), max_iter, report)
     raise _all_collapsed(family, starts[..., 0])
+
+
+def _is_stuck(family: Family, end: Floats) -> bool:
+    return not redundancy_can_be_best(family) and bool(has_twins(family, end)[0] or unused(family, end).any())
 
 
 def with_twin(theta: Floats) -> Floats:
