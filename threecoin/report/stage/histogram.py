@@ -42,6 +42,16 @@ def ticks_between(low: float, high: float, most: int, whole: bool = False) -> Fl
     return np.arange(np.ceil(low / step), np.floor(high / step + 1e-9) + 1) * step
 
 
+def typical(lengths: Floats, count: Floats, most: int = 24) -> tuple[Floats, Floats]:
+    """Up to `most` numbers of tosses or exposures that stand for all, and the rows that each stands for."""
+    distinct, position = np.unique(lengths, return_inverse=True)
+    rows = np.bincount(position, count).astype(float)
+    if len(distinct) <= most:
+        return distinct.astype(float), rows
+    ranks = (np.arange(most) + 0.5) / most * rows.sum()
+    return distinct[np.searchsorted(rows.cumsum(), ranks)].astype(float), np.full(most, rows.sum() / most)
+
+
 class Histogram(Picture):
     filled = False  # whether the curves are outlines of shapes
 

@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
+from threecoin.model.distributions import binomial_cdf
 from threecoin.model.families.base import rounded
 from threecoin.model.families.coins import CHANCE, CoinFamily
 from threecoin.model.observations import Floats
-from threecoin.report.stage.histogram import Bars, Curve, Histogram
+from threecoin.report.stage.histogram import Bars, Curve, Histogram, typical
 from threecoin.report.stage.picture import Grip
-from threecoin.report.stories.tails import binomial_at_most, typical
 from threecoin.report.style import MARKS
 
 _MOST_BARS = 31
@@ -61,7 +61,7 @@ class CoinPicture(Histogram):
         """(K, bars): the rows that each coin would put in each bar."""
         (lengths, rows), (weight, chance) = self._lengths, theta
         most = np.floor(self.bars.edges[1:-1, None] / self._length * lengths)
-        below = binomial_at_most(most, lengths, chance) @ rows
+        below = binomial_cdf(most, lengths, chance[:, None, None]) @ rows
         return weight[:, None] * np.diff(below, prepend=0, append=rows.sum())
 
     @cached_property

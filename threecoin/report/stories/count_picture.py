@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
+from threecoin.model.distributions import poisson_cdf
 from threecoin.model.families.base import rounded
 from threecoin.model.families.poissons import RATE, PoissonFamily
 from threecoin.model.observations import Floats
-from threecoin.report.stage.histogram import Bars, Curve, Histogram, round_step
+from threecoin.report.stage.histogram import Bars, Curve, Histogram, round_step, typical
 from threecoin.report.stage.picture import Grip
-from threecoin.report.stories.tails import poisson_at_most, typical
 
 _MOST_BARS, _MOST_RATE_BARS = 40, 28
 _INSET = 0.22  # of a bar, at each side of the expected one within it
@@ -50,7 +50,8 @@ class CountPicture(Histogram):
     def _expected(self, theta: Floats) -> Floats:
         """(K, bars): the rows that each component would put in each bar."""
         (t, rows), (weight, rate) = self._exposures, theta[..., None]
-        return weight * np.diff(poisson_at_most(np.floor(self.bars.edges[:, None] * t), rate * t) @ rows)
+        most = np.floor(self.bars.edges[:, None] * t)
+        return weight * np.diff(poisson_cdf(most, rate[..., None] * t) @ rows)
 
     def curves(self, theta: Floats) -> list[Curve]:
         """The outline of each component's layer in the stacked bars: over their tops, and back beneath."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from threecoin.model.distributions import poisson_cdf
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.families.poissons import RATE
 from threecoin.model.inference.checks.base import Check, Rival, hidden_groups
@@ -75,7 +76,4 @@ class CountsCheck(Check):
 
 def _cumulative(x: Integers, means: Floats) -> Floats:
     """(2, groups, rows): each group's chance of fewer events than each row, and of no more."""
-    from scipy.special import gammaincc
-
-    most = np.array([x - 1, x], dtype=float)[:, None]
-    return np.where(most < 0, 0, gammaincc(most.clip(0) + 1, means))
+    return poisson_cdf(np.array([x - 1, x])[:, None], means)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from threecoin.model.distributions import binomial_cdf
 from threecoin.model.families.coins import CHANCE
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.inference.checks.base import Check, Rival, hidden_groups
@@ -111,8 +112,4 @@ class TossesCheck(Check):
 
 def _cumulative(heads: Integers, tosses: Integers, chances: Floats) -> Floats:
     """(2, coins, rows): each coin's chance of fewer heads than each row, and of no more."""
-    from scipy.special import betainc
-
-    most = np.array([heads - 1, heads], dtype=float)[:, None]
-    more = betainc(np.maximum(most + 1, 1), np.maximum(tosses - most, 1), chances[:, None])
-    return np.where(most < 0, 0, np.where(most >= tosses, 1, 1 - more))
+    return binomial_cdf(np.array([heads - 1, heads])[:, None], tosses, chances[:, None])
