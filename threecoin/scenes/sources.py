@@ -11,6 +11,7 @@ from threecoin.model.errors import InputError
 from threecoin.model.families.parameters import WEIGHT, Numbers
 from threecoin.model.observations import MAX_ROWS, MAX_TOSSES, Floats, Integers, Observations
 from threecoin.scenes.registry import Model
+from threecoin.text import Words
 
 if TYPE_CHECKING:
     from threecoin.data.files import Book, Note, Reading
@@ -36,6 +37,12 @@ class Dataset:
     hidden: Integers | None = None  # the component that it drew for each row
     published: Published | None = None
     editable: bool = False  # whether a click may turn them into typed text, which goes into the address
+    built_in: bool = False  # whether the names of the columns are ours, under `built_in` in the catalogue
+
+    def names(self, say: Words) -> tuple[str, ...]:
+        """Of the columns, if they have any. A user's own are never translated."""
+        names = self.data.names or ()
+        return tuple(say(f"built_in.{name}") for name in names) if self.built_in else names
 
 
 @dataclass(frozen=True)
@@ -100,7 +107,7 @@ class Example:
         truth = model.theta(example["truth"]) if "truth" in example else None
         hidden = np.array(example["hidden"]) if "hidden" in example else None
         published = Published(**example["published"]) if "published" in example else None
-        return Dataset(data, text, truth, hidden, published=published, editable=True)
+        return Dataset(data, text, truth, hidden, published=published, editable=True, built_in=True)
 
 
 @dataclass(frozen=True, eq=False)

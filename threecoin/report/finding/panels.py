@@ -29,7 +29,8 @@ class Panels:
     ) -> None:
         self.found, self.say, self.source = found, say, source
         self.story = tell(say, dataset, found.fit.family.like(found.data), axes)
-        self.summary = Summary(found, say, own_table.column_names(source, self.story.reader_keywords))
+        names = own_table.column_names(source, self.story.reader_keywords) or dataset.names(say)
+        self.summary = Summary(found, say, names)
 
     @property
     def has_groups(self) -> bool:
