@@ -16,7 +16,7 @@ from threecoin.model.explain.bound import lower_bound
 from threecoin.model.explain.counting import count_visible, credited
 from threecoin.model.explain.enumeration import enumerate_hidden
 from threecoin.model.inference.diagnosis import diagnose
-from threecoin.model.registry import FAMILIES
+from threecoin.model.registry import FAMILIES, least_interval
 from threecoin.model.starts.labels import matched, ordered
 from threecoin.model.starts.optima import survey
 from threecoin.model.starts.seeding import START_METHODS, search_starts, start_by
@@ -180,7 +180,7 @@ def simulated(variant, size=400):
 def test_counting_a_simulation_recovers_its_truth_within_the_least_interval(variant):
     family, truth, hidden = simulated(variant)
     counted = count_visible(family, hidden, truth)
-    low, high = family.least_interval(counted, 4.0)
+    low, high = least_interval(family, counted, 4.0)
     assert ((low <= truth + 1e-12) & (truth <= high + 1e-12)).all()
     assert ((high - low) / family.units(truth) < 2).all()
     assert credited(family, truth)[0] == approx(next_theta(family, truth)[0] * family.data.size)

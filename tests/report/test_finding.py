@@ -13,6 +13,7 @@ from tests import known
 from threecoin.data.files.book import open_any
 from threecoin.data.files.tosses import tosses_from
 from threecoin.data.files.values import values_from
+from threecoin.model.registry import least_interval
 from threecoin.report.export import spreadsheets
 from threecoin.report.finding.estimates import rate_writer
 from threecoin.report.finding.files import as_program, grouped_table
@@ -131,7 +132,7 @@ def test_rates_are_never_rounded_away(rates, written):
 )
 def test_long_data_get_the_digits_that_their_intervals_need(data):
     found = tc.find_groups(data)
-    summary = Summary(replace(found, bounds=found.fit.family.least_interval(found.fit.theta, 2)), Words())
+    summary = Summary(replace(found, bounds=least_interval(found.fit.family, found.fit.theta, 2)), Words())
     ranges = [summary.interval(estimate, 0).split(" to ") for estimate in summary.estimates]
     assert ranges
     assert all(low != high for low, high in ranges)

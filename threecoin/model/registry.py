@@ -16,7 +16,7 @@ from threecoin.model.inference.checks.points import PointsCheck
 from threecoin.model.inference.checks.responses import ResponsesCheck
 from threecoin.model.inference.checks.tosses import TossesCheck
 from threecoin.model.inference.checks.values import ValuesCheck
-from threecoin.model.observations import Observations
+from threecoin.model.observations import Floats, Observations
 
 # Several families may take the same data. A start then says which is meant; without one, the first is.
 FAMILIES: dict[type[Family], type[Check]] = {
@@ -39,3 +39,7 @@ def families_for(data: Observations) -> list[type[Family]]:
 def check_of(family: Family) -> Check:
     """The family's check, on its data."""
     return FAMILIES[type(family)](family.data)
+
+
+def least_interval(family: Family, theta: Floats, z: float) -> tuple[Floats, Floats]:
+    return FAMILIES[type(family)].least_interval(family, theta, z)

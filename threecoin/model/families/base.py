@@ -92,10 +92,6 @@ class Family(ABC):
     def spaced(cls, components: int, width: int | None = None) -> Floats:
         """A theta of components that lie clearly apart, to simulate `width` columns from."""
 
-    @abstractmethod
-    def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
-        """Bounds on one theta that would be uncertain even with nothing hidden."""
-
     # The data.
 
     @abstractmethod
@@ -238,23 +234,12 @@ class Family(ABC):
         """Starts `theta`, with the held parameters set to those of the one start `base`."""
         return np.where(self.held[..., None], base[..., None], theta)
 
-    def weight_interval(self, weight: Floats, z: float) -> tuple[Floats, Floats]:
-        """A lone component's weight is certain."""
-        return wilson(weight, self.data.size, z) if self.components > 1 else (weight, weight)
-
     def separations(self, theta: Floats) -> Floats:
         """How far apart each pair of components is, (pairs, starts)."""
         first, second = self._pairs
         shape, units = theta[SHAPE], self.units(theta)[SHAPE]
         apart = np.abs(shape[:, first] - shape[:, second]) / np.minimum(units[:, first], units[:, second])
         return apart.max(axis=0)
-
-
-def wilson(share: Floats, n: Floats | float, z: float) -> tuple[Floats, Floats]:
-    """Wilson's score interval, which stays open where a share is exactly 0 or 1."""
-    centre = (n * share + z**2 / 2) / (n + z**2)
-    reach = z * np.sqrt(n * share * (1 - share) + z**2 / 4) / (n + z**2)
-    return (centre - reach).clip(0, 1), (centre + reach).clip(0, 1)
 
 
 def rounded(x: Floats, scale: float) -> Floats:

@@ -13,8 +13,8 @@ from threecoin.model.condense.tosses import condense_tosses
 from threecoin.model.engine.blocks import Block
 from threecoin.model.engine.logs import log, log_one_minus
 from threecoin.model.engine.sums import Sums
-from threecoin.model.families.base import Family, Single, rounded, wilson
-from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Form, Parameter, Role
+from threecoin.model.families.base import Family, Single, rounded
+from threecoin.model.families.parameters import WEIGHTS, Form, Parameter, Role
 from threecoin.model.families.two_coins import TWO_COINS
 from threecoin.model.observations import Floats, Integers, Tosses
 
@@ -56,10 +56,6 @@ class CoinFamily(Family):
         return np.array(
             [np.full(components, 1 / components), ((np.arange(components) + 0.5) / components).round(2)]
         )
-
-    def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
-        seen = np.array([np.full(self.components, self.data.size), theta[WEIGHT] * self.data.totals[1]])
-        return wilson(theta, seen, z)
 
     # The description, and the data.
 

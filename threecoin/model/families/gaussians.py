@@ -61,12 +61,6 @@ class GaussianFamily(Family):
             [np.full(components, 1 / components), 4.0 * np.arange(components), np.ones(components)]
         )
 
-    def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
-        weight, mean, variance = theta
-        lightest, heaviest = self.weight_interval(weight, z)
-        low, high = normal_intervals(self, weight, mean, variance, z)
-        return np.array([lightest, *low]), np.array([heaviest, *high])
-
     # The description, and the data.
 
     observations = Values
@@ -142,19 +136,3 @@ class GaussianFamily(Family):
     def _no_width(self, mean: Floats) -> Floats:
         """The variance at which a component covers one value only: the rounding error of its mean."""
         return np.maximum(1e-15 * np.abs(mean), 1e-30 * self.span) ** 2
-
-
-def normal_intervals(
-    family: Family, weight: Floats, mean: Floats, variance: Floats, z: float
-) -> tuple[tuple[Floats, Floats], tuple[Floats, Floats]]:
-    """The low and the high mean and variance of a normal sample, from Student's t and χ²."""
-    from scipy.special import chdtri, ndtr, stdtrit
-
-    n, level = family.data.size, ndtr(z)
-    size = weight * n
-    fitted_means = family.components if family.shared_variance else 1
-    freedom = np.maximum((n if family.shared_variance else size) - fitted_means, 2)
-    squares = variance * (freedom + fitted_means)
-    reach = stdtrit(freedom, level) * np.sqrt(squares / freedom / np.maximum(size, 1))
-    narrowest, widest = (squares / chdtri(freedom, tail) for tail in (1 - level, level))
-    return (mean - reach, narrowest), (mean + reach, widest)

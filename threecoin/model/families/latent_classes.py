@@ -16,7 +16,7 @@ from threecoin.model.engine.blocks import Block
 from threecoin.model.engine.logs import log, log_one_minus
 from threecoin.model.engine.sums import Sums
 from threecoin.model.errors import InputError
-from threecoin.model.families.base import Family, Single, along_main_axis, wilson
+from threecoin.model.families.base import Family, Single, along_main_axis
 from threecoin.model.families.latent_identifiability import classes_determined
 from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Form, Parameter, Role
 from threecoin.model.observations import BLANK, NO, YES, Floats, Integers, Responses
@@ -63,14 +63,6 @@ class LatentClassFamily(Family):
         question = np.arange(width or max(6, 4 * digits))[:, None]
         likely = (np.arange(components) >> question % digits & 1) ^ (2 * question >= len(question))
         return np.concatenate([np.full((1, components), 1 / components), np.where(likely, 0.85, 0.15)])
-
-    def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
-        answered = np.outer(self.data.totals[1], theta[WEIGHT])
-        seen = np.concatenate([np.full((1, self.components), self.data.size), np.maximum(answered, 1)])
-        low, high = wilson(theta, seen, z)
-        if self.components == 1:
-            low[WEIGHT] = high[WEIGHT] = 1
-        return low, high
 
     # The description, and the data.
 

@@ -15,7 +15,6 @@ from threecoin.model.engine.sums import Scatters
 from threecoin.model.families.base import Family, Single, along_main_axis, rounded
 from threecoin.model.families.degenerate_data import check_points, rounding_of
 from threecoin.model.families.ellipsoids import THINNEST, ellipsoids, joined, least_eigenvalue, split, widened
-from threecoin.model.families.gaussians import normal_intervals
 from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Covariances, Form, Parameter, Role
 from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Points
 
@@ -64,20 +63,6 @@ class MultivariateFamily(Family):
         k, column = np.arange(components), np.arange(width or 2)[:, None]
         means = np.where(column == 0, 3.0 * k, 4.0 * ((k + column + 1) % 2))
         return joined(np.full(components, 1 / components), means, np.eye(len(column))[..., None] + 0 * k)
-
-    def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
-        """Each column's as in one dimension, and the large-sample one for a covariance between two."""
-        (weight, means, covariances), n = split(theta), self.data.size
-        variances, diagonal = covariances.diagonal().T, np.eye(len(means), dtype=bool)[..., None]
-        size = np.maximum((n if self.shared_variance else weight * n) - 1, 2)
-        error = np.hypot(split(self.units(theta))[2], covariances) / np.sqrt(size)
-        weights = self.weight_interval(weight, z)
-        ends = zip(weights, normal_intervals(self, weight, means, variances, z), (-z, z), strict=True)
-        low, high = (
-            joined(share, mean, np.where(diagonal, variance, covariances + side * error))
-            for share, (mean, variance), side in ends
-        )
-        return low, high
 
     # The description, and the data.
 

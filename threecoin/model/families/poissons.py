@@ -63,16 +63,6 @@ class PoissonFamily(Family):
             [np.full(components, 1 / components), ((1.4 + 1.75 * np.arange(components)) ** 2).round()]
         )
 
-    def least_interval(self, theta: Floats, z: float) -> tuple[Floats, Floats]:
-        """The score interval, which stays open at a rate of 0."""
-        (weight, rate), n = theta, self.data.size
-        lightest, heaviest = self.weight_interval(weight, z)
-        shift = z**2 / 2 / np.maximum(weight * n, 1) / self.data.mean_exposure
-        reach = np.sqrt(2 * rate * shift + shift**2)
-        return np.array([lightest, (rate + shift - reach).clip(0)]), np.array(
-            [heaviest, rate + shift + reach]
-        )
-
     # The description, and the data.
 
     observations = Counts

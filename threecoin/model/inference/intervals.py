@@ -17,6 +17,7 @@ from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.inference.samples import shortened
 from threecoin.model.inference.sizes import Candidate
 from threecoin.model.observations import Floats
+from threecoin.model.registry import least_interval
 from threecoin.model.starts.labels import matched
 from threecoin.model.starts.seeding import random_starts
 from threecoin.model.starts.spikes import has_spike
@@ -41,7 +42,7 @@ def intervals(
 ) -> Intervals | None:
     """None where many resamples collapse."""
     family, estimate = shortened(fit.family), fit.theta
-    low, high = fit.family.least_interval(estimate, _Z if fit.components == 1 else _Z_HIDDEN)
+    low, high = least_interval(fit.family, estimate, _Z if fit.components == 1 else _Z_HIDDEN)
     top = squarem(family, estimate[..., None], 50, 1e-8, restrain=restrain)
     centre = top.theta[..., 0]
     # EM cannot leave an estimate of exactly 0 or 1, so the resamples start just inside.

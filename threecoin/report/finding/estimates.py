@@ -10,6 +10,7 @@ import numpy as np
 from threecoin.model.families.parameters import WEIGHT, Entry, Role
 from threecoin.model.inference.finding import Finding
 from threecoin.model.observations import Floats
+from threecoin.model.registry import least_interval
 from threecoin.report.style import number, percent
 from threecoin.text import Words
 
@@ -66,7 +67,7 @@ def rate_writer(say: Words, rates: Floats, error: float = 1.0) -> Callable[[floa
 
 def _error(found: Finding, slot: int, power: float = 1.0) -> float:
     """The least that a slot is uncertain by. On long data it calls for more digits than are usual."""
-    low, high = np.array(found.fit.family.least_interval(found.fit.theta, 1))[:, slot] ** power
+    low, high = np.array(least_interval(found.fit.family, found.fit.theta, 1))[:, slot] ** power
     return max(float((high - low).min()) / 2, 1e-300)
 
 

@@ -38,6 +38,11 @@ class Check(ABC):
         other.data = data
         return other
 
+    @staticmethod
+    @abstractmethod
+    def least_interval(family: Any, theta: Floats, z: float) -> tuple[Floats, Floats]:
+        """Bounds on one theta that would be uncertain even with nothing hidden."""
+
     # The fit check.
 
     @abstractmethod

@@ -4,8 +4,9 @@ import numpy as np
 
 from threecoin.model.distributions import poisson_cdf
 from threecoin.model.families.parameters import WEIGHT
-from threecoin.model.families.poissons import RATE
+from threecoin.model.families.poissons import RATE, PoissonFamily
 from threecoin.model.inference.checks.base import Check, Rival, hidden_groups
+from threecoin.model.inference.checks.known_groups import weight_interval
 from threecoin.model.inference.checks.line import PLAINLY_NEAR, distance_from_uniform, two_sided
 from threecoin.model.observations import MAX_COUNT, Counts, Floats, Integers
 
@@ -14,6 +15,17 @@ _REWEIGHINGS = 30
 
 class CountsCheck(Check):
     data: Counts
+
+    @staticmethod
+    def least_interval(family: PoissonFamily, theta: Floats, z: float) -> tuple[Floats, Floats]:
+        """The score interval, which stays open at a rate of 0."""
+        (weight, rate), n = theta, family.data.size
+        lightest, heaviest = weight_interval(family, weight, z)
+        shift = z**2 / 2 / np.maximum(weight * n, 1) / family.data.mean_exposure
+        reach = np.sqrt(2 * rate * shift + shift**2)
+        return np.array([lightest, (rate + shift - reach).clip(0)]), np.array(
+            [heaviest, rate + shift + reach]
+        )
 
     def simulate(self, theta: Floats, random: np.random.Generator) -> Counts:
         data = self.data

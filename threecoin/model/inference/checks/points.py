@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from threecoin.model.families.ellipsoids import split, widened
+from threecoin.model.families.ellipsoids import joined, split, widened
+from threecoin.model.families.multivariate import MultivariateFamily
 from threecoin.model.inference.checks.base import Check, Pile, Rival, hidden_groups
+from threecoin.model.inference.checks.known_groups import normal_intervals, weight_interval
 from threecoin.model.inference.checks.line import PLAINLY_NEAR, distance_from_uniform
 from threecoin.model.inference.checks.rounding import lattice_excess
 from threecoin.model.inference.checks.skewed import best_shape
@@ -37,6 +39,21 @@ class PointsCheck(Check):
         (weights, means, covariances), steps = split(theta), self.steps[:, None]
         offsets = (means - self.data.x[self.data.count.argmax(), :, None]) / steps
         return lattice_excess(weights, offsets, covariances.diagonal().T / steps**2)
+
+    @staticmethod
+    def least_interval(family: MultivariateFamily, theta: Floats, z: float) -> tuple[Floats, Floats]:
+        """Each column's as in one dimension, and the large-sample one for a covariance between two."""
+        (weight, means, covariances), n = split(theta), family.data.size
+        variances, diagonal = covariances.diagonal().T, np.eye(len(means), dtype=bool)[..., None]
+        size = np.maximum((n if family.shared_variance else weight * n) - 1, 2)
+        error = np.hypot(split(family.units(theta))[2], covariances) / np.sqrt(size)
+        weights = weight_interval(family, weight, z)
+        ends = zip(weights, normal_intervals(family, weight, means, variances, z), (-z, z), strict=True)
+        low, high = (
+            joined(share, mean, np.where(diagonal, variance, covariances + side * error))
+            for share, (mean, variance), side in ends
+        )
+        return low, high
 
     def simulate(self, theta: Floats, random: np.random.Generator) -> Points:
         (_, means, covariances), mark = split(theta), self.data.x[self.data.count.argmax()]

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from threecoin.model.families.latent_classes import CHANCES
+from threecoin.model.families.latent_classes import CHANCES, LatentClassFamily
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.inference.checks.base import Check, Rival, hidden_groups
+from threecoin.model.inference.checks.known_groups import wilson
 from threecoin.model.observations import NO, YES, Floats, Responses
 
 _ABILITIES = np.linspace(-4, 4, 33)
@@ -19,6 +20,15 @@ class ResponsesCheck(Check):
         """Yes and no, as (questions, patterns) of 0 and 1; and how often each pattern was seen."""
         patterns, count = self.data.tally
         return (patterns == YES).astype(float), (patterns == NO).astype(float), count
+
+    @staticmethod
+    def least_interval(family: LatentClassFamily, theta: Floats, z: float) -> tuple[Floats, Floats]:
+        answered = np.outer(family.data.totals[1], theta[WEIGHT])
+        seen = np.concatenate([np.full((1, family.components), family.data.size), np.maximum(answered, 1)])
+        low, high = wilson(theta, seen, z)
+        if family.components == 1:
+            low[WEIGHT] = high[WEIGHT] = 1
+        return low, high
 
     def simulate(self, theta: Floats, random: np.random.Generator) -> Responses:
         blank = np.repeat(np.isnan(self.data.y), self.data.count, axis=0)

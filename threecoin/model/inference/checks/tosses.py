@@ -3,9 +3,10 @@
 import numpy as np
 
 from threecoin.model.distributions import binomial_cdf
-from threecoin.model.families.coins import CHANCE
+from threecoin.model.families.coins import CHANCE, CoinFamily
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.inference.checks.base import Check, Rival, hidden_groups
+from threecoin.model.inference.checks.known_groups import wilson
 from threecoin.model.inference.checks.line import (
     PLAINLY_NEAR,
     distance_from_uniform,
@@ -19,6 +20,11 @@ _FEWEST_LONG_ROWS = 10
 
 class TossesCheck(Check):
     data: Tosses
+
+    @staticmethod
+    def least_interval(family: CoinFamily, theta: Floats, z: float) -> tuple[Floats, Floats]:
+        seen = np.array([np.full(family.components, family.data.size), theta[WEIGHT] * family.data.totals[1]])
+        return wilson(theta, seen, z)
 
     def simulate(self, theta: Floats, random: np.random.Generator) -> Tosses:
         tosses = np.repeat(self.data.tosses, self.data.count)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from threecoin.model.families.gaussians import MEAN, VARIANCE
+from threecoin.model.families.gaussians import MEAN, VARIANCE, GaussianFamily
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.inference.checks.base import Check, Pile, Rival, hidden_groups
+from threecoin.model.inference.checks.known_groups import normal_intervals, weight_interval
 from threecoin.model.inference.checks.line import PLAINLY_NEAR, distance_from_uniform, two_sided
 from threecoin.model.inference.checks.rounding import lattice_excess, piled_values, resolution
 from threecoin.model.inference.checks.skewed import best_shape
@@ -33,6 +34,13 @@ class ValuesCheck(Check):
     def _unrounded_sd(self, theta: Floats) -> Floats:
         """Rounding adds a twelfth of a step's square to the variance (Sheppard's correction)."""
         return np.sqrt(np.maximum(theta[VARIANCE] - self.step**2 / 12, theta[VARIANCE] / 2))
+
+    @staticmethod
+    def least_interval(family: GaussianFamily, theta: Floats, z: float) -> tuple[Floats, Floats]:
+        weight, mean, variance = theta
+        lightest, heaviest = weight_interval(family, weight, z)
+        low, high = normal_intervals(family, weight, mean, variance, z)
+        return np.array([lightest, *low]), np.array([heaviest, *high])
 
     def simulate(self, theta: Floats, random: np.random.Generator) -> Values:
         (x, count), group = self.data.tally, hidden_groups(theta, self.data.size, random)
