@@ -293,14 +293,14 @@ def test_unclear_layouts_are_asked_about(read, text, keyword, answer, expected):
         (tosses_from, "sequence / HHT / RRW / TTT", "cell_not_sequence", 3),
         (tosses_from, "id,score / a,10-May / b,10-Sep", "cell_date", 2),
         (tosses_from, "结果 / 5月10日 / 0/10 / 0/10", "cell_date", 2),
-        (values_from, "id,x / a,ND / b,1.5", "cell_not_number", 2),
-        (values_from, "a,<0.5 / b,1.5 / c,2.5", "cell_not_number", 1),
+        (values_from, "id,x / a,ND / b,1.5", "cell_open_range", 2),
+        (values_from, "a,<0.5 / b,1.5 / c,2.5", "cell_open_range", 1),
         (values_from, "id,x / 1,170,2 / 2,165,1", "extra_cell", 2),
         (values_from, "x / 1 / inf", "cell_too_large", 3),
         (values_from, "height / about 9 / 1 / 2", "cell_not_number", 2),
         (values_from, "x / about 9 / 1 / 2", "cell_not_number", 2),
         (values_from, "id;x / a;1,5 / b;2,5 / c;3.5", "cell_not_number", 4),
-        (values_from, "x,count / 1.5,0.25", "cell_not_whole", 2),
+        (values_from, "x,count / 1.5,0.25", "cell_weight", 2),
     ],
 )
 def test_unreadable_cells_are_refused_by_row(read, text, code, row):

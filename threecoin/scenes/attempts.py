@@ -15,7 +15,7 @@ from threecoin.scenes.registry import Model
 
 # Each of these changes what the later ones and all other answers mean.
 _IN_ORDER = ("encoding", "sheet", "header", "layout")
-_OF_ANY_LAYOUT = ("decimal", "skip", "keep")
+_OF_ANY_LAYOUT = ("decimal", "skip", "keep", "hidden")
 _LISTS = ("columns", "ignore")
 _OPTIONAL = ("label", "count", "group")
 
@@ -80,7 +80,9 @@ class Attempt:
             case ["role", name, role]:
                 return self._with_role(name, role)
             case ["row", row, used]:
-                return self._with_row(row, used)
+                return self._with_rows([row], used)
+            case ["rows", rows, used]:
+                return self._with_rows(rows, used)
         return self._with(*answer[1:])
 
     def _with(self, keyword: str, value: Any) -> Choices:
@@ -92,12 +94,9 @@ class Attempt:
     def for_another_model(self) -> Choices:
         return {name: value for name, value in self._with("layout", None).items() if value is not None}
 
-    def _with_row(self, row: int, used: bool) -> Choices:
-        rows = {
-            keyword: [r for r in as_list(self.answers.get(keyword)) if r != row]
-            for keyword in ("skip", "keep")
-        }
-        rows["keep" if used else "skip"].append(row)
+    def _with_rows(self, changed: list[int], used: bool) -> Choices:
+        rows = {key: sorted(set(as_list(self.answers.get(key))) - set(changed)) for key in ("skip", "keep")}
+        rows["keep" if used else "skip"] += changed
         return self.answers | rows
 
     def _with_role(self, name: str, role: str) -> Choices:

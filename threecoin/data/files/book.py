@@ -1,6 +1,7 @@
 """An opened file, to be read in as many ways as the user tries."""
 
 import csv
+import locale
 import os
 from typing import IO
 
@@ -13,15 +14,30 @@ from threecoin.data.symbols import shortened
 from threecoin.model.errors import InputError
 
 MAX_BYTES = MAX_FILE_MB * MB
-_ENCODINGS = ["utf-8", "gb18030", "cp1252"]  # tried in turn, after any byte-order mark
+# Tried in turn, after any byte-order mark. Müller in Windows-1252 is valid GB18030, but not GB2312.
+_CHINESE_ENCODINGS = ["utf-8", "gb18030", "cp1252"]
+_ENCODINGS = ["utf-8", "gb2312", "cp1252", "gb18030"]
+_OPTIONS: dict[str, list[object]] = {
+    "header": ["yes", "no", True, False],
+    "decimal": [".", ","],
+    "empty": ["no", "missing"],
+    "hidden": ["keep", "skip"],
+}
 
 File = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
+
+
+def _system_language() -> str:
+    return os.getenv("LC_ALL") or os.getenv("LANG") or locale.getlocale()[0] or ""
 
 
 class Book:
     """The sheets of a workbook, or text, which is one sheet without a name."""
 
-    def __init__(self, content: bytes | str | dict[str, Grid]) -> None:
+    def __init__(self, content: bytes | str | dict[str, Grid], language: str | None = None) -> None:
+        """The user's `language`, by default the system's, says which encodings are likely."""
+        is_chinese = (language or _system_language()).lower().startswith(("zh", "chinese"))
+        self._encodings = _CHINESE_ENCODINGS if is_chinese else _ENCODINGS
         if len(content) > MAX_BYTES:
             raise InputError("file_too_large", limit=MAX_FILE_MB)
         if isinstance(content, bytes) and content.startswith(workbook.SIGNATURES):
@@ -35,7 +51,7 @@ class Book:
 
         if isinstance(content, str) or not content:
             return str(content or "")
-        decoded = UnicodeDammit(content, [encoding] if encoding else [], user_encodings=_ENCODINGS)
+        decoded = UnicodeDammit(content, [encoding] if encoding else [], user_encodings=self._encodings)
         self.encoding = "" if content.isascii() and b"\0" not in content else decoded.original_encoding or ""
         if encoding and decoded.original_encoding != decoded.find_codec(encoding):
             raise InputError("not_this_encoding", given=shortened(encoding))
@@ -59,7 +75,7 @@ class Book:
 
     def table(self, choices: Choices) -> Table:
         given = {keyword: value for keyword, value in choices.items() if value is not None}
-        for keyword, options in (("header", ["yes", "no", True, False]), ("decimal", [".", ","])):
+        for keyword, options in _OPTIONS.items():
             if given.get(keyword, options[0]) not in options:
                 raise unknown(keyword, given[keyword], options[:2])
         if "header" in given:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from threecoin.data import symbols
 from threecoin.data.files.grid import HEAD_ROWS, Array, Mask, as_numpy, matching
-from threecoin.data.files.vocabulary import DATE, MISSING, plain, single_toss
+from threecoin.data.files.vocabulary import DATE, MISSING, TICKS, plain, single_toss
 
 _PADDING = " \t\r\n\u00a0\u202f\u3000" + "".join(map(chr, symbols.INVISIBLE))
 _QUANTITY = re.compile(r"(?!\d\d?:\d)[-+(<>~$€£¥ ]*[.,]?\d|[-+]?inf$")  # 170 cm, but not 9:30
@@ -79,12 +79,16 @@ class Column:
         rising = self.numeric and len(steps) + 1 >= 0.7 * len(cells) and bool((steps > 0).all())
         self.counting = rising and len(steps) > 1 and (steps == 1).mean() >= 0.8  # a few may be deleted
         serial = self.counting or (leading and (rising or len(times) == len(cells) > 9))
+        if self.hint == "row_names":  # R and pandas keep a row's number when they sort or sample
+            self.hint, serial = "index", serial or (self.whole and len(times) == len(cells))
         if self.hint == "index" and self.numeric and not serial:
             self.hint = "size"  # "number" also says how many
         named = self.hint in ("label", "index") or (leading and self.counting and self.hint in (None, "size"))
         self.may_count = self.hint == "count" or (self.hint == "size" and self.whole)
         self.kind = "empty" if not times else "id" if named else "number" if self.numeric else "text"
-        if self.kind in ("number", "text"):
+        if self.kind == "text" and len(times) == 1 and times.keys() <= {*TICKS, plain(self.name)}:
+            self.kind = "toss" if (self.blank & used).any() else "text"
+        elif self.kind in ("number", "text"):
             lengths = {t: 2 if t in counts else len(symbols.tosses_in(single_toss(t))) for t in times}
             odd = [times[text] for text in lengths if not lengths[text]]
             if sum(odd) < half and not (self.numeric and len(odd) > (self.hint != "heads")):

@@ -43,3 +43,4 @@ class Grid:
     columns: list[pa.Array]
     head: list[list[str]]  # the first rows, each as long as it was written
     separator: str | None = None  # None for a workbook
+    hidden: tuple[int, ...] = ()  # the rows that a spreadsheet does not show

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from threecoin.data import symbols
 from threecoin.data.files.grid import Grid
-from threecoin.data.files.vocabulary import MISSING, hint_of, kind_of, plain
+from threecoin.data.files.vocabulary import MISSING, TICKS, hint_of, kind_of, plain
 from threecoin.model.errors import InputError
 
 _SEARCHED_ROWS = 40
 _PREAMBLE_ROWS = 8
+_OF_A_PIVOT = ("labels", "values")  # a pivot table's own words, above the user's
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Header:
     names: list[str] = field(default_factory=list)
     doubtful: bool = False  # the names could be data
     skipped: tuple[int, ...] = ()  # rows above that could be taken for data
+    below: int = 0  # how many of the rows from `first` on say more about the columns
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,18 @@ class _Row:
 
     @property
     def known_names(self) -> int:
-        return sum(hint_of(cell) is not None for cell in self.cells.values())
+        return sum(
+            hint_of(cell) is not None and plain(cell) not in _OF_A_PIVOT for cell in self.cells.values()
+        )
+
+    @property
+    def is_distinct(self) -> bool:
+        return len(set(self.cells.values())) == len(self.cells)
+
+    @property
+    def is_for_programs(self) -> bool:
+        """Survey tools put a row of JSON under the questions."""
+        return all(cell.startswith('{"') and cell.endswith("}") for cell in self.cells.values())
 
 
 def _data_columns(rows: list[_Row]) -> dict[int, str]:
@@ -72,7 +85,9 @@ def _name_rows(rows: list[_Row], data: dict[int, str], width: int) -> list[_Row]
     found: list[_Row] = []
     widest_data = 0  # a header is wider than any row above it that holds a number, such as "Week,2"
     for position, row in enumerate(rows[:_SEARCHED_ROWS]):
-        if (row.is_remark and len(row.cells) <= 2) or any(row.cells == other.cells for other in found):
+        if (row.is_remark and len(row.cells) <= 2) or row.is_for_programs:
+            continue
+        if any(row.cells == other.cells for other in found):
             continue
         if not row.holds(data):
             named = any(row.kinds.get(column, "missing") != "missing" for column in data)
@@ -108,6 +123,25 @@ def _joined(upper: _Row, lower: _Row, data: dict[int, str]) -> list[str]:
     return names
 
 
+def _above_row_numbers(rows: list[_Row], data: dict[int, str], width: int) -> _Row | None:
+    """R and pandas give their row numbers no name, and these may be the only numbers there are."""
+    above = list(takewhile(lambda row: not row.holds(data), rows))
+    if len(data) != 1 or not above or min(data) >= min(above[-1].cells) or len(above[-1].cells) < width - 1:
+        return None
+    return above[-1]
+
+
+def _more_about_columns(rows: list[_Row], data: dict[int, str]) -> list[_Row]:
+    """The rows under the names that also describe each column: its question, its unit or its code."""
+
+    def describes(row: _Row) -> bool:
+        cells = [row.cells[c] for c in data if row.kinds.get(c) == "text"]
+        worded = all(cell[-1] in "?？" or not any(map(str.isdigit, cell)) for cell in cells)
+        return row.is_for_programs or (worded and len(set(cells)) == len(data) > 1)
+
+    return list(takewhile(describes, rows[:3]))
+
+
 def _guess(rows: list[_Row], data: dict[int, str]) -> tuple[_Row, bool | None]:
     """The table's first row, and whether it names the columns. None if that is in doubt."""
     widths = Counter(len(row.cells) for row in reversed(rows) if row.holds(data))
@@ -118,16 +152,21 @@ def _guess(rows: list[_Row], data: dict[int, str]) -> tuple[_Row, bool | None]:
         # "170 cm" above plain numbers may as well be a mistyped value as a name.
         mistyped = len(data) == 1 and row.cells.get(min(data), " ")[0].isdigit() and not row.known_names
         return row, None if mistyped else True
+    if corner := _above_row_numbers(rows, data, width):
+        return corner, True
     wide = [row for row in rows if len(row.cells) >= width or row.holds(data)]
-    first = wide[0] if data else next((row for row in wide[:3] if row.known_names), wide[0])
+    first = wide[0] if data else next((r for r in wide[:3] if r.known_names and r.is_distinct), wide[0])
     strange = []  # a name does not recur below itself
     for column in first.cells.keys() & (data or first.cells):
         below = Counter(plain(row.cells.get(column, "")) for row in rows if row.index > first.index)
         word, words = plain(first.cells[column]), symbols.vocabulary_of(below)
+        if not data and first.is_distinct and first.known_names and below.keys() == {word, ""}:
+            continue  # some survey tools tick a box by repeating its name
         opposite = word in words and words[word] not in map(words.get, below)
         odd = word in symbols.SIDES and not word.isdigit() and not opposite and below.keys() & words
         strange.append(word not in below and bool(odd or not data))
-        if not data and not first.known_names and len(below.keys() - (MISSING - {"-"})) == 1 and all(strange):
+        lone = len(written := below.keys() - (MISSING - {"-"})) == 1 and written.isdisjoint(TICKS)
+        if not data and not first.known_names and lone and all(strange):
             return first, None  # "good" above nothing but "bad"
     return first, (None if data else True) if all(strange) else False
 
@@ -152,6 +191,7 @@ def find_header(grid: Grid, given: bool | None) -> Header:
         if lower.index == upper.index + 1 and (names := _joined(upper, lower, data)):
             return replace(header, first=lower.index + 1, names=names)
     numbers = [row[0] for row in grid.head[header.first :][:3] if len(row) == len(header.names) + 1]
-    if grid.separator in (" ", "\t") and numbers == ["1", "2", "3"]:
+    if grid.separator in (" ", "\t") and numbers in (["0", "1", "2"], ["1", "2", "3"]):
         return replace(header, names=["", *header.names])  # R gives its row numbers no place in the header
-    return header
+    more = _more_about_columns(rows[at + 1 : -1], data)
+    return replace(header, below=more[-1].index - top.index) if more else header

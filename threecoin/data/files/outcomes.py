@@ -10,11 +10,12 @@ from threecoin.data.files.grid import Array, as_numpy
 from threecoin.data.files.numbers import read_total
 from threecoin.data.files.results import Question, unknown
 from threecoin.data.files.table import Table
-from threecoin.data.files.vocabulary import DATE, MISSING, plain, single_toss
+from threecoin.data.files.ticks import GAP, read_ticks
+from threecoin.data.files.vocabulary import DATE, MISSING, TICKS, plain, single_toss
 from threecoin.model.observations import MAX_TOSSES
 
 _MOST_SPELLINGS = 1000
-_GAP, _UNREADABLE = 2, 3
+_UNREADABLE = GAP + 1
 
 
 def _meanings(table: Table, seen: Counter[str], shown: dict[str, str]) -> dict[str, int]:
@@ -23,6 +24,8 @@ def _meanings(table: Table, seen: Counter[str], shown: dict[str, str]) -> dict[s
     known = {text: int(words[text]) for text in seen if text in words}
     commonest, options = [text for text, _ in seen.most_common()], [shown[text] for text in seen]
     if not given:
+        if len(seen) == 1 and seen.keys() <= set(TICKS):
+            return dict.fromkeys(seen, 1)
         if len(known) < len(seen) <= 2 and not any(map(DATE.fullmatch, seen)):
             raise Question("which_heads_value", "heads_value", options)
         return known or dict.fromkeys(commonest[:2] if len(seen) > 2 else [], 0)  # the third is the odd one
@@ -37,7 +40,9 @@ def _meanings(table: Table, seen: Counter[str], shown: dict[str, str]) -> dict[s
 def each_outcome(table: Table) -> list[Array]:
     """For each column of one toss a row: 0, 1, or more for a missing cell. Rows with none are left out."""
     seen, shown, spelt = Counter[str](), dict[str, str](), {}
-    for column in table.given_to("outcome", "columns"):
+    columns = table.given_to("outcome", "columns")
+    outcomes = read_ticks(table, columns)
+    for column in (column for column in columns if column not in outcomes):
         encoded = column.texts.dictionary_encode()
         codes = np.minimum(as_numpy(encoded.indices), _MOST_SPELLINGS)
         cells = encoded.dictionary[:_MOST_SPELLINGS].to_pylist()
@@ -48,19 +53,19 @@ def each_outcome(table: Table) -> list[Array]:
             shown.setdefault(text, cell)
     missing = MISSING - {"-"} if "+" in seen else MISSING
     seen = Counter({text: times for text, times in seen.items() if times and text not in missing})
-    meanings = dict.fromkeys(missing, _GAP) | _meanings(table, seen, shown)
+    meanings = dict.fromkeys(missing, GAP) | (_meanings(table, seen, shown) if spelt else {})
     table.heads_name = next((shown[text] for text in seen if meanings.get(text) == 1), "")
 
-    outcomes, tosses = [], np.zeros(len(table.used), np.int16)
     for column, (codes, texts) in spelt.items():
         meaning = np.array([*(meanings.get(text, _UNREADABLE) for text in texts), _UNREADABLE], np.int8)
-        outcome = column.per_row(meaning[codes])
-        table.refuse("cell_not_toss", column, outcome == _UNREADABLE)
-        outcomes.append(outcome)
-        tosses += outcome < _GAP
-    table.note("gaps", (tosses > 0) & (tosses < len(spelt)))
+        outcomes[column] = column.per_row(meaning[codes])
+        table.refuse("cell_not_toss", column, outcomes[column] == _UNREADABLE)
+    tosses = np.zeros(len(table.used), np.int16)
+    for outcome in outcomes.values():
+        tosses += outcome < GAP
+    table.note("gaps", (tosses > 0) & (tosses < len(columns)))
     table.leave_out("missing", tosses == 0)
-    return outcomes
+    return [outcomes[column] for column in columns]
 
 
 def read_outcomes(table: Table) -> tuple[Array, Array]:
@@ -68,7 +73,7 @@ def read_outcomes(table: Table) -> tuple[Array, Array]:
     heads, tosses = np.zeros((2, len(table.used)), np.int16)
     for outcomes in each_outcome(table):
         heads += outcomes == 1
-        tosses += outcomes < _GAP
+        tosses += outcomes < GAP
     return heads, tosses
 
 

@@ -10,19 +10,21 @@ import numpy as np
 
 from threecoin.data.files.book import Book, File, open_any
 from threecoin.data.files.column import Column
-from threecoin.data.files.computed import check_last_row
+from threecoin.data.files.computed import leave_out_absent
 from threecoin.data.files.grid import HEAD_ROWS, Array, as_numpy
 from threecoin.data.files.groups import pool
-from threecoin.data.files.numbers import read_whole_numbers
+from threecoin.data.files.numbers import read_frequencies
 from threecoin.data.files.results import MOST_LISTED, Choices, Data, Note, Question, Reading, unknown
-from threecoin.data.files.table import ROLES, Table, as_list
-from threecoin.data.files.vocabulary import hint_of
+from threecoin.data.files.table import MAIN_ROLES, ROLES, Table, as_list
+from threecoin.data.files.totals import leave_out_totals
+from threecoin.data.files.vocabulary import FREQUENCIES, hint_of
+from threecoin.data.symbols import shortened
 from threecoin.model.errors import InputError
-from threecoin.model.observations import MAX_COUNT
 from threecoin.text import Words
 
 Numbers = tuple[Array, ...]  # each with an entry per row of the table
-_KEYWORDS = ("layout", "sheet", "encoding", "header", "decimal", "count", "label", "ignore", "skip", "keep")
+_KEYWORDS: tuple[str, ...] = ("layout", "sheet", "encoding", "header", "decimal", "empty", "hidden")
+_KEYWORDS += ("count", "label", "ignore", "skip", "keep")
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Reader(Generic[Data]):
     is_frequency: Callable[[tuple[bool, bool]], bool] = all
     derived: Callable[..., Iterable[Any]] = lambda *numbers: ()  # what a sheet may compute beside the data
     wide: bool = False  # whether `kind` takes the `columns` as one table, with their `names`
+    too_wide: tuple[int, str] | None = None  # the most `columns` that it takes, and the error beyond that
 
     def __call__(self, book: Book, **choices: Any) -> Reading[Data]:
         if strange := choices.keys() - {*_KEYWORDS, *(role for one in self.layouts for role in one.roles)}:
@@ -84,14 +87,36 @@ class Reader(Generic[Data]):
             if problem.code != "which_layout" and (len(cast) < 2 or not isinstance(problem, Question)):
                 raise problem
         table.restart()
+        if not chosen:
+            self._refuse_if_hopeless(table)
         raise Question("which_layout" if layouts else "two_layouts", "columns", [*table.columns])
+
+    def _refuse_if_hopeless(self, table: Table) -> None:
+        """Without numbers, or words that recur, no answer to any question would help."""
+        columns = list(table.columns.values())
+        numbering = [column for column in columns if column.kind == "id" and column.counting]
+        takes_words = any("heads_value" in layout.roles for layout in self.layouts)
+        recurring = any(1 < len(column.times) < column.times.total() for column in columns)
+        if any(c.kind in ("toss", "sequence") for c in columns) and takes_words:
+            return
+        if any(column.numeric for column in columns if column not in numbering) or (
+            takes_words and recurring
+        ):
+            return
+        if numbering:
+            raise InputError("only_row_numbers", column=shortened(numbering[0].name))
+        raise InputError("no_numbers" if recurring else "nothing_to_fit")
 
     def _read_as(self, table: Table, layout: Layout) -> Reading[Data]:
         table.choices.setdefault("label", "" if table.given_to("group") else _label(table))
+        if self.too_wide and (width := len(table.given_to("columns"))) > self.too_wide[0]:
+            raise InputError(self.too_wide[1], width=width, limit=self.too_wide[0])
+        leave_out_absent(table, *table.given_to(*MAIN_ROLES))
         numbers = layout.read(table)
-        check_last_row(table, numbers)
+        if not {"columns", "outcome"} & set(layout.roles) or "heads_value" not in layout.roles:  # not answers
+            leave_out_totals(table, numbers)
         self._account_for_the_rest(table, [n[:HEAD_ROWS][table.used[:HEAD_ROWS]] for n in numbers])
-        numbers += tuple(read_whole_numbers(table, c, 0, MAX_COUNT) for c in table.given_to("count"))
+        numbers += tuple(read_frequencies(table, column) for column in table.given_to("count"))
         observation = np.full(len(table.used), -1, np.int32)
         if table.given_to("group"):
             numbers, rows, named, observation[table.used] = pool(table, numbers)
@@ -124,17 +149,20 @@ class Reader(Generic[Data]):
         def is_spare(column: Column) -> bool:
             if column.kind == "number" and column.hint in ("trait", "outcome"):  # "toss" counts 1, 2, 3
                 return False
-            if column.numeric and column.hint not in ("count", "weight"):
+            if column.numeric and column.hint not in ("count", "weight", "survey_weight"):
                 return not any(np.allclose(cells(column), n, 0, 0.51) for n in self.derived(*first))
             return column.hint != "trait"
 
         spare = [column for column in table.free if column.kind not in ("id", "text") and is_spare(column)]
-        named = [column for column in spare if column.numeric and column.hint in ("count", "size", "weight")]
+        named = [column for column in spare if column.numeric and column.hint in FREQUENCIES]
         others = [column for column in spare if column not in named and not table.told]
         if "layout" not in table.given and any(column.kind != "number" for column in others):
             raise Question("which_layout", "columns", [*table.columns])
         if "count" in table.choices:
             return
+        for column in named:
+            if column.hint == "weight" and not table.given_to("column"):  # beside a value it may be a mass
+                table.refuse_weights(column)
         table.choices["count"] = ""
         likely = ("count", "size") if table.given_to("tosses") else ("count",)
         if len(spare) == len(named) == 1 and hint_of(named[0].name) in likely:

@@ -10,7 +10,8 @@ from threecoin.model.observations import Observations
 from threecoin.text import Words
 
 MOST_LISTED = 20
-LEFT_OUT = ("summary", "missing", "absent", "skipped", "above_header")  # the other notes are on rows kept
+PUT_BACK = ("summary", "subtotal", "absent", "skipped", "header", "hidden_skipped")  # `keep` overrules these
+LEFT_OUT = (*PUT_BACK, "missing", "above_header")  # the other notes are on rows kept
 
 Choices = dict[str, Any]  # the readers' keywords. "" says that no column has a role
 Data = TypeVar("Data", bound=Observations, covariant=True)

@@ -6,7 +6,8 @@ from threecoin.data.files.column import Column
 from threecoin.data.files.grid import HEAD_ROWS, Mask
 
 _SURE = (
-    r"(grand |sub-?)?totals?\b.*|\S+ total|.*(合 *计|总 *计|小计|汇总).*|总和.*|summe|gesamt|overall|"
+    r"(grand |sub-?)?totals?\b.*|.+[ _-](sub-?)?totals?|.*(合 *计|总 *计|小计|汇总).*|总和.*|overall|"
+    r"(zwischen|gesamt)?summe( .+)?|(ins)?gesamt(ergebnis)?|sous-total.*|.+平均[值数分]?|"
     r"((class|group|overall) )?(mean|avg|median|average)|st(d|andard)?\.? ?(dev|deviation|err|error)|std|sum"
     r"|variance|minimum|maximum|(max(imum)?\.?|full|possible) (marks?|points?|score|possible)|out of|s\.e\.m"
     r"|(marks|points) (available|possible)|(班级)?平均[值数分]?|均值|中位数|标准[差误]|方差|满分|分值"
@@ -15,6 +16,7 @@ _SURE = (
 # Max is a name too, and SD a state.
 _MAYBE = (
     r"n|count|all|min|max|s\.?[de]|sem|var|cv|mode|range|iqr|(25|50|75)%|highest|lowest|(mean|average) .+"
+    r"|sum .+|.+ (mean|average|avg)"
 )
 _CERTAIN, _ANY = (rf"(?i)^({words})\.? *(\(.*\))?[ :：=]*$" for words in (_SURE, f"{_SURE}|{_MAYBE}"))
 _FOOT = 6  # so few rows below the last summary may be more of the same

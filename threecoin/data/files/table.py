@@ -9,7 +9,7 @@ from threecoin.data.files.grid import Grid, Mask
 from threecoin.data.files.header import find_header
 from threecoin.data.files.results import Choices, Note, Question, unknown
 from threecoin.data.files.summaries import summary_rows
-from threecoin.data.files.vocabulary import DATE, hint_of, plain
+from threecoin.data.files.vocabulary import hint_of, plain, what_is_meant
 from threecoin.data.symbols import shortened
 from threecoin.model.errors import InputError
 
@@ -38,7 +38,7 @@ class Table:
             name = written.get(index) or _letters(index)
             while name in self.columns or (not written.get(index) and name in written.values()):
                 name = f"{name} ({_letters(index)})"
-            hint = "index" if index == 0 and written.get(0) == "" else hint_of(written.get(index, ""))
+            hint = "row_names" if index == 0 and written.get(0) == "" else hint_of(written.get(index, ""))
             column = Column(name, hint, cells[self.header.first :])
             if written.get(index) or not column.blank.all():
                 self.columns[name] = column
@@ -46,10 +46,11 @@ class Table:
         self.filled: Mask = ~np.logical_and.reduce([column.blank for column in self.columns.values()])
         if not self.filled.any():
             raise InputError("empty_file")
+        self.empty: Mask = ~self.filled
         if len(self.columns) == 1:  # here an empty row is a missing cell
             self.filled[self.filled.argmax() : len(self.filled) - self.filled[::-1].argmax()] = True
-        self._summaries, self._suspects = summary_rows(list(self.columns.values()), self.filled)
-        self.kept, self._skipped = self._rows("keep"), self._rows("skip")
+        self.summaries, self._suspects = summary_rows(list(self.columns.values()), self.filled)
+        self.kept, self.skipped = self._rows("keep"), self._rows("skip")
         self.restart()
         for index, column in enumerate(self.columns.values()):
             column.examine(self.used, leading=index == 0 and len(self.columns) > 1)
@@ -67,19 +68,37 @@ class Table:
         self.used = self.filled.copy()
         self.heads_name = ""  # how the file spells heads, once its outcomes have been read
         self.notes = [Note("above_header", np.array(self.header.skipped) + 1)] if self.header.skipped else []
-        self.leave_out("skipped", self._skipped)
-        self.leave_out("summary", self._summaries & ~self.kept)
+        self.leave_out("skipped", self.skipped)
+        self.leave_out("header", self.mask(range(self.header.below)) & ~self.kept)
+        self.leave_out("summary", self.summaries & ~self.kept)
+        hidden = self.mask([row - self.header.first for row in self.grid.hidden if row >= self.header.first])
+        if self.given.get("hidden") == "skip":
+            self.leave_out("hidden_skipped", hidden & ~self.kept)
+        self.note("hidden", hidden)
+
+    def mask(self, rows: Any) -> Mask:
+        """True at these positions."""
+        mask = np.zeros_like(self.filled)
+        mask[np.asarray(rows, np.intp)] = True
+        return mask
+
+    def undecided(self, rows: Mask) -> list[int]:
+        """The numbers of those of `rows` that the user has neither kept nor left out."""
+        if isinstance(self.given.get("skip"), str):  # text answers the question about them all
+            return []
+        return (np.flatnonzero(rows & self.used & ~self.kept) + self.first_row).tolist()
 
     def check(self) -> None:
         """Raise what would make any reading unsafe. A preview goes without, so as to show the trouble."""
         if self.header.doubtful:
             cells = [shortened(cell) for cell in self.header.names[:5] if cell]
             raise Question("which_header", "header", ["yes", "no"], row=self.header.first, cells=cells)
-        rows = self._suspects & self.used & ~self.kept
-        if rows.any() and not isinstance(self.given.get("skip"), str):  # text answers this very question
-            column = min(self.columns.values(), key=lambda c: (c.blank[rows.argmax()], c.numeric))
-            numbers = ",".join(map(str, np.flatnonzero(rows) + self.first_row))
-            raise Question("which_row", "skip", [numbers, ""], **self.locate(column, rows))
+        if numbers := self.undecided(self._suspects):
+            first = self.mask([numbers[0] - self.first_row])
+            column = min(self.columns.values(), key=lambda c: (c.blank[first.argmax()], c.numeric))
+            raise Question(
+                "which_row", "skip", [",".join(map(str, numbers)), ""], **self.locate(column, first)
+            )
         for role in (*ROLES, "label", "ignore"):
             given = self.given.get(role)
             if role == "tosses" and str(given).lstrip("-").isdecimal() and given not in self.columns:
@@ -93,6 +112,14 @@ class Table:
         for column in self._beyond_header:
             if column not in self.given_to("ignore"):
                 self.refuse("extra_cell", column, column.matching(r"^[-+]?[\d.,]+$"))
+        for column in self.free:
+            if column.hint == "survey_weight" and column.numeric:
+                self.refuse_weights(column)
+
+    def refuse_weights(self, column: Column) -> None:
+        """Whole numbers may be frequencies. Other weights can only be gone without."""
+        if not column.whole and not self.told:
+            raise Question("survey_weights", "ignore", [column.name], column=shortened(column.name))
 
     def _find(self, given: str) -> str:
         for name in [given] if given in self.columns else self.columns:
@@ -136,8 +163,8 @@ class Table:
 
     def refuse(self, code: str, column: Column, rows: Mask, **details: object) -> None:
         if found := self.locate(column, rows):
-            dated = code.startswith("cell_not") and DATE.fullmatch(plain(found["cell"]))
-            raise InputError("cell_date" if dated else code, **found, **details)
+            meant = code.startswith("cell_not") and what_is_meant(found["cell"])
+            raise InputError(f"cell_{meant}" if meant else code, **found, **details)
 
     def note(self, code: str, rows: Mask) -> None:
         if len(numbers := np.flatnonzero(rows & self.used) + self.first_row):

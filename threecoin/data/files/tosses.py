@@ -7,7 +7,6 @@ import numpy as np
 
 from threecoin.data.files.book import File
 from threecoin.data.files.column import Column
-from threecoin.data.files.computed import leave_out_absent
 from threecoin.data.files.groups import cast_group
 from threecoin.data.files.numbers import read_total, read_whole_numbers
 from threecoin.data.files.outcomes import read_outcomes, read_sequences
@@ -40,7 +39,6 @@ def _cast_tails(table: Table) -> None:
 def _read_counts(table: Table) -> Numbers:
     (column,) = table.given_to("heads")
     table.heads_name = column.name
-    leave_out_absent(table, column)
     heads = read_whole_numbers(table, column, 0, MAX_TOSSES)
     sums = [heads + read_whole_numbers(table, tails, 0, MAX_TOSSES) for tails in table.given_to("tails")]
     tosses = sums[0] if (total := read_total(table)) is None else total
@@ -54,7 +52,11 @@ def _read_counts(table: Table) -> Numbers:
 def _holders(table: Table, kind: str) -> list[Column]:
     """The columns that hold the tosses themselves. Failing those, words of the user's own, or mistakes."""
     counted = ("heads",) * bool(_named(table, "tosses", "tails", "size")) + ("tosses", "tails", "size")
-    rest = [c for c in table.free if c.kind != "id" and c.hint not in ("count", "weight", "trait")]
+    rest = [
+        c
+        for c in table.free
+        if c.kind != "id" and c.hint not in ("count", "weight", "survey_weight", "trait")
+    ]
     rest = [column for column in rest if not (column.numeric and column.hint in counted)]
     found = [column for column in rest if column.kind in ("toss", "sequence")]
     found = found or [column for column in rest if column.hint in ("outcome", "sequence")]

@@ -3,12 +3,12 @@
 from typing import Any
 
 from threecoin.data.files.book import File
-from threecoin.data.files.computed import leave_out_absent
 from threecoin.data.files.delimited import commas_within_numbers
 from threecoin.data.files.numbers import read_numbers
 from threecoin.data.files.reader import Layout, Numbers, Reader
 from threecoin.data.files.results import Question
 from threecoin.data.files.table import Table
+from threecoin.data.files.vocabulary import FREQUENCIES
 from threecoin.data.symbols import shortened
 from threecoin.model.observations import Values
 
@@ -35,13 +35,12 @@ def cast_values(table: Table) -> None:
 
 
 def cast_frequencies(table: Table) -> None:
-    table.give("count", [c for c in table.free if c.whole and c.hint in ("count", "size", "weight")])
+    table.give("count", [c for c in table.free if c.whole and c.hint in FREQUENCIES])
     cast_values(table)
 
 
 def _read(table: Table) -> Numbers:
     (column,) = table.given_to("column")
-    leave_out_absent(table, column)
     return (read_numbers(table, column),)
 
 

@@ -62,7 +62,7 @@ def _check_package(raw: bytes) -> bool:
 
 def _text(cell: Any) -> str:
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
+        return f"{cell:.15g}"  # as Excel shows it: 7, where a formula has left 7.000000000000001
     return cell.isoformat() if isinstance(cell, date | time) else str(getattr(cell, "value", cell))
 
 

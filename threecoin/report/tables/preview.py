@@ -11,7 +11,7 @@ import numpy as np
 from markupsafe import Markup
 
 from threecoin.data.files import Question, Reading
-from threecoin.data.files.results import LEFT_OUT
+from threecoin.data.files.results import LEFT_OUT, PUT_BACK
 from threecoin.data.files.table import ROLES, as_list
 from threecoin.data.files.vocabulary import MISSING, plain
 from threecoin.data.symbols import shortened
@@ -24,7 +24,6 @@ from threecoin.text import Words
 _FIRST_ROWS, _MARKED_ROWS, _ALL_ROWS = 3, 5, 300
 _MOST_COLUMNS = 120
 _ENCODINGS = ("utf-8", "gb18030", "cp1252", "big5", "shift_jis", "cp1250", "cp1251", "utf-16le")
-_REVERSIBLE = ("summary", "absent", "skipped")
 
 
 class Option(NamedTuple):
@@ -52,7 +51,7 @@ class Row:
 
     @property
     def can_change(self) -> bool:
-        return not self.left_out or self.reason in _REVERSIBLE
+        return not self.left_out or self.reason in PUT_BACK
 
 
 def preview(say: Words, name: str, attempt: Attempt, summary: str, all_rows: bool, serial: int) -> Markup:
@@ -163,10 +162,18 @@ def _answers(say: Words, attempt: Attempt, question: Question) -> list[Option]:
                 Option(say(f"answer.row_{used}"), ["row", row, used == "data"])
                 for used in ("summary", "data")
             ]
+        case "which_totals":
+            rows = list(map(int, options[0].split(",")))
+            return [
+                Option(say(f"answer.rows_{use}"), ["rows", rows, use == "data"])
+                for use in ("summary", "data")
+            ]
+        case "survey_weights":
+            return [Option(say("answer.without_weights"), ["role", options[0], "ignore"])]
         case "which_columns" | "which_measurements":
             marked = attempt.choices.get("columns")
             return [Option(say("answer.marked"), ["set", keyword, marked])] if marked else []
-        case "which_header" | "which_decimal" | "which_comma":
+        case "which_header" | "which_decimal" | "which_comma" | "which_empty":
             return [
                 Option(say(f"answer.{question.code}.{i}"), ["set", keyword, o]) for i, o in enumerate(options)
             ]
@@ -209,8 +216,16 @@ def _settings(say: Words, attempt: Attempt) -> list[Menu]:
         offer("header", {True: say("setting.names"), False: say("setting.data")}, choices.get("header"))
     if "decimal" in choices:
         offer("decimal", {".": "1,234.5", ",": "1.234,5"}, choices["decimal"])
+    if "empty" in choices:
+        offer("empty", {use: say(f"setting.empty_{use}") for use in ("no", "missing")}, choices["empty"])
+    if any(note.code.startswith("hidden") for note in attempt.notes):
+        offer(
+            "hidden",
+            {use: say(f"setting.hidden_{use}") for use in ("keep", "skip")},
+            choices.get("hidden", "keep"),
+        )
     if book.encoding:
-        current = choices.get("encoding", book.encoding)
+        current = choices.get("encoding", book.encoding.replace("gb2312", "gb18030"))
         known = {name: say(f"encoding.{name}") for name in _ENCODINGS}
         offer("encoding", known | {current: known.get(current, current.upper())}, current)
     return menus
