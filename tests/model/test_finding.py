@@ -165,7 +165,7 @@ def test_a_hold_can_leave_two_answers_that_tie():
     assert [run.final.p, run.final.q, *equally_good(run)[1]] == approx([0.84, 0.35, 0.16, 0.65], abs=0.005)
     assert equally_good(tc.fit(data, tc.Coins(0.5, 0.7, 0.4), hold=("pi",))) is None  # only the names differ
     verdict = judge(*told("start=0.3,0.7,0.4&hold=pi", data), run)
-    assert (verdict.finding, "0.1584" in verdict.sentences[0]) == ("tie", True)
+    assert (verdict.finding, "0.1584" in verdict.sentences[1]) == ("tie", True)
 
 
 def test_a_shared_variance_gets_at_least_the_classical_interval():

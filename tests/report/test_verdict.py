@@ -1,9 +1,11 @@
+import re
+
 import numpy as np
 import pytest
 
 from tests import textbook
 from tests.report.told import told
-from threecoin.model.starts.search import best_run
+from threecoin.model.starts.search import STARTS, best_run
 from threecoin.report.style import number, percent
 from threecoin.report.verdict import judge
 
@@ -16,8 +18,8 @@ from threecoin.report.verdict import judge
         ("text=1,0,1&start=1,0.5,0.5", "ridge", "longer-rows", "Coin C got no observations"),
         ("start=1,0.3,0.5&hold=pi", "unused", None, "Coin C got no observations"),
         ("example=saddle&start=0.5,0.5,0.5&hold=p,q", "twins", "free", "this fit is no better"),
-        ("example=two-tosses", "ridge", "longer-rows", "cannot fix 3 unknowns"),
-        ("", "sound", None, "None of a hundred"),
+        ("example=two-tosses", "ridge", "longer-rows", "cannot determine 3 unknowns"),
+        ("", "sound", None, "A hundred other starts do no better"),
         ("start=0.5,0.6,0.4&example=puzzle", "sound", None, "its C is the true B"),
         ("example=saddle&start=0.3,0.7,0.7", "stuck", "better-start", "higher by 8.0450"),
         ("example=saddle&start=0,0.2,0.7", "unused", "better-start", "Coin B got no observations"),
@@ -27,15 +29,32 @@ from threecoin.report.verdict import judge
         ("text=HH HT TH TT HHH TTT HHT HTH THH HTT THT TTH", "one", None, "still moving"),
         ("example=lesser-maximum", "lesser", "better-start", "−491.6663"),
         ("example=book", "published_ridge", "longer-rows", "p\u00a0=\u00a00.5368"),
-        ("example=exercise-9-1", "published_ridge", "longer-rows", "your start decided"),
+        ("example=exercise-9-1", "published_ridge", "longer-rows", "so the initial values decided"),
+        ("example=exercise-9-1", "published_ridge", "longer-rows", "The book prints no answer"),
+        ("example=exercise-9-3", "published_thin", None, "Datawhale’s solutions give"),
+        ("example=book", "published_ridge", "longer-rows", "Li Hang’s book gives"),
+        ("example=puzzle&hard=1", "hard", None, "Hard EM estimates that coin B lands heads about 23%"),
+        (
+            "example=five-rounds&hard=1",
+            "one",
+            None,
+            "to −32.1399. The ordinary one, which it does not maximise, is −31.6690",
+        ),
+        ("example=two-maxima&hard=1", "lesser", "better-start", "reach a classification log-likelihood of"),
+        ("example=book&hard=1", "ridge", "longer-rows", "Coin B got no observations"),
+        ("example=book&start=0.5,0.9,0.2&hard=1", "ridge", "longer-rows", "too little for any method"),
         ("example=exercise-9-3", "published_thin", None, "Component 1 rests on about 2 observations"),
     ],
 )
 def test_the_verdict_leads_with_what_matters_most(query, finding, offer, words):
     verdict = judged(query)
     assert (verdict.finding, verdict.offer and verdict.offer.action) == (finding, offer)
-    assert words in " ".join(verdict.sentences)
+    assert words in text(verdict)
     assert ("tc-good" in verdict.html(" ")) == (finding == "sound")
+
+
+def text(verdict):
+    return re.sub("<.*?>", "", " ".join(verdict.sentences))
 
 
 def judged(query):
@@ -52,16 +71,24 @@ def test_a_hold_is_named_with_what_freeing_it_gains():
     held, free = (
         textbook.coin_log_likelihood(heads, 10, *at) for at in ((0.9, p, q), (0.5, 0.150009, 0.849991))
     )
-    assert (verdict.headline, verdict.offer.label) == ("EM’s answer with π held.", "Free π")
-    assert f"higher by {free - held:.4f}" in verdict.sentences[0]
+    assert (verdict.headline, verdict.offer.label) == ("This is EM’s answer with π fixed.", "Let π vary")
+    assert f"higher by {free - held:.4f}" in verdict.sentences[1]
     assert "tc-good" not in verdict.html(" ")
 
 
 def test_the_primer_leads_with_its_figures_and_bic_comes_second():
     verdict = judged("example=five-rounds-held")
     assert "matches the published figures" in verdict.headline
-    assert ["0.52 at iteration 10" in verdict.sentences[0], "BIC" in verdict.sentences[1]] == [True, True]
+    assert (
+        verdict.sentences[1]
+        == "Do and Batzoglou give p\u00a0=\u00a00.80, q\u00a0=\u00a00.52 at iteration 10."
+    )
+    assert "BIC" in verdict.sentences[-1]
     assert judged("example=five-rounds-held&start=0.5,0.5,0.6&hold=pi").finding != "published"
+
+
+def test_a_hundred_other_starts_are_a_hundred():
+    assert STARTS == 100
 
 
 def test_nothing_is_called_sound_before_other_starts_are_checked():

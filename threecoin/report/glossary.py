@@ -29,6 +29,8 @@ WORKED_OUT = {
     "saddle": ("trap", 1),
     "identifiable": ("answers", 3),
     "collapse": ("gaussians", 2),
+    "hard-em": ("sort", 3),
+    "classification": ("sort", 3),
     "bic": ("real", 2),
 }
 _TERM = Markup(

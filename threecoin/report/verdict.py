@@ -8,12 +8,23 @@ from markupsafe import Markup
 from threecoin.model.engine.runs import Run
 from threecoin.model.engine.stopping import Stop
 from threecoin.model.families.parameters import WEIGHT
-from threecoin.model.inference.diagnosis import Diagnosis, diagnose, equally_good, shortfall
+from threecoin.model.inference.diagnosis import (
+    Diagnosis,
+    diagnose,
+    equally_good,
+    far_from_truth,
+    ordinary_log_likelihood,
+    shortfall,
+)
+from threecoin.report.estimates_in_words import in_words
+from threecoin.report.glossary import glossed
 from threecoin.report.markup import render
 from threecoin.report.stories.base import Story
 from threecoin.report.style import number
 
-_TONES = {"sound": "good", "published": "good", "unchecked": "plain", "held": "plain"}
+_TONES = {"sound": "good", "published": "good", "unchecked": "plain", "held": "plain", "hard": "plain"}
+
+Findings = dict[str, str]  # each one's sentence, the weightiest first
 
 
 class Offer(NamedTuple):
@@ -27,71 +38,76 @@ class Offer(NamedTuple):
 class Verdict:
     finding: str  # the one that matters most; "sound" if there is nothing to warn of
     headline: str
-    sentences: list[str]
+    sentences: list[str]  # what was found comes first, unless the run is no solution
     offer: Offer | None
 
     def html(self, separator: str, with_offer: bool = False) -> Markup:
         tone, offer = _TONES.get(self.finding, "warning"), self.offer if with_offer else None
-        return render(
-            "verdict", tone=tone, headline=self.headline, text=separator.join(self.sentences), offer=offer
-        )
+        text = Markup(separator).join(self.sentences)
+        return render("verdict", tone=tone, headline=self.headline, text=text, offer=offer)
 
 
 def judge(story: Story, run: Run, best: Run | None, freed: Run | None = None) -> Verdict:
-    """`best` is the best of many starts, and `freed` the same with nothing held.
+    """`best` is the best of many starts, and `freed` the same with nothing fixed.
 
-    Until `best` is known, no run is called sound.
+    Until `best` is known, no run is called sound. Nor is one of hard EM, which seeks no maximum likelihood.
     """
-    say, facts = story.say, diagnose(run)
-    gap = 0.0 if best is None else shortfall(run, best)
-    findings = _faults(story, run, facts, best, gap)
-    if run.family.hold:
-        held = {"held": _holding(story, best or run, freed)}
-        other = equally_good(run) if facts.determined and not gap else None
-        tie = {} if other is None else {"tie": say("verdict.tie", values=story.equation(other))}
-        findings |= held | tie if freed is not None and shortfall(run, freed) else tie | held
-    if _no_better_than_one(run, facts) and (facts.determined or not gap):
-        # Only the best fit with nothing held speaks for the data.
-        of_the_data = best is not None and not gap and not run.family.hold
-        findings["one"] = say(
-            "verdict.one" if of_the_data else "verdict.one_here", gain=number(-facts.bic_gain, places=2)
-        )
-    if run.stop == Stop.ITERATION_LIMIT:
-        findings["limit"] = say("stop.iteration_limit", n=run.iterations) + findings.get("limit", "")
-    if facts.thin:
-        findings["thin"] = thin_sentence(story, run, facts)
-    if not findings:
-        findings = {"unchecked": ""} if best is None else {"sound": _sound(story, facts)}
+    say, facts, end = story.say, diagnose(run), run.theta[..., -1]
+    if best is not None and run.family.hard and diagnose(best).unused:
+        best = run  # leaving a component out often scores highest, but is no better fit of this many
+    findings = _findings(story, run, facts, best, freed)
     finding, sentences = next(iter(findings)), list(findings.values())
     if matches := _published(story, run):
         finding = f"published_{finding}" if finding in ("ridge", "thin") else "published"
-        sentences = [matches, *([findings.pop("one")] if "one" in findings else []), *findings.values()]
-    if facts.determined:
-        sentences.append(story.swapped(run.theta[..., -1]))
-
-    offer = None
-    if gap or (best is not None and facts.collapsed is not None):
-        offer = Offer("better-start", say("verdict.take_better"))
-    elif facts.ridge and story.enough_tosses:
-        offer = Offer("longer-rows", say("verdict.more_tosses", m=story.enough_tosses))
-    elif freed is not None and shortfall(run, freed):
-        offer = Offer("free", say("verdict.free", names=_held_names(story)))
-    headline = say(f"headline.{finding}", names=_held_names(story))
-    return Verdict(finding, headline, list(filter(None, sentences)), offer)
+        sentences.insert(0, matches)
+    if facts.collapsed is None:
+        key = "found.so_far" if run.stop == Stop.ITERATION_LIMIT else "found.at_end"
+        sentences.insert(0, say(key, estimates=in_words(story, end)))
+    if facts.determined and "lesser" not in findings:
+        sentences.append(story.swapped(end))
+    headline = glossed(say, f"headline.{finding}", names=_held_names(story))
+    return Verdict(finding, headline, list(filter(None, sentences)), _offer(story, run, facts, best, freed))
 
 
-def _faults(story: Story, run: Run, facts: Diagnosis, best: Run | None, gap: float) -> dict[str, str]:
+def _findings(story: Story, run: Run, facts: Diagnosis, best: Run | None, freed: Run | None) -> Findings:
+    say, family = story.say, run.family
+    gap = 0.0 if best is None else shortfall(run, best)
+    findings = _faults(story, run, facts, best, gap)
+    if family.hold:
+        held = {"held": _holding(story, best or run, freed)}
+        other = equally_good(run) if facts.determined and not gap else None
+        tie = {} if other is None else {"tie": glossed(say, "verdict.tie", values=story.equation(other))}
+        findings |= held | tie if freed is not None and shortfall(run, freed) else tie | held
+    # Only EM's best fit with nothing fixed speaks for the data.
+    of_the_data = best is not None and not gap and not family.hold and not family.hard
+    if _no_better_than_one(run, facts) and (facts.determined or not gap):
+        key = "verdict.one" if of_the_data else "verdict.one_here"
+        findings["one"] = glossed(say, key, gain=number(-facts.bic_gain, places=2))
+    if run.stop == Stop.ITERATION_LIMIT:
+        findings["limit"] = say("stop.iteration_limit", n=run.iterations) + findings.get("limit", "")
+    if facts.thin:
+        findings["thin"] = _thin(story, run, facts)
+    if of_the_data and not facts.ridge and facts.collapsed is None:
+        findings |= _against_truth(story, run)
+    if family.hard and family.components > 1 and facts.collapsed is None:
+        climbed, ordinary = number(run.log_likelihood[-1]), number(ordinary_log_likelihood(run))
+        findings["hard"] = glossed(say, "verdict.hard", climbed=climbed, ordinary=ordinary)
+    return findings or ({"unchecked": ""} if best is None else {"sound": _sound(story, facts)})
+
+
+def _faults(story: Story, run: Run, facts: Diagnosis, best: Run | None, gap: float) -> Findings:
     """What went wrong on the way, worst first."""
     say, findings = story.say, {}
     if facts.collapsed is not None:
         findings["collapsed"] = story.explain_collapse(run.theta[..., -1], facts.collapsed)
     if facts.ridge:
-        findings["ridge"] = story.explain_ridge()
+        findings["ridge"] = say("verdict.too_short") if run.family.hard else story.explain_ridge()
     if facts.twins:
         stuck = bool(gap) or facts.ridge or run.iterations == 1
         findings["stuck" if gap else "twins"] = say("verdict.stuck" if stuck else "verdict.twins")
     if facts.unused:
-        findings["unused"] = say("verdict.unused", names=[story.name(k) for k in facts.unused])
+        key = "verdict.unused" if len(facts.unused) == 1 else "verdict.unused_several"
+        findings["unused"] = say(key, names=[story.name(k) for k in facts.unused])
     if best is not None and facts.collapsed is not None:
         findings["lesser"] = say("verdict.avoidable")
     elif best is not None and gap:
@@ -103,6 +119,34 @@ def _faults(story: Story, run: Run, facts: Diagnosis, best: Run | None, gap: flo
         if diagnose(best).thin:
             findings["caveat"] = say("verdict.better_but_thin")
     return findings
+
+
+def _offer(story: Story, run: Run, facts: Diagnosis, best: Run | None, freed: Run | None) -> Offer | None:
+    say = story.say
+    if best is not None and (shortfall(run, best) or facts.collapsed is not None):
+        return Offer("better-start", say("verdict.take_better"))
+    if facts.ridge and story.enough_tosses:
+        return Offer("longer-rows", say("verdict.more_tosses", m=story.enough_tosses))
+    if freed is not None and shortfall(run, freed):
+        return Offer("free", say("verdict.free", names=_held_names(story)))
+    return None
+
+
+def _against_truth(story: Story, run: Run) -> Findings:
+    """Where the best fit to simulated data lies far from what they were drawn from."""
+    truth = story.truth
+    if truth is None or (miss := far_from_truth(run, truth)) is None:
+        return {}
+    quantity = next((q for q in story.quantities if (q.slot, q.component) == miss.entry), None)
+    quantity = quantity or story.in_slot(WEIGHT)[0]  # of two coins, π stands for both weights
+    values = {
+        "symbol": quantity.symbol,
+        "found": story.written(quantity, run.theta[..., -1]),
+        "true": f"{quantity.of(miss.truth):.4g}".replace("-", "−"),
+    }
+    if miss.fits_better:
+        return {"far": story.say("verdict.far", **values)}
+    return {"lesser": story.say("verdict.truth_is_better", **values)}
 
 
 def _held_names(story: Story) -> list[str]:
@@ -120,7 +164,7 @@ def _holding(story: Story, held: Run, freed: Run | None) -> str:
 def _published(story: Story, run: Run) -> str:
     """A sentence, if the run gives the figures that its example's source prints."""
     published = story.dataset.published
-    if published is None or (published.iteration or 0) > run.iterations:
+    if published is None or run.family.hard or (published.iteration or 0) > run.iterations:
         return ""
     ours = run.family.form.numbers(run.theta[..., published.iteration or -1])
     places = (len(figure.partition(".")[2]) for figure in published.figures)
@@ -133,11 +177,10 @@ def _published(story: Story, run: Run) -> str:
         pair for pair in zip(story.quantities, published.figures, strict=True) if not story.is_held(pair[0])
     )
     values = [f"{quantity.symbol}\u00a0=\u00a0{figure.replace('-', '−')}" for quantity, figure in free]
-    key = "verdict.published_at" if published.iteration else "verdict.published"
-    return story.say(key, values=values, i=published.iteration)
+    return story.say(f"published.{published.by}", values=values, i=published.iteration)
 
 
-def thin_sentence(story: Story, run: Run, facts: Diagnosis) -> str:
+def _thin(story: Story, run: Run, facts: Diagnosis) -> str:
     sizes = run.theta[WEIGHT, :, -1] * run.family.data.size
     each = (story.say("verdict.thin", name=story.name(k), n=max(round(sizes[k]), 1)) for k in facts.thin)
     return story.say("sentence_separator").join(each)
@@ -146,9 +189,9 @@ def thin_sentence(story: Story, run: Run, facts: Diagnosis) -> str:
 def _sound(story: Story, facts: Diagnosis) -> str:
     if story.family.components == 1:
         return story.say("verdict.single")
-    return story.say("verdict.sound", gain=number(facts.bic_gain, places=1))
+    return glossed(story.say, "verdict.sound", gain=number(facts.bic_gain, places=1))
 
 
 def _no_better_than_one(run: Run, facts: Diagnosis) -> bool:
-    # On a ridge the trials are too short to tell one component from two, so BIC would mislead.
+    # Where the model is not identifiable, the data cannot tell one component from two, so BIC would mislead.
     return run.family.components > 1 and facts.collapsed is None and not facts.ridge and facts.bic_gain <= 0

@@ -25,6 +25,7 @@ EXAMPLES: dict[str, dict[str, Any]] = tomllib.loads(
 
 
 class Published(NamedTuple):
+    by: str  # names its sentence, under `published` in text/*/verdict.toml
     figures: list[str]  # a start's numbers, to the digits that the source prints
     iteration: int | None = None  # None for the end of the run
 

@@ -13,6 +13,7 @@ from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
 from threecoin.report.charts.figures import Figure
 from threecoin.report.charts.paths import Paths
+from threecoin.report.estimates_in_words import so_far
 from threecoin.report.markup import note, render
 from threecoin.report.stage.reel import Show, Slots
 from threecoin.report.stage.rows import rows_on_show
@@ -66,7 +67,7 @@ class Watch(Show):
         improved = run.theta[..., iteration + 1] if iteration < self.last else next_theta(run.family, theta)
         shares = responsibilities(story.family, theta, self.rows.columns)
         credits = story.credits(self._sums(theta), improved)
-        remark = self._remark(iteration, improved) if iteration < self.last else self.say("watch.checking")
+        remark = self._remark(iteration) if iteration < self.last else self.say("watch.checking")
         return {
             **story.picture.slots(theta),
             **{quantity.key: story.written(quantity, theta) for quantity in story.shown},
@@ -78,17 +79,13 @@ class Watch(Show):
             "remark": note(remark),
         }
 
-    def _remark(self, iteration: int, improved: Floats) -> str:
-        story, heights, theta = self.story, self.run.log_likelihood, self.run.theta[..., iteration]
+    def _remark(self, iteration: int) -> str:
         if iteration == 0:
             return self.say("watch.at_start")
-        if heights[iteration + 1] - heights[iteration] < 5e-4:
-            return self.say("watch.crawling")
-        moves = story.family.places(improved - theta)
-        k = int(np.abs(moves).argmax())
-        if not moves[k]:
-            return self.say("watch.climbing")
-        return self.say("watch.rises" if moves[k] > 0 else "watch.falls", name=story.name(k))
+        remark = so_far(self.story, self.run.theta[..., iteration])
+        if self.run.family.hard or np.ptp(self.run.log_likelihood[iteration : iteration + 2]) >= 5e-4:
+            return remark
+        return remark + self.say("sentence_separator") + self.say("watch.crawling")
 
     def figures(self) -> list[Figure]:
         return self.paths.figures()

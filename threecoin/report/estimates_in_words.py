@@ -1,0 +1,118 @@
+"""What a theta says about the data, as a clause in round numbers."""
+
+from collections.abc import Callable, Sequence
+from math import floor, log10
+from typing import NamedTuple
+
+import numpy as np
+
+from threecoin.model.families.parameters import WEIGHT, Role
+from threecoin.model.families.two_coins import TWO_COINS
+from threecoin.model.observations import Floats
+from threecoin.model.starts.redundant import unused
+from threecoin.report.stories.base import Quantity, Story
+from threecoin.report.style import number
+
+_MOST_LISTED = 4  # more components are told by their range
+_ABOUT_HALF = 0.025
+
+
+class _Estimates(NamedTuple):
+    story: Story
+    theta: Floats
+    used: list[int]  # the values of a component that has no observations mean nothing
+
+    def in_slot(self, slot: int) -> list[Quantity]:
+        return [quantity for quantity in self.story.in_slot(slot) if quantity.component in self.used]
+
+    def listed(self, values: Sequence[float] | Floats, write: Callable[[float], str]) -> str:
+        if len(values) > _MOST_LISTED:
+            low, high = write(min(values)), write(max(values))
+            return low if low == high else self.story.say("found.range", low=low, high=high)
+        return self.joined([write(value) for value in values])
+
+    def joined(self, items: list[str]) -> str:
+        *others, last = items
+        return self.story.say("found.and", others=others, last=last) if others else last
+
+    def percentages(self, slot: int) -> str:
+        """Whole ones, unless the chances are rare."""
+        places = 0 if slot == WEIGHT else max(round(-log10(10 * self.scale(slot))), 0)
+        return self.listed(self.theta[slot, self.used], lambda share: f"{share:.{places}%}")
+
+    def scale(self, slot: int) -> float:
+        scales = [self.story.scale(quantity, self.theta) for quantity in self.in_slot(slot)]
+        return max(min(scales), max(scales) / 100) or 1.0
+
+    def writer(self, slot: int) -> Callable[[float], str]:
+        """To two digits of the size of difference that matters in a slot."""
+        scale = self.scale(slot)
+        return lambda value: number(value, scale, max(1 - floor(log10(scale)), 0))
+
+    def clause(self, key: str, **values: str) -> str:
+        say, alone = self.story.say, len(self.used) == 1
+        name = say("found.only") if self.story.family.components == 1 else self.story.name(self.used[0])
+        shares = self.percentages(WEIGHT)
+        return say(f"found.{key}{'_one' * alone}", name=name[0].lower() + name[1:], shares=shares, **values)
+
+
+def in_words(story: Story, theta: Floats) -> str:
+    """It begins in lower case and has no full stop, so that it can follow "So far:"."""
+    used = np.flatnonzero(~unused(story.family, theta[..., None])[:, 0]).tolist()
+    parameter = story.family.forms[0].parameters[1]
+    return _CLAUSES[parameter.role, parameter.rank > 0](_Estimates(story, theta, used))
+
+
+def so_far(story: Story, theta: Floats) -> str:
+    return story.say("found.so_far", estimates=in_words(story, theta))
+
+
+def _coins(estimates: _Estimates) -> str:
+    story, theta, used = estimates
+    if story.family.form is not TWO_COINS or len(used) == 1:
+        return estimates.clause("coins", chances=estimates.percentages(1))
+    first, second = (estimates._replace(used=[k]) for k in used)
+    key = "found.two_even" if abs(theta[WEIGHT, 0] - 0.5) < _ABOUT_HALF else "found.two"
+    return story.say(key, p=first.percentages(1), q=second.percentages(1), share=first.percentages(WEIGHT))
+
+
+def _answers(estimates: _Estimates) -> str:
+    """There are too many chances to list, so it tells of the one in which the components differ most."""
+    chances = estimates.theta[1:, estimates.used]
+    slot = 1 + int((np.ptp(chances, axis=1) if len(estimates.used) > 1 else chances).round(6).argmax())
+    question = estimates.story.column_names[estimates.in_slot(slot)[0].columns[0]]
+    answer = estimates.story.say("found.yes")
+    return estimates.clause("answers", question=question, answer=answer, chances=estimates.percentages(slot))
+
+
+def _counts(estimates: _Estimates) -> str:
+    rates = estimates.listed(estimates.theta[1, estimates.used], estimates.writer(1))
+    exposed = getattr(estimates.story.family.data, "exposure", None) is not None
+    return estimates.clause("rates" if exposed else "counts", rates=rates)
+
+
+def _values(estimates: _Estimates) -> str:
+    (_, means, variances), write = estimates.theta[:, estimates.used], estimates.writer(1)
+    return estimates.clause(
+        "values", means=estimates.listed(means, write), widths=estimates.listed(np.sqrt(variances), write)
+    )
+
+
+def _points(estimates: _Estimates) -> str:
+    story, theta, used = estimates
+    if len(used) > _MOST_LISTED:
+        return estimates.clause("shares")
+    written = (map(estimates.writer(1 + d), theta[1 + d, used].tolist()) for d in story.axes)
+    centres = [f"({across}, {up})" for across, up in zip(*written, strict=True)]
+    across, up = (story.column_names[d] for d in story.axes)
+    return estimates.clause("points", across=across, up=up, centres=estimates.joined(centres))
+
+
+# By what a component's first parameter measures, and whether it has one for each column.
+_CLAUSES = {
+    (Role.CHANCE, False): _coins,
+    (Role.CHANCE, True): _answers,
+    (Role.RATE, False): _counts,
+    (Role.MEAN, False): _values,
+    (Role.MEAN, True): _points,
+}
