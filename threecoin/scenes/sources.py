@@ -10,7 +10,7 @@ import numpy as np
 from threecoin.model.errors import InputError
 from threecoin.model.families.parameters import WEIGHT, Numbers
 from threecoin.model.observations import MAX_ROWS, MAX_TOSSES, Floats, Integers, Observations
-from threecoin.scenes.registry import Model
+from threecoin.scenes.registry import ANSWERS, Model
 from threecoin.text import Words
 
 if TYPE_CHECKING:
@@ -69,9 +69,15 @@ class Simulated:
         return model.components(self.truth, self.width)
 
     def respaced(self, model: Model, components: int, width: int | None = None) -> "Simulated":
-        """With a new truth: that many components, clearly apart, on as many columns as the model allows."""
-        width = min(max(self.width if width is None else width, model.widths[0]), model.widths[-1])
-        return replace(self, truth=model.numbers(model.family.spaced(components, width)), width=width)
+        """With a new truth: that many components, clearly apart, on as many columns as the model allows.
+
+        Whatever sizes the user has left as they were offered follow the number of components.
+        """
+        before, after = (usual_sizes(model, k) for k in (self.components(model), components))
+        sizes = {name: after[name] for name in after if getattr(self, name) == before[name]}
+        width = sizes.get("width", self.width) if width is None else width
+        sizes["width"] = width = min(max(width, model.widths[0]), model.widths[-1])
+        return replace(self, truth=model.numbers(model.family.spaced(components, width)), **sizes)
 
     def load(self, model: Model) -> Dataset:
         rows = min(MAX_ROWS, _MOST_CELLS // self.width)
@@ -90,6 +96,18 @@ class Simulated:
 def usual_simulation(model: Model) -> Simulated:
     """One on which EM has real work to do."""
     return Simulated(**model.simulation)
+
+
+def usual_sizes(model: Model, components: int) -> dict[str, int]:
+    """Enough data for EM to come near the truth of so many evenly spaced components."""
+    sizes = {name: size for name, size in model.simulation.items() if name not in ("truth", "seed")}
+    if components > 2:
+        sizes["size"] *= components
+        if "tosses" in sizes:  # chances lie 1 / K apart, which is then about 3.5 standard errors
+            sizes["tosses"] = round(3 * components**2, -1)
+        if model is ANSWERS:  # as many questions again for each binary digit of a class's number
+            sizes["width"] *= (components - 1).bit_length()
+    return sizes
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,8 @@ from threecoin.report.stories.base import Credit, Formula, Panel, Quantity, Stor
 from threecoin.report.stories.coin_picture import CoinPicture
 from threecoin.report.stories.coin_ridge import CoinRidge
 from threecoin.report.style import CHOOSER, MARKS, amount, number
-from threecoin.scenes.sources import Typed
+from threecoin.scenes.registry import COINS
+from threecoin.scenes.sources import Typed, usual_sizes
 
 _MOST_IN_A_ROW = 14
 _MOST_FLIPPABLE = 1_000
@@ -178,7 +179,7 @@ class CoinStory(Story):
 
     @property
     def enough_tosses(self) -> int:
-        return max(10, 2 * self.family.components)
+        return usual_sizes(COINS, self.family.components)["tosses"]
 
     def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]:
         return coin_formulas.e_step(self, theta, row, component)
