@@ -5,12 +5,12 @@ With few rows the starts run along the last axis, (K, rows, starts); with many t
 """
 
 from collections.abc import Callable
-from functools import cache, cached_property, reduce
+from functools import cached_property, reduce
 from typing import Any, TypeVar
 
 import numpy as np
 
-from threecoin.model.observations import Floats, Integers
+from threecoin.model.observations import Floats
 
 FEW_ROWS = 48
 BLOCK_ROWS = 10_000  # OpenBLAS hands longer dot products to threads, which costs more than it saves
@@ -45,15 +45,6 @@ def _pieces(table: Floats, n: int) -> list[slice]:
     return [slice(first, first + length) for first in range(0, table.shape[1], length)]
 
 
-@cache
-def product_pairs(width: int) -> tuple[Integers, Integers, Integers]:
-    """The two columns of each product, the squares first; and the product that each pair of columns gives."""
-    first, second = (np.append(np.arange(width), upper) for upper in np.triu_indices(width, 1))
-    which = np.empty((width, width), dtype=np.int64)
-    which[first, second] = which[second, first] = np.arange(len(first))
-    return first, second, which
-
-
 class Block:
     def __init__(
         self,
@@ -64,8 +55,7 @@ class Block:
     ) -> None:
         """`table` is (columns, rows). `count` is (rows,), (starts, rows), or None for once each."""
         self.table, self.count, self.starts_last = table, count, starts_last
-        if centre is not None:
-            self.centre = centre
+        self.centre = centre  # see `Family.middle`
         self.columns = table[..., None] if starts_last else table
         self._ones = _ONES[:length] if (length := table.shape[1]) <= BLOCK_ROWS else np.ones(length)
         # A count per row can go into the factors once. A count per start must multiply the terms.
@@ -92,12 +82,14 @@ class Block:
         flat = coefficients.reshape(len(coefficients), -1)
         return combinations_of(self.table, flat.T.copy()).reshape(*coefficients.shape[1:], -1)
 
-    def factors(self, *columns: Floats) -> Floats:
-        """A row of ones and then `columns`, ready for `totals`."""
-        stacked = np.array([self._ones, *columns])
-        if self._row_count is not None:
-            stacked *= self._row_count
-        return stacked
+    def counted(self, factors: Floats) -> Floats:
+        """(factors, rows), ready for `totals`."""
+        return factors if self._row_count is None else factors * self._row_count
+
+    def weighed(self, terms: Floats) -> Floats:
+        """(K, starts, rows): the terms, each times how often its row was seen."""
+        terms = terms.swapaxes(1, 2) if self.starts_last else terms
+        return terms if self.count is None else terms * self.count
 
     def totals(self, terms: Floats, factors: Floats) -> Floats:
         """(factors, K, starts): the sums over the rows of terms × each factor."""
@@ -119,28 +111,4 @@ class Block:
     @cached_property
     def plain(self) -> Floats:
         """The factors 1 and each column."""
-        return self.factors(*self.table)
-
-    @cached_property
-    def powers(self) -> tuple[float, Floats]:
-        """The first column's centre, and the factors 1, d and d² for the distances d from it."""
-        centre = float(self.table[0] @ self._ones) / len(self._ones)
-        distance = self.table[0] - centre
-        return centre, self.factors(distance, distance * distance)
-
-    @cached_property
-    def centre(self) -> Floats:
-        """A point among the rows, for `products`."""
-        return self.table.mean(axis=1)
-
-    @cached_property
-    def products(self) -> Floats:
-        """1, each column's distance from the centre, and their products in the order of `product_pairs`."""
-        d = len(self.table)
-        products = np.empty(((d + 1) * (d + 2) // 2, len(self._ones)))
-        products[0] = 1
-        distances = np.subtract(self.table, self.centre[:, None], out=products[1 : 1 + d])
-        np.square(distances, out=products[1 + d : (end := 1 + 2 * d)])
-        for i in range(1, d):
-            np.multiply(distances[i - 1], distances[i:], out=products[end : (end := end + d - i)])
-        return products
+        return self.counted(np.array([self._ones, *self.table]))

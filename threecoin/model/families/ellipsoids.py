@@ -5,17 +5,19 @@ product gives it for all rows, components and starts. That cancels away the digi
 narrow for its distance from the data's centre. Such a component takes its distances directly.
 """
 
-from functools import cache, lru_cache
+from collections import deque
+from functools import cache
 from math import isqrt
 
 import numpy as np
 
-from threecoin.model.engine.blocks import Block, combinations_of, product_pairs
+from threecoin.model.engine.blocks import Block, combinations_of
+from threecoin.model.families.moments import product_pairs, products_of
 from threecoin.model.observations import Floats, Integers
 
 THINNEST = 1e-11  # a column's variance given the others, as a share of its own, below which rounding rules
 _FURTHEST = 1e4  # in squared standard deviations: further from the centre, over four digits would cancel
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED, _FEW = 200_000, 6  # numbers in a theta, and thetas
 
 
 def split(theta: Floats) -> tuple[Floats, Floats, Floats]:
@@ -65,33 +67,36 @@ class Ellipsoids:
             lower = np.linalg.cholesky(widened(self.covariances, least))
         # An upper triangle is inverted without pivoting, so the columns' units do not matter.
         self._whiten = np.linalg.inv(lower.mT)
-        self._precisions = self._whiten @ self._whiten.mT
-        self.sharpness = self._precisions.diagonal(0, 1, 2)  # 1 / each column's variance given the others
+        self.precisions = self._whiten @ self._whiten.mT
+        self.sharpness = self.precisions.diagonal(0, 1, 2)  # 1 / each column's variance given the others
         self.log_det = 2 * np.log(lower.diagonal(0, 1, 2)).sum(axis=1).reshape(self.shape)
         self._expansion: tuple[Floats, Floats, Integers] | None = None
         self._any_flat: tuple[Floats, bool] | None = None
 
-    def falling_from(self, peak: Floats, rows: Block) -> Floats:
-        """peak − ½(x − μ)ᵀΣ⁻¹(x − μ), as (K, starts, rows)."""
-        expansion = self._expansion
-        if expansion is None or expansion[0] is not rows.centre:
-            expansion = self._expansion = self._expanded(rows.centre)
-        coefficients, far = expansion[1].copy(), expansion[2]
-        coefficients[:, 0] += peak.ravel()
-        terms = combinations_of(rows.products, coefficients)
+    def squared_distances(self, rows: Block) -> Floats:
+        """(x − μ)ᵀΣ⁻¹(x − μ), as (K, starts, rows)."""
+        (centre, products, _), expansion = rows.derived(products_of), self._expansion
+        if expansion is None or expansion[0] is not centre:
+            expansion = self._expansion = centre, *self._expanded(centre.ravel())
+        _, coefficients, far = expansion
+        distances = combinations_of(products, coefficients)
         if len(far):
-            whitened = self._whiten[far].mT @ (rows.table - self.means[far, :, None])
-            terms[far] = peak.ravel()[far, None] - 0.5 * np.einsum("kdr,kdr->kr", whitened, whitened)
-        return terms.reshape(*self.shape, -1)
+            distances[far] = self.directly(rows.table, far)
+        return distances.reshape(*self.shape, -1)
 
-    def _expanded(self, centre: Floats) -> tuple[Floats, Floats, Integers]:
-        """The centre, the coefficients of `Block.products` about it, and which components lie too far."""
+    def directly(self, points: Floats, which: Integers | slice = slice(None)) -> Floats:
+        """The same as (n, rows), for points of ([n,] D, rows)."""
+        whitened = self._whiten[which].mT @ (points - self.means[which, :, None])
+        return np.einsum("kdr,kdr->kr", whitened, whitened)
+
+    def _expanded(self, centre: Floats) -> tuple[Floats, Integers]:
+        """The coefficients of the `Products` about a centre, and which components lie too far from it."""
         means = self.means - centre
-        linear = np.matvec(self._precisions, means)
-        terms = [np.vecdot(linear, means)[:, None], linear, self._precisions.reshape(len(means), -1)]
+        linear = np.matvec(self.precisions, means)
+        terms = [np.vecdot(linear, means)[:, None], linear, self.precisions.reshape(len(means), -1)]
         used, factors = _expansion(len(centre))
         far = np.vecdot(self.sharpness * means, means) > _FURTHEST
-        return centre, np.concatenate(terms, axis=1).take(used, axis=1) * factors, far.nonzero()[0]
+        return np.concatenate(terms, axis=1).take(used, axis=1) * factors, far.nonzero()[0]
 
     def flatness(self, rounding: Floats) -> Floats:
         """For each column, the variance that is `hidden` over the variance given the others. 1 is flat."""
@@ -110,17 +115,23 @@ class Ellipsoids:
 
 @cache
 def _expansion(d: int) -> tuple[Integers, Floats]:
-    """Which of μᵀΣ⁻¹μ, Σ⁻¹μ and Σ⁻¹ multiply `Block.products` in −½(x − μ)ᵀΣ⁻¹(x − μ), and how often."""
+    """Which of μᵀΣ⁻¹μ, Σ⁻¹μ and Σ⁻¹ multiply the `Products` in (x − μ)ᵀΣ⁻¹(x − μ), and how often."""
     first, second, _ = product_pairs(d)
     used = np.append(np.arange(1 + d), 1 + d + first * d + second)
-    return used, np.concatenate([[-0.5], np.ones(d), np.where(first == second, -0.5, -1.0)])
+    return used, np.concatenate([[1.0], np.full(d, -2), np.where(first == second, 1, 2)])
+
+
+_recent: deque[tuple[tuple[tuple[int, ...], bytes], Ellipsoids]] = deque(maxlen=_FEW)
 
 
 def ellipsoids(theta: Floats) -> Ellipsoids:
     """The test for a collapse and each block of an E-step ask for the same ones, so a few are kept."""
-    return Ellipsoids(theta) if theta.size > _MOST_REMEMBERED else _remembered(theta.tobytes(), theta.shape)
-
-
-@lru_cache(maxsize=16)
-def _remembered(theta: bytes, shape: tuple[int, ...]) -> Ellipsoids:
-    return Ellipsoids(np.frombuffer(theta).reshape(shape))
+    if theta.size > _MOST_REMEMBERED:
+        return Ellipsoids(theta)
+    key = theta.shape, theta.tobytes()
+    for known, found in tuple(_recent):  # comparing is quicker than hashing
+        if known == key:
+            return found
+    found = Ellipsoids(np.frombuffer(key[1]).reshape(theta.shape))
+    _recent.appendleft((key, found))
+    return found

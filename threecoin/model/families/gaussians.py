@@ -11,9 +11,10 @@ import numpy as np
 from threecoin.model.condense.values import condense_values
 from threecoin.model.engine.blocks import Block
 from threecoin.model.engine.logs import log
-from threecoin.model.engine.sums import Moments
+from threecoin.model.engine.sums import TINY
 from threecoin.model.families.base import Family, Single, rounded
 from threecoin.model.families.degenerate_data import check_values
+from threecoin.model.families.moments import Moments
 from threecoin.model.families.parameters import WEIGHTS, Form, Parameter, Role
 from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Values
 
@@ -39,12 +40,15 @@ class GaussianFamily(Family):
         return exponent
 
     def m_step(self, sums: Moments, theta: Floats) -> Floats:
-        mu = theta[MEAN] if "means" in self.hold else sums.mean  # (9.30)
-        squares = sums.squares_about(mu)
-        sigma2 = squares / sums.size  # (9.31), about the new μ
-        if self.shared_variance:
-            sigma2[:] = squares.sum(axis=0) / sums.n
+        size = np.maximum(sums.size, TINY)  # Σγ
+        shift = sums.first[0] / size  # Σγd / Σγ, where d = y − anchor
+        mu = sums.anchor[0] + shift  # (9.30)
+        sigma2 = sums.second[0, 0] / size - shift**2  # (9.31), about the new μ
+        if "means" in self.hold:
+            mu, sigma2 = theta[MEAN], sigma2 + (mu - theta[MEAN]) ** 2
         alpha = sums.size / sums.n  # (9.32)
+        if self.shared_variance:
+            sigma2[:] = (alpha * sigma2).sum(axis=0)
         return np.array([alpha, mu, sigma2])
 
     def single(self) -> Single:
@@ -84,6 +88,7 @@ class GaussianFamily(Family):
         # Values that share their leading digits, like timestamps, lose none when the lowest is subtracted.
         self.centre = data.low if self.span < 1e-2 * abs(data.low) else 0.0
         self.origin = np.array([0.0, self.centre, 0.0]).reshape(3, 1, 1)
+        self.middle = np.full((1, 1, 1), (data.moments[0] if data.counted else data.x.mean()) - self.centre)
         self._widest_collapse = self._no_width(np.array([data.low, data.high]) - self.centre).max() * 2
 
     def columns(self, rows: slice) -> Floats:

@@ -11,10 +11,11 @@ import numpy as np
 from threecoin.model.condense.points import condense_points
 from threecoin.model.engine.blocks import Block
 from threecoin.model.engine.logs import log
-from threecoin.model.engine.sums import Scatters
+from threecoin.model.engine.sums import TINY
 from threecoin.model.families.base import Family, Single, along_main_axis, rounded
 from threecoin.model.families.degenerate_data import check_points, rounding_of
 from threecoin.model.families.ellipsoids import THINNEST, ellipsoids, joined, least_eigenvalue, split, widened
+from threecoin.model.families.moments import Moments
 from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Covariances, Form, Parameter, Role
 from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Points
 
@@ -32,13 +33,20 @@ class MultivariateGaussians(NamedTuple):
 class MultivariateFamily(Family):
     def log_joint(self, theta: Floats, rows: Block) -> Floats:
         """log of π·N(x | μ, Σ) for each component: the terms of (9.7), with N from (2.43)."""
-        pi, normal = theta[WEIGHT], ellipsoids(theta)
-        peak = log(pi) - 0.5 * (self.data.width * _LOG_2PI + normal.log_det)
-        return normal.falling_from(peak, rows)  # peak − ½(x − μ)ᵀΣ⁻¹(x − μ)
+        pi, normal, d = theta[WEIGHT], ellipsoids(theta), self.data.width
+        exponent = normal.squared_distances(rows)  # (x − μ)ᵀΣ⁻¹(x − μ)
+        exponent *= -0.5
+        exponent += rows.spread(log(pi) - 0.5 * (d * _LOG_2PI + normal.log_det))
+        return exponent
 
-    def m_step(self, sums: Scatters, theta: Floats) -> Floats:
-        held = split(theta)[1] if "means" in self.hold else None
-        mu, sigma = sums.moments(held)  # μ = Σγx / Σγ (9.24), and Σ = Σγ(x − μ)(x − μ)ᵀ / Σγ (9.25)
+    def m_step(self, sums: Moments, theta: Floats) -> Floats:
+        size = np.maximum(sums.size, TINY)  # Σγ
+        shift = sums.first / size  # Σγd / Σγ, where d = x − anchor
+        mu = sums.anchor + shift  # (9.24)
+        sigma = sums.second / size - _outer(shift)  # (9.25), about the new μ
+        if "means" in self.hold:
+            held = split(theta)[1]
+            mu, sigma = held, sigma + _outer(mu - held)
         pi = sums.size / sums.n  # (9.26)
         if self.shared_variance:
             sigma[:] = (pi * sigma).sum(axis=2, keepdims=True)
@@ -75,7 +83,7 @@ class MultivariateFamily(Family):
             Covariances("covariances", Role.VARIANCE, -1e290, 1e290, rank=2, shareable=True),
         ),
     )
-    sums = Scatters
+    sums = Moments
     unbounded = True
     data: Points
 
@@ -87,7 +95,7 @@ class MultivariateFamily(Family):
         # Columns that share their leading digits, like timestamps, lose none when the lowest is subtracted.
         self._shift = np.where(data.high - data.low < 1e-2 * np.abs(data.low), data.low, 0.0)
         self.origin = np.concatenate([[0], self._shift, np.zeros(d * d)])[:, None, None]
-        self.middle = data.moments[0] - self._shift
+        self.middle = (data.moments[0] - self._shift)[:, None, None]
         self._rounding = rounding_of(data) ** 2
 
     def columns(self, rows: slice) -> Floats:
@@ -160,3 +168,8 @@ class MultivariateFamily(Family):
         if "covariances" in self.hold or not ellipsoids(theta).any_flat(self._rounding):
             return None
         return ((self.widths(theta) <= 1) & (theta[WEIGHT] > 0)).any(axis=0)
+
+
+def _outer(v: Floats) -> Floats:
+    """vvᵀ, along the first axis."""
+    return v[:, None] * v
