@@ -89,7 +89,10 @@ def test_classes_that_tie_on_the_first_question_are_ordered_by_the_next():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: tc.Responses([[1, 0], [1, 2]], names=["a", "b"], rows=[4, 7]), "Row 7, column “b” holds 2"),
+        (
+            lambda: tc.Responses([[1, 0], [1, 12]], names=["a", "b"], rows=[4, 7]),
+            "Row 7, column “b” holds 12",
+        ),
         (lambda: tc.Responses([[1, 0], [1]]), "must be a table"),
         (lambda: tc.Responses([1, 0]), "must be a table"),
         (lambda: tc.Responses([]), "no observations"),

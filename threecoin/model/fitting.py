@@ -86,6 +86,7 @@ def prepare(
     shared_variance: bool = False,
     hard: bool = False,
 ) -> tuple[Family, Floats]:
+    data = _written_as(data, starts)[1].covering(data, starts)
     kind, form = _written_as(data, starts)
     theta = form.pack(starts)
     family = kind(data, theta.shape[1], hold, shared_variance, form).hardened(hard)
@@ -100,10 +101,10 @@ def family_of(data: Observations) -> type[Family]:
 
 def _written_as(data: Observations, starts: Any) -> tuple[type[Family], Form]:
     for kind in families_for(data):
-        for form in kind.forms:
+        for form in kind.forms_for(data):
             if isinstance(starts, form.record):
                 return kind, form
-    usual = family_of(data).form_for(2).record
+    usual = family_of(data).form_for(2, data).record
     raise InputError("wrong_start", data=type(data).__name__, start=usual.__name__)
 
 

@@ -120,7 +120,7 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
     scene = example_scene(
         story, read("example", _among(EXAMPLES[model.name]), _unnamed_example(model, fields))
     )
-    numbers = _numbers_for(model, model.widths)
+    numbers = _numbers_for(model, model.vector_sizes or model.widths)
     source = upload or scene.source
     if "text" in fields:
         source = Typed(fields["text"], read("group", _whole, 0) if model.regroup else 0)

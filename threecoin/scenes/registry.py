@@ -13,7 +13,7 @@ from threecoin.model.families.latent_classes import LatentClassFamily
 from threecoin.model.families.multivariate import MultivariateFamily
 from threecoin.model.families.parameters import MAX_COMPONENTS, Form, Numbers
 from threecoin.model.families.poissons import PoissonFamily
-from threecoin.model.observations import MAX_COLUMNS, MAX_QUESTIONS, Floats, Observations
+from threecoin.model.observations import MAX_ANSWERS, MAX_COLUMNS, MAX_QUESTIONS, Floats, Observations
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Model:
     regroup: Callable[[str, int], Observations] | None = None  # cuts typed text into rows of a given length
     views: tuple[str, ...] = ()  # those that only this model has
     widths: range = range(1, 2)  # how many questions or measurements a row may have
+    vector_sizes: range | None = None  # how many numbers a start may have for them, if not one each
 
     @property
     def reader(self) -> str:
@@ -72,6 +73,7 @@ ANSWERS = Model(
     parse_responses,
     {"truth": (0.5, 0.5, *(0.8,) * 3, *(0.2,) * 6, *(0.8,) * 3), "size": 100, "width": 6, "seed": 1},
     widths=range(1, MAX_QUESTIONS + 1),
+    vector_sizes=range(1, MAX_QUESTIONS * MAX_ANSWERS + 1),
 )
 POINTS = Model(
     "points",

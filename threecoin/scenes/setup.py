@@ -27,7 +27,7 @@ class Setup:
         setup = cls(scene, dataset or load(scene.source, scene.model))
         width = setup.dataset.data.width
         for start in filter(None, (scene.start, *(pin.start for pin in scene.pins))):
-            if not scene.model.components(start, width):
+            if not scene.model.components(start, setup.dataset.data.vector_size):
                 raise InputError("start_width", width=width) if width > 1 else InputError("start_shapes")
         return (
             setup if scene.start else setup.changed(start=scene.model.numbers(usual_start(setup.family(2))))
@@ -35,7 +35,7 @@ class Setup:
 
     @property
     def components(self) -> int:
-        return self.scene.model.components(self.scene.start, self.dataset.data.width)
+        return self.scene.model.components(self.scene.start, self.dataset.data.vector_size)
 
     def family(self, components: int | None = None, hold: tuple[str, ...] = ()) -> Family:
         """The model on these data, whatever the start, and fitted by EM even if the runs are hard."""
@@ -49,7 +49,9 @@ class Setup:
     ) -> tuple[Family, Floats]:
         """The family and the checked start: the scene's own, or another on the same data."""
         scene, data = self.scene, self.dataset.data
-        parameters = scene.model.parameters(start or scene.start, data.width)
+        start = start or scene.start
+        form = scene.model.family.form_for(scene.model.components(start, data.vector_size), data)
+        parameters = form.from_numbers(start, data.width)
         hold, hard = scene.hold if hold is None else hold, scene.hard if hard is None else hard
         family, theta = prepare(data, parameters, hold, scene.shared_variance, hard)
         return family, theta[..., 0]
@@ -64,7 +66,9 @@ class Setup:
         fresh = Setup(scene, load(source, model, self.dataset))
         family = fresh.family(k)
         try:
-            if k == self.components and family.suits(model.theta(self.scene.start, self.dataset.data.width)):
+            if k == self.components and family.suits(
+                model.theta(self.scene.start, self.dataset.data.vector_size)
+            ):
                 return fresh
         except InputError:  # a start that was no start at all
             pass
@@ -93,6 +97,11 @@ class Setup:
             start[slots == WEIGHT] = (
                 _rebalanced(start[slots == WEIGHT], place) if family.form is family.forms[0] else value
             )
+        elif 0 <= value <= 1:
+            theta, components = np.ones(family.held.shape), [entry.component for entry in family.entries]
+            theta[slots, components] = start
+            family.rebalance(theta, int(slots[place]))
+            start = theta[slots, components]
         return self.changed(start=tuple(start.tolist()), iteration=0)
 
     def with_hold(self, name: str, held: bool) -> "Setup":

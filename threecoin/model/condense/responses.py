@@ -13,4 +13,4 @@ def condense_responses(data: Responses) -> Responses | None:
         return None
     chosen, stands_for = weighted_sample(count, count, SAMPLE)
     codes = patterns[:, chosen].T
-    return Responses(np.where(codes == BLANK, np.nan, codes), stands_for, names=data.names)
+    return Responses(np.where(codes == BLANK, np.nan, codes), stands_for, **data.description)

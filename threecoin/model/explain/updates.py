@@ -30,7 +30,9 @@ class Kind(StrEnum):
     RATE = "rate"
     MEAN = "mean"
     VARIANCE = "variance"
-    ANSWER = "answer"  # a class's chance of a yes to one question
+    ANSWER = (
+        "answer"  # a class's chance of a yes to one question, or of the answer in the second of `columns`
+    )
     CENTRE = "centre"  # one column of a mean vector
     COVARIANCE = "covariance"
 
@@ -98,8 +100,10 @@ def _gaussians(family: GaussianFamily, improved: Floats, slot: int) -> Recipe:
 
 @_recipe.register
 def _classes(family: LatentClassFamily, improved: Floats, slot: int) -> Recipe:
-    yes, no = slot - 1, slot - 1 + family.data.width
-    return Kind.ANSWER, (yes,), lambda y, k: (y[yes], y[yes] + y[no])
+    form = family.answer_form
+    question, answer = int(form.question[slot - 1]), int(form.answer[slot - 1])
+    columns = (question, answer) if form.several else (question,)
+    return Kind.ANSWER, columns, lambda y, k: (y[slot - 1], y[form.question == question].sum(axis=0))
 
 
 @_recipe.register

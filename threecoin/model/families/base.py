@@ -1,12 +1,12 @@
 """What a kind of mixture must supply, bound to one data set. See parameters.py for the shape of theta."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from threecoin.model.engine.blocks import Block
 from threecoin.model.engine.sums import Sums
@@ -24,7 +24,7 @@ class Single(NamedTuple):
 
 class Family(ABC):
     observations: ClassVar[Any]  # the class of its data
-    forms: ClassVar[tuple[Form, ...]]  # the ways to write its parameters; the first suits any K
+    forms: tuple[Form, ...]  # the ways to write its parameters; the first suits any K
     sums: ClassVar[type[Sums]] = Sums  # what its M-step is given
     unbounded = False  # whether a component gains without limit by narrowing onto one observation
     scale_free = False  # whether its parameters mean the same on any data, as chances do
@@ -49,7 +49,8 @@ class Family(ABC):
         if not isinstance(components, int | np.integer) or not 1 <= components <= MAX_COMPONENTS:
             raise InputError("components", limit=MAX_COMPONENTS, value=components)
         self.data, self.components, self.shared_variance = data, components, shared_variance
-        self.form = form or self.form_for(components)
+        self.forms = self.forms_for(data)
+        self.form = form or self.form_for(components, data)
         if shared_variance and not self.form.shareable:
             raise InputError("nothing_to_share")
         self.hold = (hold,) if isinstance(hold, str) else tuple(hold)
@@ -146,6 +147,9 @@ class Family(ABC):
         """(K, starts): a collapsed component is the one with the least."""
         return self.places(self.units(theta))
 
+    def rebalance(self, theta: Floats, kept: int | None = None) -> None:  # noqa: B027 - most have none
+        """Make chances that must add up to 1 do so, in place, after rounding or after slot `kept` was set."""
+
     def floor_variances(self, improved: Floats) -> None:  # noqa: B027 - a bounded family has no variances
         """Keep an M-step's result inside the parameter space, in place."""
 
@@ -163,9 +167,14 @@ class Family(ABC):
     # The same for every family.
 
     @classmethod
-    def form_for(cls, components: int) -> Form:
+    def forms_for(cls, data: Any) -> tuple[Form, ...]:
+        """The `forms` that suit these data."""
+        return cls.forms
+
+    @classmethod
+    def form_for(cls, components: int, data: Observations | None = None) -> Form:
         """How the page, and `fit` without a start, write this many components."""
-        return cls.forms[0]
+        return (cls.forms if data is None else cls.forms_for(data))[0]
 
     def like(
         self, data: Observations | None = None, components: int | None = None, hold: Iterable[str] = ()
@@ -174,7 +183,7 @@ class Family(ABC):
         k = components or self.components
         form = self.form if k == self.components else None
         other = type(self)(self.data if data is None else data, k, hold, self.shared_variance, form)
-        other.place = min(self.place, other.data.width)
+        other.place = min(self.place, other.data.vector_size)
         other.hard = self.hard
         return other
 
@@ -187,8 +196,12 @@ class Family(ABC):
     def along(self, column: int) -> Self:
         """This model with `places` and `locations` on another question or measurement, counted from 0."""
         other = copy(self)
-        other.place = range(1, 1 + self.data.width)[column]
+        other.place = self.slot_along(column)
         return other
+
+    def slot_along(self, column: int) -> int:
+        """The slot that says where a component lies on one question or measurement."""
+        return range(1, 1 + self.data.width)[column]
 
     def on_condensed(self, short: Observations) -> Self:
         """This model on `short`, unless that has lost something that a fit needs."""
@@ -224,11 +237,16 @@ class Family(ABC):
     @property
     def cost(self) -> int:
         """The array elements in one iteration of one start: the unit in which work is bounded."""
-        return self.components * self.rows * self.data.width
+        return self.components * self.rows * self.data.vector_size
 
     def places(self, theta: NDArray[Any]) -> NDArray[Any]:
         """Where each component lies."""
         return theta[self.place]
+
+    def put(self, theta: Floats, components: Sequence[int], places: ArrayLike) -> None:
+        """Move these components of one theta, or of many, to `places`."""
+        self.places(theta)[list(components)] = places
+        self.rebalance(theta, self.place)
 
     def holding(self, theta: Floats, base: Floats) -> Floats:
         """Starts `theta`, with the held parameters set to those of the one start `base`."""

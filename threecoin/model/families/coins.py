@@ -16,7 +16,7 @@ from threecoin.model.engine.sums import Sums
 from threecoin.model.families.base import Family, Single, rounded
 from threecoin.model.families.parameters import WEIGHTS, Form, Parameter, Role
 from threecoin.model.families.two_coins import TWO_COINS
-from threecoin.model.observations import Floats, Integers, Tosses
+from threecoin.model.observations import Floats, Integers, Observations, Tosses
 
 CHANCE = 1
 _FEWEST_SEEDS, _MOST_SEEDS = 60, 1_000
@@ -66,7 +66,7 @@ class CoinFamily(Family):
     count: Floats
 
     @classmethod
-    def form_for(cls, components: int) -> Form:
+    def form_for(cls, components: int, data: Observations | None = None) -> Form:
         return TWO_COINS if components == 2 else cls.forms[0]
 
     def bind(self) -> None:

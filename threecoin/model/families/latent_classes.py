@@ -1,14 +1,14 @@
-"""Latent classes: a mixture of independent yes/no answers (Bishop, Pattern Recognition, 9.3.3).
+"""Latent classes: a mixture of independent answers (Bishop, Pattern Recognition, 9.3.3, for yes/no).
 
-Here theta is [π, μ₁, …, μ_D]: each class's weight, and its chance of a yes to each of D questions.
-A row's columns are y for each question and then 1 − y for each. A blank is 0 in both, so it is skipped.
+Here theta is [π, μ₁, μ₂, …]: each class's weight, and its chances of the answers; see categoricals.py.
+A row has a column y for each answer to each question, which is 1 if it gave that answer. A blank is 0
+in all of its question's columns, so it is skipped.
 """
 
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from threecoin.model.condense.base import SHORT, weighted_sample
 from threecoin.model.condense.responses import condense_responses
@@ -17,39 +17,34 @@ from threecoin.model.engine.logs import log, log_one_minus
 from threecoin.model.engine.sums import Sums
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family, Single, along_main_axis
+from threecoin.model.families.categoricals import CHANCES, CLASSES, answer_form
+from threecoin.model.families.categoricals import LatentClasses as LatentClasses
 from threecoin.model.families.latent_identifiability import classes_determined
-from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Form, Parameter, Role
-from threecoin.model.observations import BLANK, NO, YES, Floats, Integers, Responses
+from threecoin.model.families.parameters import WEIGHT, Form
+from threecoin.model.observations import BLANK, Floats, Integers, Responses
 
-CHANCES = slice(1, None)
 _FEWEST_SEEDS = 60
-
-
-class LatentClasses(NamedTuple):
-    """A weight per class, and chances of (K, questions). For many starts, the first axis is the start."""
-
-    weights: Any
-    chances: Any
 
 
 class LatentClassFamily(Family):
     def log_joint(self, theta: Floats, rows: Block) -> Floats:
-        """log of π·∏ μʸ·(1 − μ)¹⁻ʸ for each class: the terms of (9.47), with (9.48)."""
+        """log of π·∏ μʸ for each class, where a no has the chance 1 − μ: the terms of (9.47), with (9.48)."""
         pi, mu = theta[WEIGHT], theta[CHANCES]
-        terms = rows.combined(np.concatenate([log(mu), log_one_minus(mu)]))  # Σ y·log μ + (1 − y)·log(1 − μ)
+        terms = rows.combined(np.concatenate([log(mu), log_one_minus(self.answer_form.yeses(mu))]))
         terms += rows.spread(log(pi))
         return terms
 
     def m_step(self, sums: Sums, theta: Floats) -> Floats:
-        yes, no = sums.totals.reshape(2, *theta[CHANCES].shape)  # Σγy and Σγ(1 − y)
+        given = sums.totals[: self.answer_form.size]  # Σγy
+        answered = self.answer_form.answered(sums.totals)  # Σγ over the rows that answered the question
         pi = sums.size / sums.n  # (9.60)
-        mu = np.where(yes + no > 0, yes / (yes + no), theta[CHANCES])  # (9.59), over the rows that answered
+        mu = np.where(answered > 0, given / answered, theta[CHANCES])  # (9.59)
         return np.concatenate([pi[None], mu])
 
     def single(self) -> Single:
-        yes, answered = self.data.totals
-        seen = np.array([yes, answered - yes])
-        return Single(float((seen * np.log(np.maximum(seen, 1) / answered)).sum()), self.data.width)
+        seen = self.data.totals
+        shares = np.maximum(seen, 1) / seen.sum(axis=1, keepdims=True)
+        return Single(float((seen * np.log(shares)).sum()), int((self.data.answers_given - 1).sum()))
 
     @classmethod
     def draw(cls, theta: Floats, hidden: Integers, length: int, random: np.random.RandomState) -> Responses:
@@ -67,23 +62,38 @@ class LatentClassFamily(Family):
     # The description, and the data.
 
     observations = Responses
-    forms = (Form(LatentClasses, WEIGHTS, Parameter("chances", Role.CHANCE, 0, 1, rank=1)),)
+    forms = (CLASSES,)
     data: Responses
     count: Floats
 
+    @classmethod
+    def forms_for(cls, data: Any) -> tuple[Form, ...]:
+        return (*cls.forms * (max(data.sizes) == 2), answer_form(data.sizes))
+
     def bind(self) -> None:
         self._patterns, self.count = self.data.tally
-        self.rows, self.breadth = len(self.count), 4 * self.data.width
+        self.answer_form = answer_form(self.data.sizes)
+        self.rows, self.breadth = len(self.count), 2 * len(self.answer_form.question)
+        self.place = self.slot_along(0)
         answered = self._patterns != BLANK
         if not (asked := answered.any(axis=1)).all():
             raise InputError("unanswered", column=self.data.column_name(int(asked.argmin())))
-        self.underdetermined = not classes_determined(answered, self.held)
+        estimated = (name not in self.hold for name in self.form.names)
+        self.underdetermined = not classes_determined(
+            answered, self.data.answers_given, self.components, *estimated
+        )
+
+    @property
+    def free_parameters(self) -> int:
+        """Each question's chances add up to 1, as the weights do."""
+        chances = self.components * int((self.data.answers_given - 1).sum())
+        return (self.components - 1) * ("weights" not in self.hold) + chances * ("chances" not in self.hold)
 
     def columns(self, rows: slice) -> Floats:
-        return _yes_and_no(self._patterns[:, rows])
+        return self.answer_form.indicators(self._patterns[:, rows])
 
     def input_columns(self, rows: slice) -> Floats:
-        return _yes_and_no(self.data.codes(rows))
+        return self.answer_form.indicators(self.data.codes(rows))
 
     def condensed(self) -> Self:
         return self.on_condensed(condense_responses(self.data))
@@ -97,15 +107,12 @@ class LatentClassFamily(Family):
         if self.rows > SHORT:
             rows, count = weighted_sample(count, count, SHORT)
         copies = -(-_FEWEST_SEEDS // len(rows))
-        codes, share = (
-            self._patterns[:, np.tile(rows, copies)].T,
-            np.tile(count / count.sum() / copies, copies),
-        )
-        overall, anywhere = (
-            np.divide(*self.data.totals),
-            np.random.default_rng(0).uniform(0.1, 0.9, codes.shape),
-        )
-        chances = (2 * np.where(codes == BLANK, overall, codes) + overall + anywhere) / 4
+        form, share = self.answer_form, np.tile(count / count.sum() / copies, copies)
+        question, answer = form.question[: form.size], form.answer[: form.size]
+        codes, totals = self._patterns[:, np.tile(rows, copies)][question].T, self.data.totals
+        overall = totals[question, answer] / totals.sum(axis=1)[question]
+        anywhere = form.normalised(np.random.default_rng(0).uniform(0.1, 0.9, codes.shape).T).T
+        chances = (2 * np.where(codes == BLANK, overall, codes == answer) + overall + anywhere) / 4
         order = along_main_axis(chances, share)
         return chances[order], share[order]
 
@@ -116,8 +123,15 @@ class LatentClassFamily(Family):
         chances = np.moveaxis(seeds, -1, 0)
         if random is None:
             return chances
-        anywhere = random.uniform(0.1, 0.9, chances.shape)
+        anywhere = self.answer_form.normalised(random.uniform(0.1, 0.9, chances.shape))
         return np.where(random.random(chances.shape[-1]) < 0.5, anywhere, chances)
+
+    def slot_along(self, column: int) -> int:
+        """That of the question's last answer: yes, or the top rating."""
+        return int(self.answer_form.first[1:][column])
+
+    def rebalance(self, theta: Floats, kept: int | None = None) -> None:
+        self.answer_form.rebalance(theta, kept)
 
     def locations(self) -> Floats:
         # EM can never leave exactly 0 or 1, so the outermost cells start just inside.
@@ -125,7 +139,3 @@ class LatentClassFamily(Family):
 
     def edges(self, theta: Floats) -> Floats:
         return np.concatenate([theta.reshape(-1, *theta.shape[2:]), *(1 - theta[CHANCES])])
-
-
-def _yes_and_no(codes: NDArray[np.int8]) -> Floats:
-    return np.concatenate([codes == YES, codes == NO], dtype=float)

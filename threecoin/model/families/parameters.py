@@ -78,10 +78,12 @@ class Entry(NamedTuple):
     slot: int
     component: int
     columns: tuple[int, ...] = ()  # its place within a vector or matrix
+    answer: int | None = None  # whose chance it is, where a question has several
 
     def is_alike(self, other: "Entry") -> bool:
         """Whether they are the same number of their components, a matrix being symmetric."""
-        return self.parameter is other.parameter and sorted(self.columns) == sorted(other.columns)
+        same_place = sorted(self.columns) == sorted(other.columns) and self.answer == other.answer
+        return self.parameter is other.parameter and same_place
 
 
 class Form:
@@ -130,6 +132,10 @@ class Form:
             raise InputError("weights_sum", total=totals[np.abs(totals - 1).argmax()])
         theta[WEIGHT] /= np.where(np.abs(totals - 1) > 1e-14, totals, 1)
         return theta
+
+    def covering(self, data: Any, record: Any) -> Any:
+        """The data, described widely enough for a user's parameters."""
+        return data
 
     def unpack(self, theta: Floats) -> Any:
         """The user's view of a theta, with or without its axis of starts."""

@@ -12,12 +12,22 @@ from threecoin.model.observations.base import (
 )
 from threecoin.model.observations.counts import MAX_EXPOSURE, MIN_EXPOSURE, Counts
 from threecoin.model.observations.points import MAX_COLUMNS, Points
-from threecoin.model.observations.responses import BLANK, MAX_QUESTIONS, NO, YES, Responses
+from threecoin.model.observations.responses import (
+    BLANK,
+    MAX_ANSWERS,
+    MAX_QUESTIONS,
+    NO,
+    YES,
+    YES_NO,
+    Answers,
+    Responses,
+)
 from threecoin.model.observations.tosses import MAX_TOSSES, Tosses
 from threecoin.model.observations.values import Values
 
 __all__ = [
     "BLANK",
+    "MAX_ANSWERS",
     "MAX_COLUMNS",
     "MAX_COUNT",
     "MAX_EXPOSURE",
@@ -28,6 +38,8 @@ __all__ = [
     "MIN_EXPOSURE",
     "NO",
     "YES",
+    "YES_NO",
+    "Answers",
     "Counts",
     "Flags",
     "Floats",

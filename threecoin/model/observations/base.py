@@ -106,6 +106,11 @@ class Observations:
         return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)}' for name in names)})"
 
     @property
+    def vector_size(self) -> int:
+        """How many numbers a component's vector of means or chances has."""
+        return self.width
+
+    @property
     def description(self) -> dict[str, Any]:
         """The keywords that other rows of the same table need, to mean the same."""
         return {} if self.names is None else {"names": self.names}

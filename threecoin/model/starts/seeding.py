@@ -74,6 +74,7 @@ def start_by(method: str, family: Family, random: np.random.Generator) -> Floats
     if method == "random":
         hundredths = 1 + random.multinomial(100 - family.components, theta[WEIGHT, :, 0])
         theta[WEIGHT, :, 0] = hundredths / 100
+    family.rebalance(theta)
     # EM could never leave an edge that rounding had put the start on.
     if not (family.edges(theta) > 0).all():
         theta[SHAPE] = starts_by(method, family, 1, random)[SHAPE]
@@ -85,6 +86,7 @@ def tidied(family: Family, theta: Floats) -> Floats:
     scales = family.units(theta[..., None])[..., 0].min(axis=1) / 100
     tidy = np.array([rounded(values, scale) for values, scale in zip(theta, scales.tolist(), strict=True)])
     tidy[WEIGHT, -1] = round(1 - tidy[WEIGHT, :-1].sum(), 4)
+    family.rebalance(tidy)
     return np.where(family.held, theta, tidy) if (family.edges(tidy[..., None]) > 0).all() else theta
 
 

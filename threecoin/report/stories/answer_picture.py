@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from threecoin.model.families.latent_classes import CHANCES
+from threecoin.model.families.categoricals import CHANCES
 from threecoin.model.observations import Floats
 from threecoin.report.charts.figures import Figure, axis, figure, scatter
 from threecoin.report.markup import render

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from threecoin.data.typed_rows import names_line
 from threecoin.model.families.base import along_main_axis
-from threecoin.model.families.latent_classes import CHANCES, LatentClassFamily
+from threecoin.model.families.categoricals import CHANCES
+from threecoin.model.families.latent_classes import LatentClassFamily
 from threecoin.model.families.parameters import WEIGHT, Entry
 from threecoin.model.observations import BLANK, NO, YES, Floats
 from threecoin.report.markup import render
@@ -63,7 +64,7 @@ class AnswerStory(Story):
 
     def summary(self) -> str:
         data = self.family.data
-        blanks = int(data.size * data.width - data.totals[1].sum())
+        blanks = int(data.size * data.width - data.totals.sum())
         key = "summary.answers_with_blanks" if blanks else "summary.answers"
         return self.say(key, n=data.size, width=data.width, blanks=blanks)
 
