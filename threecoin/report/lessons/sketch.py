@@ -38,11 +38,11 @@ class Sketch:
 
     def dot(self, x: float, y: float, colour: str = INK, css: str = "") -> None:
         """`css` may hold "hollow"."""
-        self._put(x, y, colour, f"point {css}".strip(), "")
+        self._put(x, y, colour, f"spot {css}".strip(), "")
 
     def label(self, x: float, y: float, text: str, colour: str = INK, side: str = "above") -> None:
         """On that side of the point: "above", "below", "left" or "right"."""
-        self._put(x, y, colour, f"label {side}", text)
+        self._put(x, y, colour, f"callout {side}", text)
 
     def _put(self, x: float, y: float, colour: str, css: str, text: str) -> None:
         left, top = float(self.across(x)), float(self.down(y))
