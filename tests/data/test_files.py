@@ -510,6 +510,30 @@ def test_a_merged_cell_speaks_for_each_of_its_rows():
     assert shown(files.read_tosses(stream.getvalue())) == "5/10 9/10 8/10"
 
 
+def test_merged_cells_in_open_document_sheets():
+    assert shown(files.read_tosses(INPUTS / "merged-groups.ods", group="batch")) == "1/2 2/2 0/1 1/1 0/1"
+
+
+def test_hidden_rows_are_mentioned_and_can_be_left_out():
+    made = openpyxl.Workbook()
+    for row in [], [None, "x"], [None, 1.5], [None, 2.5], [None, 3.5]:
+        made.active.append(row)
+    made.active.row_dimensions[4].hidden = True
+    made.save(stream := io.BytesIO())
+    cell = "{}><table:table-cell " + NUMBER + ' office:value="{}"/>'
+    rows = [
+        ">",
+        ">",
+        cell.format("", 1.5),
+        cell.format(' table:visibility="filter"', 2.5),
+        cell.format("", 3.5),
+    ]
+    for opened in Book(stream.getvalue()), Book(open_document(*rows)):
+        every, visible = values_from(opened), values_from(opened, hidden="skip")
+        assert (shown(every.data), notes(every)) == ("1.5 2.5 3.5", [("hidden", [4])])
+        assert (shown(visible.data), notes(visible)) == ("1.5 3.5", [("hidden_skipped", [4])])
+
+
 def test_workbook_sheets_and_cell_types():
     opened = Book(
         workbook(
@@ -527,10 +551,12 @@ def test_limits_are_named(monkeypatch):
     assert "5,000,000 rows" in str(refusal(files.read_tosses, b"1\n" * 5_001_000))
     assert "2,000 columns" in str(refusal(files.read_tosses, (b"1," * 2001 + b"\n") * 2))
     far = openpyxl.Workbook()
-    far.active["A1"] = far.active["ALL1000000"] = 1
+    far.active["A1"] = far.active["J999999"] = 1
     far.save(stream := io.BytesIO())
-    assert "10,000,000 cells" in str(refusal(Book, stream.getvalue()))
-    monkeypatch.setattr(files.workbook, "MAX_UNPACKED_MB", 0)
+    assert "as far as the cell J999999" in str(refusal(Book, stream.getvalue()))
+    questions = ",".join(f"q{n}" for n in range(101)) + ("\n" + "1,0," * 50 + "1") * 2
+    assert "101 questions, and the limit is 100" in str(refusal(files.read_responses, questions.encode()))
+    monkeypatch.setattr(files.packages, "MAX_UNPACKED_MB", 0)
     assert refusal(Book, workbook(one=[[1]])).code == "workbook_too_large"
 
 

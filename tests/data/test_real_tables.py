@@ -136,8 +136,8 @@ def test_a_blank_in_a_question_that_all_got_right_stays_a_blank():
 
 
 def test_a_row_without_a_tick_counts_even_without_a_name():
-    reading = responses_from(book("bike,car / x, / , / x,x"))
-    assert (reading.data.y.tolist(), notes(reading)[1]) == ([[1, 0], [0, 0], [1, 1]], ("nothing_ticked", [3]))
+    reading = responses_from(book("bike,car / x, / , / ,x"))
+    assert (reading.data.y.tolist(), notes(reading)[1]) == ([[1, 0], [0, 0], [0, 1]], ("nothing_ticked", [3]))
 
 
 @pytest.mark.parametrize(

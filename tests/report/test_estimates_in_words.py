@@ -76,7 +76,6 @@ def test_every_model_names_a_number_and_no_more_than_a_few(name, k, language):
 def test_the_puzzle_says_what_it_has_found_so_far_and_at_the_end_before_bic():
     assert (
         "So far: coin B lands heads about 27% of the time and coin C about 70%, "
-        "and A picks each about equally often."
-        in Watch(*told("")).slots(3)["remark"]
+        "and A picks each about equally often." in Watch(*told("")).slots(3)["remark"]
     )
     assert re.match("EM estimates that coin B lands heads about 24% of the time.*BIC", text(judged("")))

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from threecoin.data import files
-from threecoin.data.files.grid import HEAD_ROWS, Grid
+from threecoin.data.files.grid import HEAD_ROWS, Columns, Grid, head_of, packed
 from threecoin.data.files.reader import Reader
 from threecoin.data.files.results import Choices
 from threecoin.data.files.table import ROLES, as_list
@@ -24,15 +24,12 @@ def reader_of(model: Model) -> Reader[Any]:
     return getattr(files, f"{model.reader}_from")
 
 
-def book_of(columns: dict[str, Any], first_row: int, header: bool) -> files.Book:
+def book_of(columns: Columns, first_row: int, header: bool) -> files.Book:
     """A table that has been read before, with its rows where they were."""
     above = min(first_row - 1, HEAD_ROWS)
     tops = {name: ([""] * above + [name] * header)[header:] for name in columns}
-    cells = [
-        pa.concat_arrays([pa.array(tops[name], column.type), column]) for name, column in columns.items()
-    ]
-    head = [list(row) for row in zip(*(column[:HEAD_ROWS].to_pylist() for column in cells), strict=True)]
-    return files.Book({"": Grid(cells, head, "\t")})
+    cells = [packed(pa.concat_arrays([pa.array(tops[name], own.type), own])) for name, own in columns.items()]
+    return files.Book({"": Grid(cells, head_of(cells), "\t")})
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +42,7 @@ class Attempt:
     reading: files.Reading[Any] | None = None
     problem: InputError | None = None
     choices: Choices = field(default_factory=dict)  # the answers, and what the reader made of them
-    columns: dict[str, Any] = field(default_factory=dict)
+    columns: Columns = field(default_factory=lambda: Columns({}))
     first_row: int = 1
     notes: list[files.Note] = field(default_factory=list)
     picked: bool = False  # whether the table chose the model, in place of the one that was on show
@@ -60,9 +57,12 @@ class Attempt:
             attempt = replace(attempt, problem=problem.with_traceback(None))
         if table is None:
             return attempt
-        columns = {name: column.written for name, column in table.columns.items()}
         return replace(
-            attempt, choices=table.choices, columns=columns, first_row=table.first_row, notes=table.notes
+            attempt,
+            choices=table.choices,
+            columns=table.written,
+            first_row=table.first_row,
+            notes=table.notes,
         )
 
     @classmethod

@@ -14,7 +14,8 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from threecoin.data.files import Note, Reading
-from threecoin.data.files.grid import HEAD_ROWS, check_extent
+from threecoin.data.files.grid import HEAD_ROWS, Columns, check_extent
+from threecoin.data.files.grid import packed as packed_cells
 from threecoin.data.files.table import ROLES, as_list
 from threecoin.data.limits import MAX_FILE_MB, MAX_UNPACKED_MB, MB
 from threecoin.model.errors import InputError
@@ -47,7 +48,7 @@ def _only_fitted(reading: Reading[Any]) -> Reading[Any]:
     used = {name for role in ("label", *ROLES) for name in as_list(choices.get(role))}
     fitted = pa.array(reading.observation >= 0)
     columns = {
-        name: pc.if_else(fitted, cells, pa.scalar("", cells.type))
+        name: packed_cells(pc.if_else(fitted, cells, pa.scalar("", cells.type)))
         for name, cells in reading.columns.items()
         if name in used
     }
@@ -56,7 +57,7 @@ def _only_fitted(reading: Reading[Any]) -> Reading[Any]:
         for note in reading.notes
         if len(note.rows) or used.issuperset(note.names)
     ]
-    return replace(reading, choices=choices, notes=notes, columns=columns)
+    return replace(reading, choices=choices, notes=notes, columns=Columns(columns))
 
 
 def _steps(numbers: Any) -> list[int]:
@@ -100,7 +101,9 @@ def _packed_table(reading: Reading[Any]) -> str:
     """Empty if it could not be unpacked again."""
     if not reading.columns:
         return ""
-    csv.write_csv(pa.table(reading.columns), stream := io.BytesIO(), csv.WriteOptions(include_header=False))
+    csv.write_csv(
+        pa.table(reading.columns.packed), stream := io.BytesIO(), csv.WriteOptions(include_header=False)
+    )
     return _packed(stream.getvalue()) if stream.tell() <= MAX_UNPACKED_MB * MB else ""
 
 
@@ -128,7 +131,7 @@ def _unpacked_json(packed: str) -> Any:
     return json.loads(b"".join(_chunks(packed)))
 
 
-def _unpacked_table(packed: str, names: list[str], rows: int) -> dict[str, Any]:
+def _unpacked_table(packed: str, names: list[str], rows: int) -> Columns:
     check_extent(rows, len(names))
     cells = 0
     for chunk in _chunks(packed):
@@ -142,7 +145,7 @@ def _unpacked_table(packed: str, names: list[str], rows: int) -> dict[str, Any]:
     )
     if len(table) != rows:
         raise ValueError
-    return {name: table[name].combine_chunks() for name in names}
+    return Columns({name: packed_cells(table[name].combine_chunks()) for name in names})
 
 
 def _summed(steps: list[int]) -> Any:
@@ -171,7 +174,7 @@ def _reading_from(fields: Mapping[str, str], model: Model, data: Observations | 
     for note in notes:
         note.message(Words())  # a code that has no sentence raises
     names = list(map(str, about["names"]))
-    columns = _unpacked_table(fields["table"], names, len(observation)) if "table" in fields else {}
+    columns = _unpacked_table(fields["table"], names, len(observation)) if "table" in fields else Columns({})
     if data is None:
         data = reader_of(model)(book_of(columns, first_row, bool(choices.get("header"))), **choices).data
     plain = all(isinstance(item, str | int) for value in choices.values() for item in as_list(value))

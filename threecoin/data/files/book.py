@@ -3,6 +3,8 @@
 import csv
 import locale
 import os
+from copy import copy
+from functools import cached_property
 from typing import IO
 
 from threecoin.data.files import delimited, workbook
@@ -14,6 +16,7 @@ from threecoin.data.symbols import shortened
 from threecoin.model.errors import InputError
 
 MAX_BYTES = MAX_FILE_MB * MB
+_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 2_000, 100_000
 # Tried in turn, after any byte-order mark. Müller in Windows-1252 is valid GB18030, but not GB2312.
 _CHINESE_ENCODINGS = ["utf-8", "gb18030", "cp1252"]
 _ENCODINGS = ["utf-8", "gb2312", "cp1252", "gb18030"]
@@ -43,6 +46,8 @@ class Book:
         if isinstance(content, bytes) and content.startswith(workbook.SIGNATURES):
             content = workbook.read_sheets(content)
         self._content, self._parsed = content, dict[tuple[str | None, bool], Grid]()
+        self._most_characters: int | None = None
+        self.is_sample = False
         self.sheet_names = [name for name in content if name] if isinstance(content, dict) else []
         self.encoding = ""  # the one in which bytes were last read, unless they are plain ASCII
 
@@ -68,16 +73,40 @@ class Book:
         key = given.get("encoding"), given.get("decimal") == ","
         if key not in self._parsed:
             try:
-                self._parsed = {key: delimited.read_grid(self._text(self._content, key[0]), key[1])}
+                text = self._text(self._content, key[0])
+                if self._most_characters:
+                    text = text[: max(text.rfind(end, 0, self._most_characters) for end in "\r\n")]
+                self._parsed = {key: delimited.read_grid(text, key[1])}
             except (UnicodeEncodeError, csv.Error):
                 raise InputError("not_a_table") from None
         return self._parsed[key]
+
+    @property
+    def sample(self) -> "Book":
+        """The first rows of a long file, on which readings can be tried quickly. A short file is its own."""
+        return self._sample or self
+
+    @cached_property
+    def _sample(self) -> "Book | None":
+        sample = copy(self)
+        sample.is_sample, sample._parsed = True, {}
+        if isinstance(self._content, dict):
+            if all(len(grid.columns[0]) <= _SAMPLE_ROWS for grid in self._content.values()):
+                return None
+            sample._content = {name: grid.first(_SAMPLE_ROWS) for name, grid in self._content.items()}
+        elif len(self._content) > 4 * _SAMPLE_CHARACTERS:  # in any encoding
+            sample._most_characters = _SAMPLE_CHARACTERS
+        else:
+            return None
+        return None if self.is_sample else sample
 
     def table(self, choices: Choices) -> Table:
         given = {keyword: value for keyword, value in choices.items() if value is not None}
         for keyword, options in _OPTIONS.items():
             if given.get(keyword, options[0]) not in options:
                 raise unknown(keyword, given[keyword], options[:2])
+        if self.is_sample:  # they may name rows beyond it
+            given = {key: value for key, value in given.items() if key not in ("skip", "keep")} | {"skip": ""}
         if "header" in given:
             given["header"] = given["header"] in ("yes", True)
         return Table(self._grid(given), given)

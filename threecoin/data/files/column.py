@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from threecoin.data import symbols
-from threecoin.data.files.grid import HEAD_ROWS, Array, Mask, as_numpy, matching
+from threecoin.data.files.grid import HEAD_ROWS, Array, Mask, as_numpy, matching, packed, unpacked
 from threecoin.data.files.vocabulary import DATE, MISSING, TICKS, plain, single_toss
 
 _PADDING = " \t\r\n\u00a0\u202f\u3000" + "".join(map(chr, symbols.INVISIBLE))
@@ -24,12 +24,10 @@ class Column:
     """Where cells repeat, each text is kept, and later interpreted, only once."""
 
     def __init__(self, name: str, hint: str | None, cells: pa.Array) -> None:
-        self.name, self.hint, self.written = name, hint, cells
+        self.name, self.hint, self.written = name, hint, (cells := packed(cells))
         self._codes: Array | None = None
-        probe = cells[: max(len(cells) // 50, 1000)]
-        if 2 * len(probe.unique()) <= len(probe):
-            encoded = cells.dictionary_encode()
-            cells, self._codes = encoded.dictionary, as_numpy(encoded.indices).astype(np.intp)
+        if isinstance(cells, pa.DictionaryArray):
+            cells, self._codes = cells.dictionary, as_numpy(cells.indices)
         self.texts: pa.Array = pc.utf8_trim(cells, _PADDING)
         self.blank: Mask = self.per_row(as_numpy(pc.binary_length(self.texts)) == 0)
 
@@ -59,7 +57,7 @@ class Column:
 
     def first_numbers(self) -> Array:
         """Roughly, to tell a sum from its parts: 1 and 0 for tosses, and NaN for other words."""
-        cells = (plain(cell[:100]).replace(",", ".") for cell in self.written[:HEAD_ROWS].tolist())
+        cells = (plain(cell[:100]).replace(",", ".") for cell in unpacked(self.written[:HEAD_ROWS]).tolist())
         numbers = (symbols.SIDES.get(cell, cell.rstrip("%")) for cell in cells)
         return np.array([float(n) if re.fullmatch(r"-?[0-9]+\.?[0-9]*", n) else np.nan for n in numbers])
 

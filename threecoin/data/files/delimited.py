@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +19,7 @@ ONE_COLUMN = "\x1f"  # a separator that no text holds
 
 _SEPARATORS = "\t;；|,， "  # the first wins a tie: a comma beside a semicolon is a decimal comma
 _HEAD_CHARACTERS = 100_000
+_FEW_TEXTS = 12
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"^[|: ]*+---[-|: ]*+$", re.MULTILINE)
 _STARTS_AS_NUMBER = re.compile(r"[-−+]?\d")
@@ -99,26 +101,40 @@ def _with_stray_quotes_as_text(text: str, separator: str) -> str:
     return "\n".join(lines)
 
 
+def _has_few_texts(head: list[list[str]], column: int) -> bool:
+    """Such a column is read straight into small numbers, in a tenth of the memory."""
+    texts = {row[column] for row in head[len(head) // 2 :] if column < len(row)}
+    return len(texts) <= _FEW_TEXTS or max(map(len, texts)) <= 3
+
+
+def _as_arrow(cells: Any) -> pa.Array:
+    if cells.dtype == "category":
+        return pa.DictionaryArray.from_arrays(cells.array.codes, _as_arrow(cells.array.categories))
+    texts = pa.array(cells, pa.large_string())
+    return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+
+
 def _parse(text: str, separator: str, mended: bool = False) -> Grid:
     import pandas as pd
 
-    head, raw = _head(text, separator), text.encode()
-    rows, width = _extent(raw, separator)
+    head, (rows, width) = _head(text, separator), _extent(text.encode(), separator)
     width = max([width, *map(len, head)])
     check_extent(rows, width)
     # A header of our own sets the width, so that pandas pads short rows and takes no column for an index.
-    source = io.BytesIO(separator.join(map(str, range(width))).encode() + b"\n" + raw)
+    # A row of words below it keeps pandas from turning categories such as 01 into numbers.
+    own = f"{separator.join(map(str, range(width)))}\n{separator.join(['word'] * width)}\n"
+    source = io.BytesIO(own.encode() + text.encode())
+    types = {str(column): "category" if _has_few_texts(head, column) else "str" for column in range(width)}
     try:
         frame = pd.read_csv(
-            source, sep=separator, dtype=str, na_filter=False, skip_blank_lines=False, skipinitialspace=True
+            source, sep=separator, dtype=types, na_filter=False, skip_blank_lines=False, skipinitialspace=True
         )
-        if mended or '"' not in text or len(frame) >= rows + (not text.endswith("\n")):
-            columns = pa.Table.from_pandas(frame, preserve_index=False, nthreads=1).columns
-            return Grid([column.combine_chunks() for column in columns], head, separator)
+        if mended or '"' not in text or len(frame) > rows + (not text.endswith("\n")):
+            return Grid([_as_arrow(cells)[1:] for _, cells in frame.items()], head, separator)
     except pd.errors.ParserError as error:
         if mended:
             row = re.search(r"(?:row|line) (\d+)", str(error))
-            raise InputError("broken_quotes", row=int(row[1]) if row else 1) from None
+            raise InputError("broken_quotes", row=int(row[1]) - 1 if row else 1) from None
     return _parse(_with_stray_quotes_as_text(text, separator), separator, mended=True)
 
 

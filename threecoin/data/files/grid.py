@@ -1,6 +1,7 @@
 """A sheet as columns of text, whatever kind of file it came from."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -36,11 +37,67 @@ def matching(texts: pa.Array, pattern: str) -> Mask:
     return as_numpy(pc.match_substring_regex(texts, pattern))
 
 
+def letters(index: int) -> str:
+    """A column's name in a spreadsheet: A, B, …, AA."""
+    return (letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def packed(cells: pa.Array) -> pa.Array:
+    """Where cells repeat: each text once, in the order of the rows, and a small number for each row."""
+    if isinstance(cells, pa.DictionaryArray):
+        encoded = cells.indices.dictionary_encode()
+        texts = cells.dictionary.take(encoded.dictionary)
+    elif 2 * len((probe := cells[: max(len(cells) // 50, 1000)]).unique()) <= len(probe):
+        encoded = cells.dictionary_encode()
+        texts = encoded.dictionary
+    else:
+        return cells
+    codes = as_numpy(encoded.indices).astype(np.min_scalar_type(-len(texts) - 1))
+    return pa.DictionaryArray.from_arrays(codes, texts, safe=False)
+
+
+def unpacked(cells: pa.Array) -> pa.Array:
+    return cells.dictionary_decode() if isinstance(cells, pa.DictionaryArray) else cells
+
+
+def head_of(columns: list[pa.Array]) -> list[list[str]]:
+    return [
+        list(row) for row in zip(*(unpacked(cells[:HEAD_ROWS]).to_pylist() for cells in columns), strict=True)
+    ]
+
+
+class Columns(Mapping[str, pa.Array]):
+    """An Arrow array of text for each name. They are kept `packed`, and unpacked one at a time."""
+
+    def __init__(self, columns: Mapping[str, pa.Array]) -> None:
+        self.packed = dict(columns)
+        self.height = max(map(len, self.packed.values()), default=0)
+
+    def __getitem__(self, name: str) -> pa.Array:
+        return unpacked(self.packed[name])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.packed
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.packed)
+
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    def at(self, name: str, rows: Any) -> list[str]:
+        return unpacked(self.packed[name].take(np.asarray(rows, np.int64))).to_pylist()
+
+
 @dataclass(frozen=True)
 class Grid:
     """Row i of every column is row i + 1 in a spreadsheet."""
 
-    columns: list[pa.Array]
+    columns: list[pa.Array]  # of text, which may be `packed`
     head: list[list[str]]  # the first rows, each as long as it was written
     separator: str | None = None  # None for a workbook
     hidden: tuple[int, ...] = ()  # the rows that a spreadsheet does not show
+
+    def first(self, rows: int) -> "Grid":
+        hidden = tuple(row for row in self.hidden if row < rows)
+        return replace(self, columns=[cells[:rows] for cells in self.columns], hidden=hidden)

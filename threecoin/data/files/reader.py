@@ -53,6 +53,12 @@ class Reader(Generic[Data]):
     def __call__(self, book: Book, **choices: Any) -> Reading[Data]:
         if strange := choices.keys() - {*_KEYWORDS, *(role for one in self.layouts for role in one.roles)}:
             raise TypeError(f"unexpected keyword argument {strange.pop()!r}")
+        if self.too_wide and book.sample is not book:  # refuse before reading it all
+            try:
+                self.read(book.sample.table(choices))
+            except InputError as error:
+                if error.code == self.too_wide[1]:
+                    raise
         return self.read(book.table(choices))
 
     def load(self, file: File, choices: Choices) -> Data:
@@ -137,7 +143,7 @@ class Reader(Generic[Data]):
             if label and 0 < len(note.rows) <= MOST_LISTED and note.code != "above_header":
                 names = tuple(label.cells(note.rows - table.first_row).to_pylist())
                 table.notes[index] = replace(note, names=names if all(names) else ())
-        whole = {name: column.written for name, column in table.columns.items()}, table.first_row
+        whole = table.written, table.first_row
         return Reading(data, table.choices, table.notes, *whole, observation, table.heads_name)
 
     def _account_for_the_rest(self, table: Table, first: list[Array]) -> None:

@@ -9,7 +9,7 @@ from threecoin.data.files.outcomes import each_outcome
 from threecoin.data.files.reader import Layout, Numbers, Reader
 from threecoin.data.files.table import Table
 from threecoin.data.files.tosses import cast_columns
-from threecoin.model.observations import Responses
+from threecoin.model.observations import MAX_QUESTIONS, Responses
 
 _ANSWERS = np.array([0, 1, np.nan, np.nan], np.float32)
 
@@ -26,7 +26,14 @@ def _derived(*answers: Any) -> Numbers:
 
 
 _LAYOUT = Layout("questions", ("columns", "heads_value"), cast_columns, _read)
-responses_from = Reader(Responses, (_LAYOUT,), is_frequency=any, derived=_derived, wide=True)
+responses_from = Reader(
+    Responses,
+    (_LAYOUT,),
+    is_frequency=any,
+    derived=_derived,
+    wide=True,
+    too_wide=(MAX_QUESTIONS, "too_many_questions"),
+)
 
 
 def read_responses(file: File, **choices: Any) -> Responses:

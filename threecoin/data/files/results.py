@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from threecoin.data.files.grid import Array
+from threecoin.data.files.grid import Array, Columns
 from threecoin.data.symbols import shortened
 from threecoin.model.errors import InputError
 from threecoin.model.observations import Observations
@@ -57,7 +57,7 @@ class Reading(Generic[Data]):
     data: Data
     choices: Choices  # they name the columns used, and give the same data with nothing left to ask
     notes: list[Note]
-    columns: dict[str, Any]  # the user's whole table: an Arrow array of text for each name
+    columns: Columns  # the user's whole table
     first_row: int  # the number that a spreadsheet gives to the first cell of each column
     observation: Array  # for each row of the table, its index in `data`, or -1
     heads_name: str = ""  # the column or the outcome that was counted as heads

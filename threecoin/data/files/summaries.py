@@ -43,6 +43,6 @@ def summary_rows(columns: list[Column], filled: Mask) -> tuple[Mask, Mask]:
         elif (opens and closes) or maybe[run].sum() > 1 or (closes and sure[run[0]]):
             sure[run] = True
     if sure.any() and (filled & ~sure)[: (last := np.flatnonzero(sure)[-1])].any():
-        foot = np.flatnonzero(np.sum([~column.blank[last:] for column in columns], axis=0) > 1) + last
+        foot = np.flatnonzero(sum((~c.blank[last:]).astype(np.int16) for c in columns) > 1) + last
         maybe[foot] |= len(foot) <= _FOOT
     return sure, maybe & ~sure

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from threecoin.data.files.column import Column
-from threecoin.data.files.grid import Grid, Mask
+from threecoin.data.files.grid import Columns, Grid, Mask, letters
 from threecoin.data.files.header import find_header
 from threecoin.data.files.results import Choices, Note, Question, unknown
 from threecoin.data.files.summaries import summary_rows
@@ -21,11 +21,6 @@ def as_list(choice: Any) -> list[Any]:
     return [] if choice is None else [choice] * (choice != "") if np.isscalar(choice) else list(choice)
 
 
-def _letters(index: int) -> str:
-    """A column's name in a spreadsheet: A, B, …, AA."""
-    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
-
-
 class Table:
     """As it is read, `choices` fill up, `used` narrows and `notes` grow. After an error they show how far."""
 
@@ -35,15 +30,17 @@ class Table:
         written = dict(enumerate(" ".join(name.split()) for name in self.header.names))
         self.columns, self._beyond_header = dict[str, Column](), []
         for index, cells in enumerate(grid.columns):
-            name = written.get(index) or _letters(index)
+            name = written.get(index) or letters(index)
             while name in self.columns or (not written.get(index) and name in written.values()):
-                name = f"{name} ({_letters(index)})"
+                name = f"{name} ({letters(index)})"
             hint = "row_names" if index == 0 and written.get(0) == "" else hint_of(written.get(index, ""))
             column = Column(name, hint, cells[self.header.first :])
             if written.get(index) or not column.blank.all():
                 self.columns[name] = column
                 self._beyond_header += [column] * (index >= len(written) > 0)
-        self.filled: Mask = ~np.logical_and.reduce([column.blank for column in self.columns.values()])
+        self.filled: Mask = np.zeros(len(grid.columns[0][self.header.first :]), bool)
+        for column in self.columns.values():
+            self.filled |= ~column.blank
         if not self.filled.any():
             raise InputError("empty_file")
         self.empty: Mask = ~self.filled
@@ -130,6 +127,10 @@ class Table:
     def given_to(self, *roles: str) -> list[Column]:
         names = (name for role in roles for name in as_list(self.choices.get(role)))
         return [self.columns[name] for name in names if name in self.columns]
+
+    @property
+    def written(self) -> Columns:
+        return Columns({name: column.written for name, column in self.columns.items()})
 
     @property
     def free(self) -> list[Column]:

@@ -105,7 +105,7 @@ def _rows(attempt: Attempt, names: list[str], troubled: object, all_rows: bool) 
     """The first rows, those that something is said about, and the last. Also how many follow unseen."""
     if not names:
         return [], 0
-    first, length = attempt.first_row, len(attempt.columns[names[0]])
+    first, length = attempt.first_row, attempt.columns.height
     leading, each = (_ALL_ROWS, _ALL_ROWS) if all_rows else (_FIRST_ROWS, _MARKED_ROWS)
     marked = sorted(int(row) for note in attempt.notes for row in note.rows[:each])[:each]
     wanted = {*range(first, first + leading), *marked, *[troubled] * isinstance(troubled, int)}
@@ -119,9 +119,7 @@ def _rows(attempt: Attempt, names: list[str], troubled: object, all_rows: bool) 
         for n in range(at, end if end - at < 4 else at + 1)
     ]
     reasons = {n: note.code for note in attempt.notes for n in np.intersect1d(note.rows, numbers).tolist()}
-    cells = zip(
-        *(attempt.columns[name].take([n - first for n in numbers]).to_pylist() for name in names), strict=True
-    )
+    cells = zip(*(attempt.columns.at(name, [n - first for n in numbers]) for name in names), strict=True)
     rows = [
         Row(
             number,
@@ -234,7 +232,8 @@ def _settings(say: Words, attempt: Attempt) -> list[Menu]:
 def _outcomes(reading: Reading[Any]) -> dict[str, str]:
     """How the first cells spell their outcomes."""
     names = [*as_list(reading.choices.get("outcome")), *as_list(reading.choices.get("columns"))]
-    columns = [reading.columns[name] for name in names[:10] if name in reading.columns]
     used = np.flatnonzero(reading.observation[:_ALL_ROWS] >= 0)
-    cells = {cell for column in columns for cell in column.take(used).to_pylist()}
+    cells = {
+        cell for name in names[:10] if name in reading.columns for cell in reading.columns.at(name, used)
+    }
     return {plain(cell): shortened(cell.strip()) for cell in sorted(cells) if plain(cell) not in MISSING}
