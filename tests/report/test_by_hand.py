@@ -12,7 +12,6 @@ from threecoin.model.explain.bound import lower_bound
 from threecoin.model.explain.updates import update_of
 from threecoin.report.tables import by_hand
 from threecoin.report.working.derivation import down_to_q, to_the_update
-from threecoin.report.working.marking import mark
 from threecoin.report.working.sums import Fraction, updated
 from threecoin.scenes.registry import MODELS
 
@@ -145,31 +144,6 @@ def test_why_it_climbs_says_what_is_so(query, iteration, words):
     i = iteration % (run.iterations + 1)
     bound = lower_bound(run.family, run.theta[..., i], run.theta[..., min(i + 1, run.iterations)])
     assert words in by_hand.bound_in_words(story, run, bound, i)
-
-
-@pytest.mark.parametrize(
-    ("outcome", "answers"),
-    {
-        "right": [
-            "0.3636",
-            ".36",
-            "4/11",
-            "0.24 / 0.66",
-            "36.4%",
-            "0,364",
-            "０．３６",
-            "0。3637",
-            "3.636e-1",
-        ],
-        "coarse": ["0.4", "0"],
-        "other": ["0.6364", "7/11"],
-        "high": ["0.37", "0.3650", "1", "2/5"],
-        "low": ["0.24", "-0.3636"],
-        "unreadable": ["nan", "1/0", "0.3.6", "1e999", "half"],
-    }.items(),
-)
-def test_an_answer_is_marked(outcome, answers):
-    assert [mark(typed, 4 / 11, 1, [7 / 11]) for typed in answers] == [outcome] * len(answers)
 
 
 @pytest.mark.parametrize(

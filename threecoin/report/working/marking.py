@@ -1,42 +1,50 @@
-"""Whether a number that a student has worked out is right."""
+"""The one rule for what counts as right, in homework and in "Try it first".
 
-import re
-import unicodedata
+An answer is right if its value is within the question's tolerance of the exact value, however it is written.
+"""
+
 from collections.abc import Iterable
-from decimal import Decimal
+from math import ceil, log10
 
-_NUMBER = r"[-+]?(?:\d{1,30}[.,]?\d{0,30}|[.,]\d{1,30})(?:e[-+]?\d{1,2})?"
-_ANSWER = re.compile(rf"({_NUMBER})(?:(%)|/({_NUMBER}))?", re.ASCII)
-_ROUNDED_ON_THE_WAY = 1e-3  # the relative error that working with four decimals can leave
-_FINE_ENOUGH = 0.05  # the coarsest rounding that shows the working was done, as a share of the scale
+from threecoin.data.typed_number import read_number
+from threecoin.report.style import decimals, number
+from threecoin.text import Words
+
+_CLOSE = 10  # tolerances, within which rounding is the likely cause
 
 
-def _read(typed: str) -> tuple[float, float] | None:
-    """The value, and half a unit of its last digit. A fraction is exact."""
-    plain = "".join(unicodedata.normalize("NFKC", typed).lower().split())
-    if (match := _ANSWER.fullmatch(plain.replace("−", "-").replace("。", ".").replace("⁄", "/"))) is None:
-        return None
-    value = Decimal(match[1].replace(",", "."))
-    if match[3]:
-        below = Decimal(match[3].replace(",", "."))
-        return (float(value / below), 0.0) if below else None
-    unit = 0.01 if match[2] else 1.0
-    return float(value) * unit, 10.0 ** int(value.as_tuple().exponent) / 2 * unit
+def tolerance(scale: float) -> float:
+    """0.001 for a probability. Otherwise a power of ten that suits `scale`, the difference that matters."""
+    return 10.0 ** (ceil(log10(scale)) - 3 if scale > 1 else 1 - decimals(scale))
+
+
+def written_tolerance(scale: float) -> str:
+    return number(tolerance(scale), scale, max(-round(log10(tolerance(scale))), 0))
+
+
+def rule(say: Words, scale: float) -> str:
+    """The rule, as the student is told it."""
+    return say("marking.rule", tolerance=written_tolerance(scale))
+
+
+def agrees(value: float, target: float, scale: float) -> bool:
+    # The slack keeps 0.501 within 0.001 of 0.5, which in binary it is not.
+    return abs(value - target) <= tolerance(scale) * (1 + 1e-9)
+
+
+def miss(value: float, right: float, scale: float) -> str:
+    """How a wrong answer differs: a key under `attempt`."""
+    if abs(value - right) <= _CLOSE * tolerance(scale):
+        return "coarse"
+    return "high" if value > right else "low"
 
 
 def mark(typed: str, right: float, scale: float, mistaken: Iterable[float] = ()) -> str:
-    """A key under `attempt`. Differences of `scale` matter; `mistaken` are the other components' values."""
-    if (read := _read(typed)) is None:
+    """A key under `attempt`. `mistaken` are the other components' values."""
+    if (read := read_number(typed, near=right)) is None:
         return "unreadable"
-    value, rounding = read
-    slack = _ROUNDED_ON_THE_WAY * min(abs(right), scale)
-
-    def matches(target: float) -> bool:
-        return abs(value - target) <= max(rounding * (1 + 1e-9), slack)
-
-    if matches(right):
-        close = abs(value - right) <= max(slack, 5e-5 * scale)
-        return "right" if close or rounding < _FINE_ENOUGH * scale / 2 else "coarse"
-    if rounding < _FINE_ENOUGH * scale / 2 and any(map(matches, mistaken)):
+    if agrees(read.value, right, scale):
+        return "right"
+    if any(agrees(read.value, other, scale) for other in mistaken):
         return "other"
-    return "high" if value > right else "low"
+    return miss(read.value, right, scale)
