@@ -1,0 +1,1 @@
+"""Homework: the exercises, each student's numbers, and what the teacher has set."""
