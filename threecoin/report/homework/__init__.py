@@ -1,0 +1,1 @@
+"""Homework as sheets, keys, marks and spreadsheets."""
