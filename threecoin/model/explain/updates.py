@@ -24,7 +24,7 @@ _NUMBERS_AT_A_TIME = 200_000
 Brings = Callable[[Floats, int], tuple[Floats | float, Floats | float]]
 
 
-class Kind(StrEnum):
+class Estimated(StrEnum):
     WEIGHT = "weight"
     CHANCE = "chance"
     RATE = "rate"
@@ -37,7 +37,7 @@ class Kind(StrEnum):
     COVARIANCE = "covariance"
 
 
-Recipe = tuple[Kind, tuple[int, ...], Brings]
+Recipe = tuple[Estimated, tuple[int, ...], Brings]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Update:
     family: Family
     component: int
     pooled: bool  # whether all components add to its sums
-    kind: Kind
+    kind: Estimated
     columns: tuple[int, ...]  # of the data, where they have several
     brings: Brings
 
@@ -55,7 +55,7 @@ class Update:
         for k in range(self.family.components) if self.pooled else [self.component]:
             above, below = self.brings(columns, k)
             terms += shares[:, k] * above, shares[:, k] * below
-        if self.kind == Kind.WEIGHT:
+        if self.kind == Estimated.WEIGHT:
             terms[1] = 1
         return terms * self.family.data.count[rows]
 
@@ -72,7 +72,9 @@ class Update:
 
 def update_of(family: Family, improved: Floats, slot: int, component: int) -> Update:
     """A spread is taken about the new mean, which `improved` holds."""
-    recipe = (Kind.WEIGHT, (), lambda y, k: (1, 1)) if slot == WEIGHT else _recipe(family, improved, slot)
+    recipe = (
+        (Estimated.WEIGHT, (), lambda y, k: (1, 1)) if slot == WEIGHT else _recipe(family, improved, slot)
+    )
     return Update(family, component, bool(family.shared[slot]), *recipe)
 
 
@@ -83,19 +85,19 @@ def _recipe(family: Family, improved: Floats, slot: int) -> Recipe:
 
 @_recipe.register
 def _coins(family: CoinFamily, improved: Floats, slot: int) -> Recipe:
-    return Kind.CHANCE, (), lambda y, k: (y[0], y[0] + y[1])
+    return Estimated.CHANCE, (), lambda y, k: (y[0], y[0] + y[1])
 
 
 @_recipe.register
 def _poissons(family: PoissonFamily, improved: Floats, slot: int) -> Recipe:
-    return Kind.RATE, (), lambda y, k: (y[0], y[1])
+    return Estimated.RATE, (), lambda y, k: (y[0], y[1])
 
 
 @_recipe.register
 def _gaussians(family: GaussianFamily, improved: Floats, slot: int) -> Recipe:
     if slot == MEAN:
-        return Kind.MEAN, (), lambda y, k: (y[0], 1)
-    return Kind.VARIANCE, (), lambda y, k: ((y[0] - improved[MEAN, k]) ** 2, 1)
+        return Estimated.MEAN, (), lambda y, k: (y[0], 1)
+    return Estimated.VARIANCE, (), lambda y, k: ((y[0] - improved[MEAN, k]) ** 2, 1)
 
 
 @_recipe.register
@@ -103,13 +105,13 @@ def _classes(family: LatentClassFamily, improved: Floats, slot: int) -> Recipe:
     form = family.answer_form
     question, answer = int(form.question[slot - 1]), int(form.answer[slot - 1])
     columns = (question, answer) if form.several else (question,)
-    return Kind.ANSWER, columns, lambda y, k: (y[slot - 1], y[form.question == question].sum(axis=0))
+    return Estimated.ANSWER, columns, lambda y, k: (y[slot - 1], y[form.question == question].sum(axis=0))
 
 
 @_recipe.register
 def _points(family: MultivariateFamily, improved: Floats, slot: int) -> Recipe:
     width, mean = family.data.width, improved[1:]
     if slot <= width:
-        return Kind.CENTRE, (slot - 1,), lambda y, k: (y[slot - 1], 1)
+        return Estimated.CENTRE, (slot - 1,), lambda y, k: (y[slot - 1], 1)
     d, e = sorted(divmod(slot - 1 - width, width))
-    return Kind.COVARIANCE, (d, e), lambda y, k: ((y[d] - mean[d, k]) * (y[e] - mean[e, k]), 1)
+    return Estimated.COVARIANCE, (d, e), lambda y, k: ((y[d] - mean[d, k]) * (y[e] - mean[e, k]), 1)

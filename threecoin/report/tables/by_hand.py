@@ -8,7 +8,7 @@ from threecoin.model.engine.stopping import Stop
 from threecoin.model.explain.bound import Bound
 from threecoin.model.explain.counting import count_visible
 from threecoin.model.explain.enumeration import Enumeration
-from threecoin.model.explain.updates import Kind, update_of
+from threecoin.model.explain.updates import Estimated, update_of
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats, Integers
 from threecoin.model.starts.labels import pairings
@@ -18,7 +18,7 @@ from threecoin.report.stories.base import Quantity, Story
 from threecoin.report.style import GREY, MARKS, OTHER_COLOURS, number
 from threecoin.report.working.derivation import logarithm
 
-_COUNTS = (Kind.WEIGHT, Kind.CHANCE, Kind.RATE, Kind.ANSWER)
+_COUNTS = (Estimated.WEIGHT, Estimated.CHANCE, Estimated.RATE, Estimated.ANSWER)
 _MOST_COUNTED = 10_000
 _UNSEEN = 5e-5  # a gain in the log-likelihood that four decimals do not show
 

@@ -3,7 +3,7 @@
 from threecoin.model.engine.logs import IMPOSSIBLE
 from threecoin.model.engine.sweep import posterior
 from threecoin.model.explain.bound import Bound
-from threecoin.model.explain.updates import Kind
+from threecoin.model.explain.updates import Estimated
 from threecoin.model.observations import Floats
 from threecoin.report.stories.base import Formula, Story, latex
 from threecoin.report.style import number
@@ -58,8 +58,8 @@ def to_the_update(fraction: Fraction) -> list[Formula]:
     say, name, update = fraction.story.say, fraction.quantity.symbol, fraction.formula()
     kind = fraction.update.kind
     part, slope, part_worked, slope_worked = _calculus(fraction)
-    reason = {Kind.CENTRE: "vector", Kind.COVARIANCE: "matrix"}.get(kind, "slope")
-    if kind == Kind.WEIGHT and fraction.story.grouped:
+    reason = {Estimated.CENTRE: "vector", Estimated.COVARIANCE: "matrix"}.get(kind, "slope")
+    if kind == Estimated.WEIGHT and fraction.story.grouped:
         reason = "lagrange"
     terms = Formula(say("derive.part", name=name), rf"Q = {part} + \dots", part_worked)
     if fraction.aside:
@@ -85,15 +85,15 @@ def _calculus(fraction: Fraction) -> tuple[str, str, str, str]:
     offset = rf"(x_j-\mu_{{{k}}})"
     distance = rf"{offset}^\top {matrix}^{{-1}}{offset}"
     match update.kind:
-        case Kind.WEIGHT if story.grouped:
+        case Estimated.WEIGHT if story.grouped:
             return (
                 rf"{above}\log {x}",
                 rf"{above}/{x} - n",
                 rf"{a}\log {x}",
                 rf"{a}/{x} - {story.family.data.size}",
             )
-        case Kind.WEIGHT | Kind.CHANCE | Kind.ANSWER:
-            if update.kind == Kind.WEIGHT:
+        case Estimated.WEIGHT | Estimated.CHANCE | Estimated.ANSWER:
+            if update.kind == Estimated.WEIGHT:
                 others = notation.each_row + notation.share(1)
             else:
                 seen, tried = (side.removeprefix(summed + r"\,") for side in (above, below))
@@ -104,35 +104,35 @@ def _calculus(fraction: Fraction) -> tuple[str, str, str, str]:
                 rf"{a}\log {x} + {rest}\log(1-{x})",
                 rf"\frac{{{a}}}{{{x}}} - \frac{{{rest}}}{{1-{x}}}",
             )
-        case Kind.RATE:
+        case Estimated.RATE:
             return (
                 rf"{summed}\,(x_j\log {x} - {x})",
                 rf"{slope}{above}/{x} - {below}",
                 rf"{a}\log {x} - {b}\,{x}",
                 rf"{a}/{x} - {b}",
             )
-        case Kind.MEAN:
+        case Estimated.MEAN:
             return (
                 rf"-{summed}\,(y_j-{x})^2/(2{spread})",
                 rf"{slope}{summed}\,(y_j-{x})/{spread}",
                 rf"(2 \times {a}\,{x} - {b}\,{x}^2)/(2{spread})",
                 rf"{a} - {b}\,{x}",
             )
-        case Kind.VARIANCE:
+        case Estimated.VARIANCE:
             return (
                 rf"-\tfrac12 {below}\log {x} - {above}/(2{x})",
                 rf"{slope}-\frac{{{below}}}{{2{x}}} + \frac{{{above}}}{{2({x})^2}}",
                 rf"-\tfrac12 \times {b}\log {x} - {a}/(2{x})",
                 rf"-\frac{{{b}}}{{2{x}}} + \frac{{{a}}}{{2({x})^2}}",
             )
-        case Kind.CENTRE:
+        case Estimated.CENTRE:
             return (
                 rf"-\tfrac12{summed}\,{distance}",
                 rf"\partial Q/\partial\mu_{{{k}}} = {matrix}^{{-1}}{summed}\,{offset}",
                 f"{summed} = {b}",
                 rf"{a} - {b}\,{x}",
             )
-        case Kind.COVARIANCE:
+        case Estimated.COVARIANCE:
             return (
                 rf"-\tfrac12{summed}\,[\log|{matrix}| + {distance}]",
                 rf"\partial Q/\partial{matrix}^{{-1}} = \tfrac12{summed}\,[{matrix} - {offset}{offset}^\top]",

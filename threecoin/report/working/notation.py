@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from threecoin.model.explain.updates import Kind, Update
+from threecoin.model.explain.updates import Estimated, Update
 from threecoin.model.families.coins import CoinFamily
 from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.families.latent_classes import LatentClassFamily
@@ -77,20 +77,20 @@ class Notation:
         heads, tosses = ("y", "") if self.single_tosses else ("h", "m")
         # The symbol, what a row brings above and below the line, and the same two in plain text.
         symbol, above, below, *plain = {
-            Kind.WEIGHT: (f"{self.weight}_{{{k}}}" if grouped else self.weight, "", "", "", ""),
-            Kind.CHANCE: (
+            Estimated.WEIGHT: (f"{self.weight}_{{{k}}}" if grouped else self.weight, "", "", "", ""),
+            Estimated.CHANCE: (
                 f"p_{{{k}}}" if grouped else "pq"[k > 1],
                 *(f"{heads}_j", tosses and "m_j", heads, tosses),
             ),
-            Kind.RATE: (rf"\lambda_{{{k}}}", "x_j", "", "x", ""),
-            Kind.MEAN: (rf"\mu_{{{k}}}", "y_j", "", "y", ""),
-            Kind.VARIANCE: (
+            Estimated.RATE: (rf"\lambda_{{{k}}}", "x_j", "", "x", ""),
+            Estimated.MEAN: (rf"\mu_{{{k}}}", "y_j", "", "y", ""),
+            Estimated.VARIANCE: (
                 r"\sigma^2" if update.pooled else rf"\sigma_{{{k}}}^2",
                 *(rf"(y_j-\mu_{{{own}}})^2", "", "(y−μ)²", ""),
             ),
-            Kind.ANSWER: (rf"\mu_{{{k},{d}}}", f"y_{{j{d}}}", f"a_{{j{d}}}", "y", "a"),
-            Kind.CENTRE: (rf"\mu_{{{k},{d}}}", f"x_{{j{d}}}", "", "x", ""),
-            Kind.COVARIANCE: (
+            Estimated.ANSWER: (rf"\mu_{{{k},{d}}}", f"y_{{j{d}}}", f"a_{{j{d}}}", "y", "a"),
+            Estimated.CENTRE: (rf"\mu_{{{k},{d}}}", f"x_{{j{d}}}", "", "x", ""),
+            Estimated.COVARIANCE: (
                 rf"\Sigma_{{{d},{e}}}" if update.pooled else rf"(\Sigma_{{{k}}})_{{{d},{e}}}",
                 *(rf"(x_{{j{d}}}-\mu_{{{own},{d}}})(x_{{j{e}}}-\mu_{{{own},{e}}})", "", "(x−μ)(x−μ)", ""),
             ),
@@ -98,7 +98,7 @@ class Notation:
         summed = self.summed(update)
         share = "(1−μ)" if k > 1 and not grouped else _PLAIN[self.gamma]
         top, bottom = ("·".join(filter(None, ["f" * self.counted, share, factor])) for factor in plain)
-        if update.pooled or update.kind == Kind.WEIGHT:
+        if update.pooled or update.kind == Estimated.WEIGHT:
             top = f"Σₖ {top}" if update.pooled else top
             return Written(symbol, rf"{summed}\,{above}", "n", (top, "f" if self.counted else "1"))
         return Written(symbol, rf"{summed}\,{above}", rf"{summed}\,{below}", (top, bottom))

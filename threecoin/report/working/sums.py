@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from threecoin.model.engine.sums import TINY
-from threecoin.model.explain.updates import Kind, Update, update_of
+from threecoin.model.explain.updates import Estimated, Update, update_of
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats
 from threecoin.report.stories.base import Formula, Quantity, Story, latex
@@ -34,7 +34,7 @@ def total(value: float) -> str:
 def _is_floored(story: Story, quantity: Quantity, improved: Floats) -> bool:
     """Whether it is the spread of a collapsed component, for which the run keeps a floor."""
     family, k = story.family, quantity.component
-    if update_of(family, improved, quantity.slot, k).kind not in (Kind.VARIANCE, Kind.COVARIANCE):
+    if update_of(family, improved, quantity.slot, k).kind not in (Estimated.VARIANCE, Estimated.COVARIANCE):
         return False
     alone = improved.copy()
     alone[WEIGHT] = np.arange(family.components) == k  # a component with no weight never counts as collapsed
