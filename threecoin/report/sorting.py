@@ -1,4 +1,4 @@
-"""EM by hand, for the first lesson: rows in two piles, the piles' counts, and the rows that should move."""
+"""Hard EM by hand: observations in two piles, the piles' counts, and the observations that should move."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,10 +7,11 @@ import numpy as np
 from markupsafe import Markup
 
 from threecoin.data.typed import toss_sequences
-from threecoin.model.engine.sweep import posterior
+from threecoin.model.engine.sweep import likeliest, posterior
 from threecoin.model.explain.counting import count_visible
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats, Integers
+from threecoin.report.glossary import glossed
 from threecoin.report.markup import note
 from threecoin.report.stories.base import Story
 from threecoin.report.tables.by_hand import counted_as
@@ -56,14 +57,15 @@ class Sorting:
         return count_visible(family, self._sides, family.spaced(2))
 
     @cached_property
-    def shares(self) -> Floats:
+    def responsibilities(self) -> Floats:
         return posterior(self.story.family, self.counted)[0]
 
     @cached_property
     def misplaced(self) -> list[int]:
         if self.stage != "again":
             return []
-        return np.flatnonzero(self.shares[np.arange(len(self.piles)), self._sides] < 0.5 - 1e-9).tolist()
+        sorted_again = likeliest(self.story.family.hardened(), self.counted)[0]
+        return np.flatnonzero(sorted_again != self._sides).tolist()
 
     def markup(self) -> Markup:
         story, say, again = self.story, self.story.say, self.stage == "again"
@@ -83,6 +85,7 @@ class Sorting:
             sheet.chips.append(Chip(say(about, value=value), quantity.mark))
         if not again:
             return sheet.markup(say("sorting.sides"))
-        sheet.shares, n = list(self.shares), len(self.misplaced)
-        status = note(say("sorting.misplaced", n=n)) if n else note(say("sorting.settled"), "good")
+        sheet.shares, n = list(self.responsibilities), len(self.misplaced)
+        settled = say("sorting.settled") + say("sentence_separator") + glossed(say, "sorting.was_hard")
+        status = note(say("sorting.misplaced", n=n)) if n else note(settled, "good")
         return sheet.markup(say("sorting.chances")) + status
