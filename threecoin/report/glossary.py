@@ -29,8 +29,9 @@ WORKED_OUT = {
     "saddle": ("trap", 1),
     "identifiable": ("answers", 3),
     "collapse": ("gaussians", 2),
+    "missing": ("slow", 2),
     "hard-em": ("sort", 3),
-    "classification": ("sort", 3),
+    "classification": ("kmeans", 3),
     "bic": ("real", 2),
 }
 _TERM = Markup(
