@@ -9,6 +9,7 @@ from pytest import approx
 from tests import textbook
 from tests.report.told import told
 from threecoin.model.explain.bound import lower_bound
+from threecoin.model.explain.enumeration import enumerate_hidden
 from threecoin.model.explain.updates import update_of
 from threecoin.report.tables import by_hand
 from threecoin.report.working.derivation import down_to_q, to_the_update
@@ -89,6 +90,30 @@ def test_frequencies_are_in_the_formula_and_in_the_sums():
     (pi, *_), _ = fractions("example=saxony")
     assert "f_j" in pi.formula().general
     assert pi.totals[1] == "6115"
+
+
+def test_q_counts_each_of_the_families_that_a_row_stands_for():
+    story, run = told("example=saxony")
+    before, after = (run.family.form.numbers(run.theta[..., i]) for i in (0, 1))
+    boys = [0, 0, 0, 1]  # three families have no boy, and twenty-four have one
+    terms = np.array(textbook.coin_terms(boys, 12, *before))
+    q = (terms / terms.sum(axis=0) * np.log(textbook.coin_terms(boys, 12, *after))).sum()
+    listed = enumerate_hidden(run.family, run.theta[..., 0], run.theta[..., 1], 4)
+    assert listed.q == approx(q) == listed.closed_form
+    assert by_hand.enumeration_table(story, listed).count("0 of 12") == 3
+
+
+def test_a_sequences_weight_is_shown_as_the_product_that_it_is():
+    story, run = told("example=book")
+    listed = enumerate_hidden(run.family, run.theta[..., 0], run.theta[..., 1], 2)
+    assert "0.3636 × 0.3636 = 0.1322" in by_hand.enumeration_table(story, listed)
+
+
+def test_the_derivation_uses_no_letter_of_a_coin_or_a_face():
+    story, run = told("example=book")
+    bound = lower_bound(run.family, run.theta[..., 0], run.theta[..., 1])
+    lines = [part for line in down_to_q(story, run.theta[..., 0], bound, 0) for part in line]
+    assert not re.search(r"\b[ABCHT]\b", " ".join([*lines, by_hand.bound_table(story, bound, 0)]))
 
 
 def test_the_derivation_of_the_books_example():

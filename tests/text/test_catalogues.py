@@ -50,5 +50,5 @@ def test_chinese_is_spaced_by_what_is_filled_in():
     coins, bags = Words("zh"), Words("zh", "bags")
     assert coins("formula.responsibility").startswith("硬币 B 的响应度")
     assert bags("formula.responsibility").startswith("1 号袋的响应度")
-    assert bags("sheet.give", row=3, name="1 号袋") == "把第 3 行分给 1 号袋"
-    assert coins("sheet.give", row=3, name="硬币 B") == "把第 3 行分给硬币 B"
+    assert bags("sheet.give", row=3, name="1 号袋") == "把第 3 个观测分给 1 号袋"
+    assert coins("sheet.give", row=3, name="硬币 B") == "把第 3 个观测分给硬币 B"

@@ -14,26 +14,32 @@ MAX_SEQUENCES = 100
 
 @dataclass(frozen=True)
 class Enumeration:
-    """Every hidden sequence Z for the first few rows."""
+    """Every hidden sequence Z for the first few observations."""
 
-    sequences: Integers  # (sequences, rows): the component behind each row
+    rows: Integers  # where each stands in the data. A row with a frequency holds several
+    sequences: Integers  # (sequences, observations): the component behind each observation
+    factors: Floats  # the same shape: that component's responsibility
     probability: Floats  # P(Z | Y, theta)
     complete: Floats  # log P(Y, Z | next theta)
-    closed_form: float  # Q for the same rows, without listing any sequence
+    closed_form: float  # Q for the same observations, without listing any sequence
 
     @property
     def q(self) -> float:
         return float(self.probability @ self.complete)
 
 
-def enumerate_hidden(family: Family, theta: Floats, improved: Floats, rows: int) -> Enumeration:
-    before, after = (log_joints(family, parameters, slice(rows)) for parameters in (theta, improved))
+def enumerate_hidden(family: Family, theta: Floats, improved: Floats, observations: int) -> Enumeration:
+    counted_so_far = family.data.count.cumsum()
+    rows = counted_so_far.searchsorted(np.arange(min(observations, counted_so_far[-1])), side="right")
+    before, after = (
+        np.concatenate([log_joints(family, parameters, slice(row, row + 1)) for row in rows])
+        for parameters in (theta, improved)
+    )
     sequences = np.array(list(product(range(family.components), repeat=len(before))))
     each_row = np.arange(len(before))
     joint = before[each_row, sequences].sum(axis=1)
     probability = np.exp(joint - joint.max())
     responsibility = np.exp(before - np.logaddexp.reduce(before, axis=1, keepdims=True))
     closed_form = float((responsibility * after).sum())
-    return Enumeration(
-        sequences, probability / probability.sum(), after[each_row, sequences].sum(1), closed_form
-    )
+    factors, complete = responsibility[each_row, sequences], after[each_row, sequences].sum(axis=1)
+    return Enumeration(rows, sequences, factors, probability / probability.sum(), complete, closed_form)

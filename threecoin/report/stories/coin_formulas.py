@@ -6,17 +6,12 @@ from threecoin.model.observations import Floats
 from threecoin.report.stories.base import Formula, Story, latex, latex_from_log
 from threecoin.report.stories.formulas import share
 from threecoin.report.style import number
-
-
-def _notation(story: Story) -> tuple[str, str, str]:
-    """π, heads and tails. The book has one toss y per trial; longer trials have h heads in m."""
-    pi = story.say("term.pi").replace("π", r"\pi")
-    one_toss = (story.family.columns(slice(None)).sum(axis=0) == 1).all()
-    return (pi, "y_j", "1-y_j") if one_toss else (pi, "h_j", "m_j-h_j")
+from threecoin.report.working.notation import Notation
 
 
 def e_step(story: Story, theta: Floats, row: int, k: int) -> list[Formula]:
-    rows, (pi, h, t) = slice(row, row + 1), _notation(story)
+    rows, notation = slice(row, row + 1), Notation(story)
+    pi = notation.weight
     heads, tails = story.family.input_columns(rows)[:, 0].astype(int)
     scale = story.scale(story.quantities[-1], theta)
     terms = []
@@ -28,7 +23,7 @@ def e_step(story: Story, theta: Floats, row: int, k: int) -> list[Formula]:
     mu = posterior(story.family, theta, rows)[0][0, k]
     result = rf"{share(logs, k)} = \mathbf{{{mu:.4f}}}"
     if story.grouped:
-        term = rf"{pi}_k\,p_k^{{{h}}}(1-p_k)^{{{t}}}"
+        term = rf"{pi}_k\,{notation.density}"
         return [
             Formula(story.say("formula.term"), f"t_{{jk}} = {term}", f"= {terms[k]} = {joints[k]}"),
             Formula(
@@ -40,7 +35,7 @@ def e_step(story: Story, theta: Floats, row: int, k: int) -> list[Formula]:
     each = [
         Formula(
             story.say("formula.term_of", name=story.name(coin)),
-            rf"t_{{j{coin + 1}}} = {weight}\,{x}^{{{h}}}(1-{x})^{{{t}}}",
+            rf"t_{{j{coin + 1}}} = {weight}\,{notation.tossed(x)}",
             f"= {terms[coin]} = {joints[coin]}",
         )
         for coin, (weight, x) in enumerate([(pi, "p"), (f"(1-{pi})", "q")])

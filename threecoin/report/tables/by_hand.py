@@ -13,7 +13,7 @@ from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats, Integers
 from threecoin.model.starts.labels import pairings
 from threecoin.report.charts.figures import Figure, axis, figure, padded, scatter
-from threecoin.report.markup import joined, marked, table
+from threecoin.report.markup import joined, marked, table, tag
 from threecoin.report.stories.base import Quantity, Story
 from threecoin.report.style import GREY, MARKS, OTHER_COLOURS, number
 from threecoin.report.working.derivation import logarithm
@@ -26,7 +26,7 @@ _UNSEEN = 5e-5  # a gain in the log-likelihood that four decimals do not show
 def bound_figure(story: Story, bound: Bound, iteration: int) -> Figure:
     say, here, there = story.say, bound.at(0), bound.at(1)
     hover, colour = "%{y:.4f}", OTHER_COLOURS[1]
-    heights = [bound.log_likelihood[here], bound.lower[there], bound.log_likelihood[there]]
+    marked_values = [bound.log_likelihood[here], bound.lower[there], bound.log_likelihood[there]]
     traces = [
         scatter(
             bound.t,
@@ -42,10 +42,10 @@ def bound_figure(story: Story, bound: Bound, iteration: int) -> Figure:
             line={"color": colour, "dash": "dash", "width": 2.5},
             hovertemplate=hover,
         ),
-        scatter([1, 1], heights[1:], line={"color": GREY, "dash": "dot"}, showlegend=False),
+        scatter([1, 1], marked_values[1:], line={"color": GREY, "dash": "dot"}, showlegend=False),
         scatter(
             [0, 1, 1],
-            heights,
+            marked_values,
             "markers+text",
             marker={"size": 10},
             showlegend=False,
@@ -53,9 +53,9 @@ def bound_figure(story: Story, bound: Bound, iteration: int) -> Figure:
             textposition=["top left", "bottom center", "top center"],
         ),
     ]
-    ticks = [f"θ<sub>{iteration}</sub>", f"θ<sub>{iteration + 1}</sub>"]
+    ticks = [str(_theta(iteration)), str(_theta(iteration + 1))]
     xaxis = axis(say("bound.axis"), [-0.55, 2.05], tickvals=[0, 1], ticktext=ticks)
-    span = padded(heights, 1e-9 * abs(heights[0]), 0.7)
+    span = padded(marked_values, 1e-9 * abs(marked_values[0]), 0.7)
     return figure(
         say("bound.chart"), traces, 360, xaxis=xaxis, yaxis=axis(span=span), showlegend=True, legend={"y": 0}
     )
@@ -74,13 +74,13 @@ def bound_table(story: Story, bound: Bound, iteration: int) -> Markup:
     scale = 100 * gain if 1e-11 * abs(bound.log_likelihood[both[0]]) < gain < _UNSEEN else 1.0
     rows = [[say(f"bound.{key}"), *(logarithm(v, scale) for v in values)] for key, values in lines.items()]
     headings = [say("column.quantity"), say("bound.at", i=iteration), say("bound.at", i=iteration + 1)]
-    return table(say("bound.caption"), headings, rows, [2, 4])
+    return table(say("bound.caption", i=iteration), headings, rows, [2, 4])
 
 
 def bound_in_words(story: Story, run: Run, bound: Bound, iteration: int) -> str:
-    say, heights, there = story.say, run.log_likelihood, bound.at(1)
+    say, there = story.say, bound.at(1)
     gain = bound.log_likelihood[there] - bound.log_likelihood[bound.at(0)]
-    to_come = heights[-1] - heights[iteration]
+    to_come = run.log_likelihood[-1] - run.log_likelihood[iteration]
     if run.stop == Stop.COLLAPSED and iteration + 1 >= run.iterations:
         return say("bound.collapse")
     if gain < _UNSEEN:
@@ -92,23 +92,40 @@ def bound_in_words(story: Story, run: Run, bound: Bound, iteration: int) -> str:
     return say("bound.why")
 
 
-def enumeration_table(story: Story, listed: Enumeration) -> Markup:
-    say = story.say
+def enumeration_table(story: Story, listed: Enumeration, iteration: int = 0) -> Markup:
+    say, data = story.say, story.family.data
     rows: list[list[str]] = [
         [
             joined(marked(MARKS[k], story.short_name(k) + " ") for k in z),
-            number(chance),
-            logarithm(log),
-            logarithm(chance * log),
+            (" × ".join(map(number, factors)) + " = ") * (len(z) > 1) + number(weight),
+            logarithm(score),
+            logarithm(weight * score),
         ]
-        for z, chance, log in zip(listed.sequences, listed.probability, listed.complete, strict=True)
+        for z, factors, weight, score in zip(
+            listed.sequences, listed.factors, listed.probability, listed.complete, strict=True
+        )
     ]
     rows.append([say("q.sum"), number(listed.probability.sum()), "", logarithm(listed.q)])
     rows.append([say("q.closed_form"), "", "", logarithm(listed.closed_form)])
-    headings = [say("q.sequence"), "P(Z | Y, θᵢ)", "log P(Y, Z | θᵢ₊₁)", say("q.product")]
-    return table(
-        say("q.caption", n=listed.sequences.shape[1]), headings, rows, [len(rows) - 2, len(rows) - 1]
+    headings = [
+        say("q.sequence"),
+        Markup("{} P(Z | Y, {})").format(say("q.weight"), _theta(iteration)),
+        Markup("{} log P(Y, Z | {})").format(say("q.score"), _theta(iteration + 1)),
+        say("q.product"),
+    ]
+    seen = (story.token(story.family.input_columns(slice(row, row + 1))[:, 0]) for row in listed.rows)
+    observations = tag(
+        "p",
+        say("q.rows", n=len(listed.rows)),
+        *(tag("span", token) for token in seen),
+        tag("small", say("q.counted") * bool(data.counted)),
+        css="listed",
     )
+    return observations + table(say("q.caption"), headings, rows, [len(rows) - 2, len(rows) - 1])
+
+
+def _theta(iteration: int) -> Markup:
+    return Markup("θ<sup>({})</sup>").format(iteration)
 
 
 def counting_table(

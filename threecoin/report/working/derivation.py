@@ -22,7 +22,7 @@ def logarithm(value: float, scale: float = 1.0) -> str:
 def down_to_q(story: Story, theta: Floats, bound: Bound, iteration: int) -> list[Formula]:
     say, notation, here = story.say, Notation(story), bound.at(0)
     rows, gamma, now = notation.each_row, rf"{notation.gamma}_{{jk}}", rf"\theta^{{({iteration})}}"
-    height, lower, q, entropy = (
+    log_likelihood, lower, q, entropy = (
         latex(logarithm(value))
         for value in (bound.log_likelihood[here], bound.lower[here], bound.q[here], bound.entropy)
     )
@@ -33,7 +33,7 @@ def down_to_q(story: Story, theta: Floats, bound: Bound, iteration: int) -> list
             say("derive.log_of_sum"),
             rf"L(\theta) = {rows}\log\sum_k t_{{jk}},\quad"
             rf" t_{{jk}} = {notation.weight}_k\,{notation.density}",
-            rf"L({now}) = {height}",
+            rf"L({now}) = {log_likelihood}",
         ),
         Formula(
             say("derive.average", i=iteration),
@@ -42,13 +42,13 @@ def down_to_q(story: Story, theta: Floats, bound: Bound, iteration: int) -> list
         ),
         Formula(
             say("derive.jensen"),
-            rf"\ge {rows}\sum_k {gamma}\log(t_{{jk}}/{gamma}) = B(\theta)",
-            rf"B({now}) = {lower}",
+            rf"\ge {rows}\sum_k {gamma}\log(t_{{jk}}/{gamma}) = F(\theta)",
+            rf"F({now}) = {lower}",
         ),
         Formula(
             say("derive.q"),
-            rf"B = Q + H,\quad Q(\theta) = {rows}\sum_k {gamma}\log t_{{jk}}",
-            rf"Q({now}) = {q},\ H = {entropy}",
+            rf"F = Q + S,\quad Q(\theta) = {rows}\sum_k {gamma}\log t_{{jk}}",
+            rf"Q({now}) = {q},\ S = {entropy}",
         ),
     ]
 
@@ -81,7 +81,7 @@ def _calculus(fraction: Fraction) -> tuple[str, str, str, str]:
     )
     summed, k = notation.summed(update), "k" if update.pooled else update.component + 1
     own = "" if update.pooled or story.family.shared_variance else f"_{{{k}}}"
-    slope, spread, matrix = rf"\partial Q/\partial {x} = ", rf"\sigma{own}^2", rf"\Sigma{own}"
+    slope, variance, matrix = rf"\partial Q/\partial {x} = ", rf"\sigma{own}^2", rf"\Sigma{own}"
     offset = rf"(x_j-\mu_{{{k}}})"
     distance = rf"{offset}^\top {matrix}^{{-1}}{offset}"
     match update.kind:
@@ -113,9 +113,9 @@ def _calculus(fraction: Fraction) -> tuple[str, str, str, str]:
             )
         case Estimated.MEAN:
             return (
-                rf"-{summed}\,(y_j-{x})^2/(2{spread})",
-                rf"{slope}{summed}\,(y_j-{x})/{spread}",
-                rf"(2 \times {a}\,{x} - {b}\,{x}^2)/(2{spread})",
+                rf"-{summed}\,(y_j-{x})^2/(2{variance})",
+                rf"{slope}{summed}\,(y_j-{x})/{variance}",
+                rf"(2 \times {a}\,{x} - {b}\,{x}^2)/(2{variance})",
                 rf"{a} - {b}\,{x}",
             )
         case Estimated.VARIANCE:

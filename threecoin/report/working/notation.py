@@ -13,7 +13,7 @@ from threecoin.report.stories.base import Story
 
 # Its name under `symbols` in the catalogue, a responsibility, a weight, a row, and P(row | component).
 _FAMILIES = {
-    CoinFamily: ("coins", r"\mu", r"\pi", "y", "p_k^{h_j}(1-p_k)^{m_j-h_j}"),
+    CoinFamily: ("coins", r"\mu", r"\pi", "y", ""),
     GaussianFamily: ("gaussians", r"\hat\gamma", r"\alpha", "y", r"\phi(y_j \mid \mu_k,\sigma_k^2)"),
     PoissonFamily: ("counts", r"\gamma", r"\pi", "x", r"e^{-\lambda_k}\lambda_k^{x_j}/x_j!"),
     LatentClassFamily: (
@@ -43,16 +43,19 @@ class Notation:
         self.story, self.counted = story, story.family.data.counted
         self.name, self.gamma, self.weight, self.row, self.density = _FAMILIES[type(story.family)]
         if self.name == "coins":
-            self.weight = story.say("term.pi").replace("π", r"\pi")
-        if self.single_tosses:
-            self.density = "p_k^{y_j}(1-p_k)^{1-y_j}"
+            self.weight, self.density = story.say("term.pi").replace("π", r"\pi"), self.tossed("p_k")
         self.each_row = r"\sum_j f_j\," if self.counted else r"\sum_j "
 
     @cached_property
     def single_tosses(self) -> bool:
-        """The book has one toss y per trial; longer trials have h heads in m."""
+        """The book has one toss y per observation; longer ones have h heads in m."""
         family = self.story.family
         return isinstance(family, CoinFamily) and family.data.longest == 1
+
+    def tossed(self, chance: str) -> str:
+        """The probability of an observation from a coin with this chance of heads."""
+        heads, tails = ("y_j", "1-y_j") if self.single_tosses else ("h_j", "m_j-h_j")
+        return f"{chance}^{{{heads}}}(1-{chance})^{{{tails}}}"
 
     def share(self, k: int) -> str:
         if self.story.grouped:
