@@ -172,6 +172,18 @@ def test_each_answer_to_a_doubt_gives_its_reading(read, text, code, answers):
     assert [shown(read(book(text), **{question.keyword: one}).data) for one in question.options] == answers
 
 
+@pytest.mark.parametrize(
+    "text", ["id,a,b / p,x, / q,,x /  / Source: a survey", "```csv / id,a,b / p,x, / q,,x / ```"]
+)
+def test_what_stands_below_a_table_of_ticks_is_no_respondent(text):
+    assert responses_from(book(text)).data.y.tolist() == [[1, 0], [0, 1]]
+
+
+def test_a_missing_cell_does_not_hide_a_subtotal():
+    text = (INPUTS / "subtotals-unnamed.csv").read_text().replace("A1,50", "A1,n/a")
+    assert shown(tosses_from(Book(text)).data) == "1/40 9/50 11/60"
+
+
 def test_leaving_out_a_batch_does_not_bring_its_subtotal_back():
     assert shown(tosses_from(opened("subtotals-unnamed.csv"), skip=[2]).data) == "1/40 9/50 11/60"
     assert shown(tosses_from(opened("subtotals-unnamed.csv"), keep=[4]).data) == "2/50 1/40 3/90 9/50 11/60"

@@ -8,7 +8,7 @@ from threecoin.data.files.table import Table
 from threecoin.data.files.vocabulary import ABSENCE, MISSING, TICKS, says_absent
 from threecoin.data.symbols import SIDES
 
-_ZERO = r"^0+([.,]0+)?(%|/\d+)?$"
+_ZERO = r"^0+([.,]0+)?([eE][-+]?\d+|%|/\d+)?$"
 _NO = [word for word, side in SIDES.items() if side == "0"]
 _YES = [*TICKS, *(word for word, side in SIDES.items() if side == "1")]
 

@@ -22,6 +22,7 @@ _HEAD_CHARACTERS = 100_000
 _FEW_TEXTS = 12
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"^[|: ]*+---[-|: ]*+$", re.MULTILINE)
+_MARKDOWN_FENCE = re.compile(r"^```\w*+$", re.MULTILINE)
 _STARTS_AS_NUMBER = re.compile(r"[-−+]?\d")
 _ONE_NUMBER = re.compile(r"[-−+]?(?:\d[\d. ]*+,\d++(?:[eE][-+]?\d+)?|[1-9]\d{0,2}(?:,\d{3})++(?:\.\d+)?)")
 
@@ -143,6 +144,7 @@ def read_grid(text: str, decimal_comma: bool = False) -> Grid:
         raise InputError("not_a_table")
     text = text.lstrip("\ufeff").removesuffix("\x1a")
     text = without_r_marks(text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
+    text = _MARKDOWN_FENCE.sub("", text) if "```" in text[:1000] else text
     if declared := _DECLARED.match(text):  # Excel hides this line, so it takes no row number
         separator, text = declared[1], text[declared.end() :]
     else:

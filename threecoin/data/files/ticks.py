@@ -63,6 +63,18 @@ def _ticked_columns(table: Table, columns: list[Column]) -> dict[Column, str]:
     return {column: marks[column] for column in found if table.choices["empty"] == "no"}
 
 
+def _settle_rows_without_ticks(table: Table, columns: list[Column]) -> None:
+    """Such a row is someone who ticked nothing, but it may look like a spacer or a footnote."""
+    ticked = np.zeros_like(table.used)
+    for column in columns:
+        ticked |= ~column.blank
+    below = ~np.logical_or.accumulate(ticked[::-1])[::-1]
+    if len(columns) == len(table.columns):
+        table.used |= table.empty & np.logical_or.accumulate(ticked) & ~below & ~table.skipped
+    table.leave_out("footnote", np.logical_or.accumulate(below & table.empty) & ~table.kept)
+    table.note("nothing_ticked", table.empty | below)
+
+
 def read_ticks(table: Table, columns: list[Column]) -> dict[Column, Array]:
     """1, 0 or GAP for each row, for those of `columns` that hold one mark or nothing."""
     outcomes, named = {}, dict[str, list[str]]()
@@ -73,8 +85,6 @@ def read_ticks(table: Table, columns: list[Column]) -> dict[Column, Array]:
         outcomes[column][_unticked(column, mark)] = not is_yes
         named.setdefault("empty_is_no" if is_yes else "empty_is_yes", []).append(column.name)
     table.notes += [Note(code, np.array([], int), tuple(names)) for code, names in named.items()]
-    if outcomes and len(outcomes) == len(table.columns):  # a row with no tick looks like a spacer
-        within = np.logical_or.accumulate(table.filled) & np.logical_or.accumulate(table.filled[::-1])[::-1]
-        table.used |= within & ~table.filled & ~table.skipped
-        table.note("nothing_ticked", ~table.filled)
+    if outcomes and len(outcomes) == len(columns):
+        _settle_rows_without_ticks(table, columns)
     return outcomes

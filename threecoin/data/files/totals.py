@@ -25,8 +25,10 @@ def _next_subtotal(numbers: Numbers, rows: Array, fewest: int) -> int:
         somewhere = np.zeros_like(found)
         for column in numbers:
             cells = np.nan_to_num(column[window].astype(float), posinf=0, neginf=0)
-            found &= np.isclose(2 * cells, cells.cumsum(), rtol=1e-9, atol=0)
-            somewhere |= cells != 0
+            adds_up = np.isclose(2 * cells, sums := cells.cumsum(), rtol=1e-9, atol=0)
+            # After a missing cell, the other columns must tell.
+            found &= adds_up | (np.logical_or.accumulate(np.isnan(column[window])) & (2 * cells > sums))
+            somewhere |= adds_up & (cells != 0)
             if not found.any():
                 break
         if (found := found & somewhere).any() or length >= min(len(rows), _LONGEST_SEARCHED):
