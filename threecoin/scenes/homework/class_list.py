@@ -51,7 +51,7 @@ def read_class_list(text: str) -> list[Student]:
     """One student to a line. Where lines hold a number and a name, the number is the id."""
     if len(text) > _MAX_TEXT:
         raise InputError("class_too_large", limit=MAX_STUDENTS)
-    lines = {n: line for n, line in enumerate(text.splitlines(), 1) if id_key(line).strip(";")}
+    lines = {n: line for n, line in enumerate(text.splitlines(), 1) if re.search(r"\w", line)}
     if wordy := next((n for n, line in lines.items() if len(line) > 1_000 and len(lines) > 1), 0):
         raise InputError("class_long_id", line=wordy, value=shortened(lines[wordy]), limit=MAX_ID)
     last_heading = max((n for n in list(lines)[:_TITLE_LINES] if _is_heading(lines[n])), default=0)
