@@ -145,9 +145,9 @@ def with_covariance(matrix):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: tc.Points([[1], [2]]), "2 to 10 columns, not 1"),
-        (lambda: tc.Points(np.ones((20, 11))), "2 to 10 columns, not 11"),
-        (lambda: tc.Points([[1, 2], [np.nan, 3]], names=["a", "b"]), "Row 2, column “a” holds nan"),
+        (lambda: tc.Points([[1], [2]]), "2 to 30 columns, not 1"),
+        (lambda: tc.Points(np.ones((40, 31))), "2 to 30 columns, not 31"),
+        (lambda: tc.Points([[1, np.nan], [np.inf, 3]], names=["a", "b"]), "Row 2, column “a” holds inf"),
         (lambda: tc.fit(tc.Points([[1, 2], [3, 2], [4, 2]])), "Every value in column “2” is 2"),
         (lambda: tc.fit(tc.Points([[1, 2], [3, 4], [1, 2]])), "only 2 different points"),
         (lambda: tc.fit(tc.Points([[1, 2], [3, 4], [1, 5]]), components=3), "only 3 different values"),

@@ -56,7 +56,8 @@ def _classify(log_joint: Floats) -> Posterior:
 def iterate(family: Family, theta: Floats, blocks: Iterable[Block], measure: bool) -> tuple[Floats, Floats]:
     """Algorithm 9.1: from θ⁽ⁱ⁾ to θ⁽ⁱ⁺¹⁾. If asked to `measure`, also L(θ⁽ⁱ⁾)."""
     sums, log_likelihood = [], np.zeros(theta.shape[-1])
-    for rows in blocks:
+    for block in blocks:
+        rows = family.completed(theta, block)
         posterior = e_step(family, theta, rows)
         sums.append(family.sums.of(posterior.mu, rows))  # Σμ, Σμy, …: all that Q of (9.9) needs
         if measure:

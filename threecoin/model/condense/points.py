@@ -13,7 +13,7 @@ def condense_points(data: Points) -> Points | None:
         return None
     (mean, covariance), far = data.moments, np.zeros(len(data))
     for column, centre, variance in zip(data.x.T, mean, covariance.diagonal(), strict=True):
-        far += (column - centre) ** 2 / variance
+        far += np.nan_to_num((column - centre) ** 2 / variance, nan=1)
     order = np.argsort(far)
     count = data.count[order].astype(float)
     chosen, stands_for = weighted_sample(count, count * (1 + far[order] / data.width), SAMPLE)

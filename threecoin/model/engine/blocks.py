@@ -46,6 +46,8 @@ def _pieces(table: Floats, n: int) -> list[slice]:
 
 
 class Block:
+    entropy: Floats | float = 0.0  # of each row's blank cells, under each component. See `Family.completed`
+
     def __init__(
         self,
         table: Floats,

@@ -41,7 +41,7 @@ class Sweep:
 
     def __init__(self, family: Family, progress: Progress = unwatched) -> None:
         self.family, self.progress, self.done = family, progress, 0.0
-        self._batch = max(1, BLOCK_ELEMENTS // (family.components * _block_rows(family)))
+        self._batch = max(1, BLOCK_ELEMENTS // (family.components * _block_rows(family) * family.effort))
         short = family.rows <= min(_MOST_ROWS_KEPT, _MOST_NUMBERS_KEPT / family.breadth)
         self._kept = list(blocks_of(family)) if short else None
 

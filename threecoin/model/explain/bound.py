@@ -39,12 +39,13 @@ def lower_bound(family: Family, theta: Floats, improved: Floats, progress: Progr
     inside = np.array([0 <= step <= 1 or _valid(family, line[..., i]) for i, step in enumerate(t)])
     t, line = t[inside], line[..., inside]
     q, entropy = np.zeros(len(t)), 0.0
-    for rows in blocks_of(family):
+    for block in blocks_of(family):
         progress(0)
+        rows = family.completed(theta[..., None] - family.origin, block)
         mu = e_step(family, theta[..., None] - family.origin, rows).mu
-        entropy -= float(rows.total(mu * log(mu)).sum())
+        entropy -= float(rows.total(mu * (log(mu) - rows.entropy)).sum())
         for i in range(len(t)):
-            terms = mu * family.log_joint(line[..., [i]] - family.origin, rows)
+            terms = mu * (family.log_joint(line[..., [i]] - family.origin, rows) - rows.entropy)
             q[i] += rows.total(np.where(mu > TINY, terms, 0)).sum()
     heights = log_likelihoods(family, line, progress)
     # Where a responsibility is below rounding, the M-step can land exactly on an edge that it forbids.

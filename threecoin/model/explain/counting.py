@@ -10,6 +10,8 @@ from threecoin.model.engine.sweep import blocks_of
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats, Integers
 
+_MOST_REPEATS = 500
+
 
 @quietly
 def log_joints(family: Family, theta: Floats, rows: slice) -> Floats:
@@ -31,10 +33,16 @@ def credited(family: Family, theta: Floats) -> Floats:
 
 @quietly
 def count_visible(family: Family, hidden: Integers, theta: Floats) -> Floats:
-    """The estimate by plain counting when each row's component is known: an M-step on 0s and 1s."""
+    """The estimate by plain counting when each row's component is known: an M-step on 0s and 1s.
+
+    Blank cells are still hidden, so with those it is repeated.
+    """
     known = (hidden == np.arange(family.components)[:, None, None]).astype(float)
     free, theta = family.like(), theta[..., None]
-    sums = free.sums.of(known, Block(family.input_columns(slice(None))))
-    counted = free.m_step(sums, theta)
-    keep_valid(free, theta, counted)
-    return counted[..., 0]
+    rows = Block(family.input_columns(slice(None)))
+    for _ in range(_MOST_REPEATS if family.fills_blanks else 1):
+        before, theta = theta, free.m_step(free.sums.of(known, free.completed(theta, rows)), theta)
+        keep_valid(free, before, theta)
+        if np.abs((theta - before) / free.units(theta)).max() < 1e-9:
+            break
+    return theta[..., 0]

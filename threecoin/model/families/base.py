@@ -32,9 +32,11 @@ class Family(ABC):
     rows: int  # how many rows an iteration passes over
     count: NDArray[Any] | None  # how often each of them was seen; None for once
     breadth = 1  # about how many numbers a block holds for each of them
+    effort = 1  # how many times the usual room a component needs to work on one of them
+    fills_blanks = False  # whether blank cells are hidden too, so that even one component needs EM
     underdetermined = False  # whether there are more free parameters than such data can fix
     origin: Floats | float = 0.0  # the loop works on theta - origin, to keep its digits
-    middle: Floats | None = None  # the centre that all its blocks share, if they need one
+    middle: Floats | None = None  # (columns, 1, 1): a centre for all its blocks' sums, if they need one
     hard = False  # whether the E-step gives each observation wholly to one component. See `hardened`
     place = 1  # the slot that says where a component lies: starts are mapped by it. See `along`
 
@@ -77,6 +79,10 @@ class Family(ABC):
     @abstractmethod
     def m_step(self, sums: Any, theta: Floats) -> Floats:
         """The parameters that maximise Q."""
+
+    def completed(self, theta: Floats, rows: Block) -> Block:
+        """The rows with what each component expects in their blank cells, where it `fills_blanks`."""
+        return rows
 
     @abstractmethod
     def single(self) -> Single: ...

@@ -4,7 +4,7 @@ import numpy as np
 
 from threecoin.model.engine.blocks import BLOCK_ROWS
 from threecoin.model.errors import InputError
-from threecoin.model.observations import MAX_MAGNITUDE, Floats, Points, Values
+from threecoin.model.observations import MAX_MAGNITUDE, Floats, Integers, Points, Values
 
 _SUSPECT = 1e-10  # the correlations cannot tell a smaller variance from none
 
@@ -18,6 +18,8 @@ def check_values(data: Values, components: int) -> None:
 
 
 def check_points(data: Points, components: int) -> None:
+    if not (seen := data.together.diagonal()).all():
+        raise InputError("blank_column", column=data.column_name(int(seen.argmin())))
     narrowest = int((data.high - data.low).argmin())
     low, high, column = data.low[narrowest], data.high[narrowest], data.column_name(narrowest)
     if low == high:
@@ -48,6 +50,7 @@ def _distinct_up_to(data: Values | Points, enough: int) -> int:
     while len(distinct) < enough and first < len(data):
         rows = slice(first, first + length)
         x = data.x[rows][data.count[rows] > 0].reshape(-1, data.width)
+        x = np.where(np.isnan(x), np.inf, x)  # a blank is then equal to a blank
         for known in distinct:
             x = x[(x != known).any(axis=1)]
         distinct.update(map(tuple, x.tolist()))
@@ -57,15 +60,27 @@ def _distinct_up_to(data: Values | Points, enough: int) -> int:
 
 def _check_independent(data: Points) -> None:
     """Refuse a column that follows from the others, such as their total."""
-    covariance = data.moments[1]
+    x, covariance = data.x, data.moments[1]
     deviations = np.sqrt(covariance.diagonal())
     last_digit = 1e-15 + float((rounding_of(data) / deviations).max())
-    if np.linalg.eigvalsh(covariance / deviations / deviations[:, None])[0] > _SUSPECT + last_digit**2:
+    if data.incomplete:
+        # The complete rows suggest which columns are tied. All the rows that have those must bear it out.
+        tied = _tied(x[~data.blank.any(axis=1) & (data.count > 0)], deviations, last_digit)
+        rows = x[~data.blank[:, tied].any(axis=1) & (data.count > 0)][:, tied]
+        tied = tied[_tied(rows, deviations[tied], last_digit)] if len(tied) else tied
+    elif np.linalg.eigvalsh(covariance / deviations / deviations[:, None])[0] > _SUSPECT + last_digit**2:
         return
-    # Tight groups far apart look the same there. The points themselves have twice the digits.
-    x = data.x[data.count > 0] - data.low
-    x = (x - x.mean(axis=0)) / x.std(axis=0)
-    _, spreads, directions = np.linalg.svd(np.linalg.qr(x, mode="r"))
-    if spreads[-1] / np.sqrt(len(x)) < 1e-13 + last_digit:
-        column = np.flatnonzero(np.abs(directions[-1]) > 1e-3)[-1]
-        raise InputError("dependent_column", column=data.column_name(int(column)))
+    else:  # tight groups far apart look the same there. The points themselves have twice the digits
+        tied = _tied(x[data.count > 0], deviations, last_digit)
+    if len(tied):
+        raise InputError("dependent_column", column=data.column_name(int(tied[-1])))
+
+
+def _tied(x: Floats, deviations: Floats, last_digit: float) -> Integers:
+    """The columns of an equation that every row satisfies, if the rows are enough to show one."""
+    if len(x) > x.shape[1]:
+        x = x - x[0]
+        _, spreads, directions = np.linalg.svd(np.linalg.qr((x - x.mean(axis=0)) / deviations, mode="r"))
+        if spreads[-1] / np.sqrt(len(x)) < 1e-13 + last_digit:
+            return np.flatnonzero(np.abs(directions[-1]) > 1e-3)
+    return np.zeros(0, dtype=np.int64)

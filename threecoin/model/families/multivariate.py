@@ -13,10 +13,18 @@ from threecoin.model.engine.blocks import Block
 from threecoin.model.engine.logs import log
 from threecoin.model.engine.sums import TINY
 from threecoin.model.families.base import Family, Single, along_main_axis, rounded
+from threecoin.model.families.blanks import (
+    Completed,
+    ExpectedMoments,
+    pattern_keys,
+    patterns_of,
+    squared_distances,
+)
 from threecoin.model.families.degenerate_data import check_points, rounding_of
 from threecoin.model.families.ellipsoids import THINNEST, ellipsoids, joined, least_eigenvalue, split, widened
 from threecoin.model.families.moments import Moments
 from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Covariances, Form, Parameter, Role
+from threecoin.model.families.single_gaussian import highest_log_likelihood
 from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Points
 
 _LOG_2PI = np.log(2 * np.pi)
@@ -32,11 +40,15 @@ class MultivariateGaussians(NamedTuple):
 
 class MultivariateFamily(Family):
     def log_joint(self, theta: Floats, rows: Block) -> Floats:
-        """log of π·N(x | μ, Σ) for each component: the terms of (9.7), with N from (2.43)."""
+        """log of π·N(x | μ, Σ) for each component: the terms of (9.7), with N from (2.43).
+
+        A row with blanks has the density of its other cells: the expected log, plus the blanks' entropy.
+        """
         pi, normal, d = theta[WEIGHT], ellipsoids(theta), self.data.width
-        exponent = normal.squared_distances(rows)  # (x − μ)ᵀΣ⁻¹(x − μ)
+        rows = self.completed(theta, rows)
+        exponent = squared_distances(normal, rows)  # (x − μ)ᵀΣ⁻¹(x − μ)
         exponent *= -0.5
-        exponent += rows.spread(log(pi) - 0.5 * (d * _LOG_2PI + normal.log_det))
+        exponent += rows.spread(log(pi) - 0.5 * (d * _LOG_2PI + normal.log_det)) + rows.entropy
         return exponent
 
     def m_step(self, sums: Moments, theta: Floats) -> Floats:
@@ -52,8 +64,15 @@ class MultivariateFamily(Family):
             sigma[:] = (pi * sigma).sum(axis=2, keepdims=True)
         return joined(pi, mu, sigma)
 
+    def completed(self, theta: Floats, rows: Block) -> Block:
+        if isinstance(rows, Completed) or not rows.derived(patterns_of):
+            return rows
+        return Completed(rows, ellipsoids(theta))
+
     def single(self) -> Single:
         covariance, d = self.data.moments[1], self.data.width
+        if self.fills_blanks:
+            return Single(highest_log_likelihood(self), d * (d + 3) // 2)
         log_det = np.linalg.slogdet(widened(covariance, THINNEST * covariance.diagonal()))[1]
         return Single(float(-self.data.size / 2 * (d * _LOG_2PI + log_det + d)), d * (d + 3) // 2)
 
@@ -83,7 +102,7 @@ class MultivariateFamily(Family):
             Covariances("covariances", Role.VARIANCE, -1e290, 1e290, rank=2, shareable=True),
         ),
     )
-    sums = Moments
+    sums = ExpectedMoments
     unbounded = True
     data: Points
 
@@ -97,9 +116,30 @@ class MultivariateFamily(Family):
         self.origin = np.concatenate([[0], self._shift, np.zeros(d * d)])[:, None, None]
         self.middle = (data.moments[0] - self._shift)[:, None, None]
         self._rounding = rounding_of(data) ** 2
+        self.fills_blanks = data.incomplete
+        self._order: Integers | None = None
+        if data.incomplete:
+            self._bind_blanks()
+
+    def _bind_blanks(self) -> None:
+        """The loop takes the complete rows first, and rows with like blanks together."""
+        data, keys = self.data, pattern_keys(self.data.blank.T)
+        self._order = np.argsort(keys, kind="stable")
+        self.count = data.count[self._order] if data.counted else None
+        blanks = keys >> data.width
+        self.effort = 1 + int(data.width * np.mean(blanks > 0) + np.mean(blanks**2)) // 3
+        # Nothing fixes the covariance of two columns that no row has together.
+        self.underdetermined = "covariances" not in self.hold and not data.together.all()
+
+    @property
+    def cost(self) -> int:
+        """Factoring a covariance matrix takes as long as D² / 4 rows do."""
+        d = self.data.width
+        return self.components * (self.rows * (d + 12 * (self.effort - 1)) + d**3 // 4)
 
     def columns(self, rows: slice) -> Floats:
-        return self.data.x[rows].T - self._shift[:, None] if self._shift.any() else self.data.x[rows].T
+        x = self.data.x.T[:, rows] if self._order is None else self.data.x.T.take(self._order[rows], axis=1)
+        return x - self._shift[:, None] if self._shift.any() else x
 
     def input_columns(self, rows: slice) -> Floats:
         return self.data.x[rows].T
@@ -112,7 +152,8 @@ class MultivariateFamily(Family):
     @cached_property
     def _seeds(self) -> tuple[Floats, Floats]:
         data = self.condensed().data
-        x, position = np.unique(data.x[data.count > 0], axis=0, return_inverse=True)
+        filled = np.where(data.blank, data.moments[0], data.x)
+        x, position = np.unique(filled[data.count > 0], axis=0, return_inverse=True)
         share = np.bincount(position.ravel(), data.count[data.count > 0]) / data.size
         order = along_main_axis((x - data.low) / np.sqrt(data.moments[1].diagonal()), share)
         return x[order], share[order]
@@ -130,7 +171,11 @@ class MultivariateFamily(Family):
         else:
             size = (1 if self.shared_variance else self.components, seeds.shape[1])
             tilt, shrink = random.uniform(0, 0.9, size), 10 ** random.uniform(-1.5, 0, size)
-            covariances = shrink * (upright + tilt * (whole[..., None, None] - upright))
+            tilted = whole[..., None, None]
+            if self.fills_blanks:  # the rows at hand may say little of the tilt, so half take any
+                anyhow = _outer(random.choice([-1, 1], (d, *size)) * np.sqrt(whole.diagonal())[:, None, None])
+                tilted = np.where(random.random(size[1]) < 0.5, anyhow, tilted)
+            covariances = shrink * (upright + tilt * (tilted - upright))
         covariances = np.broadcast_to(covariances, (d, d, *seeds.shape[:2]))
         return np.concatenate([np.moveaxis(seeds, -1, 0), *covariances])
 

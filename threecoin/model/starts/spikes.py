@@ -63,10 +63,14 @@ def _narrowest(family: Family, theta: Floats) -> tuple[float, float]:
     if k == 1 or not can_collapse(family):
         return np.inf, np.inf
     sample = slice(None, None, -(-family.rows // _MOST_ROWS))
-    joint = family.log_joint(theta[..., None] - family.origin, Block(family.columns(sample)))[:, 0]
+    moved = theta[..., None] - family.origin
+    rows = family.completed(moved, Block(family.columns(sample)))
+    joint = family.log_joint(moved, rows)[:, 0]
     count = np.ones(joint.shape[1]) if family.count is None else family.count[sample]
     claimed = np.exp(joint - np.logaddexp.reduce(joint)) * count * (n / count.sum())
-    size, density = claimed.sum(axis=1), joint - log(theta[WEIGHT])[:, None]
+    # With its blanks filled in, every row has a density in the same units.
+    entropy = np.broadcast_to(rows.entropy, (k, 1, len(count)))[:, 0]
+    size, density = claimed.sum(axis=1), joint - log(theta[WEIGHT])[:, None] - entropy
     # The mean log density of a component's own rows is minus the log of its width, in any dimension.
     log_width, used = -(claimed * density).sum(axis=1) / size, size > 0.5
     few = size < columns + _FEW
@@ -78,7 +82,10 @@ def _narrowest(family: Family, theta: Floats) -> tuple[float, float]:
     suspects = narrower_than(log_width)
     smallest = float(size.min(where=suspects, initial=np.inf))
     if (suspects & (size > columns + 1.5)).any() and sample.step == 1:
-        plainly = narrower_than(_without_outliers(family, theta, claimed, density, log_width))
+        unseen = (claimed * entropy).sum(axis=1) / size
+        plainly = narrower_than(
+            _without_outliers(family, theta, claimed, density, log_width - unseen) + unseen
+        )
         suspects &= plainly | (size <= columns + 1.5)
     for one in sorted(np.flatnonzero(suspects).tolist(), key=lambda one: size[one]):
         others = used & (np.arange(k) != one)
