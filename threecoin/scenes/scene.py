@@ -1,5 +1,6 @@
 """A scene: everything that decides what the page shows."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -62,6 +63,11 @@ class Scene:
 
     def has_view(self, view: str) -> bool:
         return view in self.views(tab_of(view))
+
+    @property
+    def run_identity(self) -> Hashable:
+        """All that the run depends on, besides the data."""
+        return self.start, self.hold, self.shared_variance, self.hard
 
     @property
     def is_example(self) -> bool:
