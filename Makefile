@@ -8,7 +8,7 @@ run: .venv/ready-to-run
 
 # Lets the local network in: see docs/classroom.md.
 classroom: .venv/ready-to-run
-	$(BIN)/python -m threecoin.launch --classroom $(FLAGS)
+	$(BIN)/python -m threecoin.hosts.streamlit.launch --classroom $(FLAGS)
 
 # Everything that needs no browser.
 check: .venv/ready-to-test node_modules

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from threecoin.launch import streamlit_flags
-from threecoin.ui import classroom
+from threecoin.hosts.streamlit import classroom
+from threecoin.hosts.streamlit.launch import streamlit_flags
 
 INTERFACES = {
     "lo": "127.0.0.1",

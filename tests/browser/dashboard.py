@@ -5,8 +5,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-IDLE = """() => document.querySelector('[data-test-script-state=notRunning]') && window.threecoinIdle?.()
-    && !document.querySelector('[role=progressbar], [data-testid=stSkeleton], .tc-stage:empty')
+IDLE = """() => window.threecoinIdle?.()
+    && !document.querySelector('[role=progressbar], .tc-stage:empty')
     && [...document.querySelectorAll('.tc-chart')].every(
         (chart) => !chart.due && (!chart.offsetWidth || chart.querySelector('.main-svg')))"""
 
@@ -37,9 +37,8 @@ class Dashboard:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def control(self, name):
-        """A button, a tab or a choice."""
-        tab, choice = (self.page.get_by_role(role, name=name, exact=True) for role in ("tab", "radio"))
-        return self.button(name).or_(tab).or_(choice)
+        """A button or a tab."""
+        return self.button(name).or_(self.page.get_by_role("tab", name=name, exact=True))
 
     def click(self, *names):
         for name in names:
@@ -53,21 +52,19 @@ class Dashboard:
         self.settle()
 
     def type_data(self, text):
-        self.page.locator(".st-key-typed textarea").fill(text)
+        self.page.locator("#tc-typed").fill(text)
         self.click("Use these")
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label, exact=True).click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.get_by_role("combobox", name=label, exact=True).select_option(label=option)
         self.settle()
 
     def tick(self, label):
         self.page.get_by_text(label, exact=True).click()
         self.settle()
 
-    def upload(self, path, within='[data-testid="stSidebar"]'):
+    def upload(self, path, within="#tc-sidebar"):
         self.page.locator(f"{within} input[type=file]").set_input_files(path)
-        self.page.wait_for_timeout(300)
         self.settle()
 
     def download(self, name):
@@ -75,7 +72,7 @@ class Dashboard:
             self.button(name).first.click()
         return download.value
 
-    def shows(self, *texts, within='[data-testid="stApp"]'):
+    def shows(self, *texts, within=".tc-page"):
         for text in texts:
             expect(self.page.locator(within).first).to_contain_text(text)
 
@@ -94,7 +91,7 @@ class Dashboard:
         return self.page.locator(".tc-chart").evaluate_all(f"charts => charts.map((chart) => {script})")
 
     def box(self, label):
-        return self.page.get_by_role("spinbutton", name=label, exact=True)
+        return self.page.get_by_role("textbox", name=label, exact=True)
 
     def slider(self, label):
         return self.page.get_by_role("slider", name=label, exact=True)

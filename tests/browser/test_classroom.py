@@ -21,7 +21,7 @@ from tests.browser.dashboard import Dashboard
 from tests.network import computer, nginx
 from tests.server import ROOT, serve
 
-THREECOIN = (sys.executable, "-m", "threecoin.launch")
+THREECOIN = (sys.executable, "-m", "threecoin.hosts.streamlit.launch")
 TEACHER, STUDENT, PORT = "192.0.2.1", "192.0.2.2", 8501
 # Loaded by the server's Python, to note each name that it looks up and each address that it calls.
 WITNESS = """import sys
@@ -58,7 +58,7 @@ def scanned(image):
 
 
 def shared_link(page):
-    return page.get_by_test_id("stCode").first.inner_text().strip()
+    return page.locator("#tc-link code").first.inner_text().strip()
 
 
 @on_linux

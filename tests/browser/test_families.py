@@ -46,7 +46,7 @@ def test_the_death_notices_reach_their_maximum_and_a_rate_can_be_moved(visit):
     page = visit("example=death-notices")
     expect(page.page.locator(".tc-column")).to_have_count(11)
     expected = page.page.locator(".tc-curve").first.get_attribute("d")
-    page.click("Run")
+    page.click("Run to the end")
     page.has_values("0.3599", "1.2561", "2.6634", "−1989.9459")
     assert page.page.locator(".tc-curve").first.get_attribute("d") != expected
     drag(page, "Group 2: rate", page.point(".tc-plot", 6.5 / 11, 0))  # the axis runs from −0.5 to 10.5
@@ -57,7 +57,7 @@ def test_the_death_notices_reach_their_maximum_and_a_rate_can_be_moved(visit):
 
 def test_a_quiz_parts_into_opposite_profiles(visit):
     page = visit("model=answers")
-    page.click("Run")
+    page.click("Run to the end")
     chances = np.array(page.page.locator(".tc-chance b").all_inner_texts(), float).reshape(2, 2, 4)
     assert ((chances > 0.5) == np.eye(2, dtype=bool)[..., None]).all()
     page.page.wait_for_timeout(400)
@@ -70,7 +70,7 @@ def test_a_chance_follows_the_mouse_the_keys_and_the_sidebar_and_an_answer_flips
     drag(page, "Class 1: chance of yes to B", page.point(".tc-chances", 0.5, 0.8))
     press(page, "Class 2: chance of yes to A", "ArrowRight", "ArrowRight", "ArrowDown", "Shift+ArrowDown")
     page.page.get_by_label("Question", exact=True).select_option(label="C")
-    page.fill("Start μ₁[3]", 0.25)
+    page.fill("Initial μ₁[3]", 0.25)
     assert start(page)[2:] == pytest.approx([0.5, 0.8, 0.25, 0.4, 0.4, 0.29], abs=0.011)
     page.page.locator(".tc-face.tc-blank").click()
     assert page.fields["text"] == "A\tB\tC\n110\n011\n100"
@@ -78,7 +78,7 @@ def test_a_chance_follows_the_mouse_the_keys_and_the_sidebar_and_an_answer_flips
 
 def test_the_pixel_templates_emerge(visit):
     page = visit("example=pixels")
-    page.click("Run")
+    page.click("Run to the end")
     page.page.wait_for_timeout(400)
     dark = (
         "tiles => tiles.map((tile) => getComputedStyle(tile, '::before').opacity > 0.5 ? '#' : '.').join('')"
@@ -91,7 +91,7 @@ def test_the_pixel_templates_emerge(visit):
 
 def test_ellipses_settle_on_old_faithful_and_tint_its_points(visit):
     page = visit("example=faithful")
-    page.click("Run")
+    page.click("Run to the end")
     page.has_values("0.3559", "2.0364", "54.4785", "4.2897", "79.9681", "−1130.2640")
     tints = page.page.locator(".tc-point").evaluate_all(
         "ps => ps.map((p) => p.style.getPropertyValue('--tint'))"
@@ -125,7 +125,7 @@ def test_columns_are_chosen_and_a_covariance_keeps_its_mirror(visit):
     page.page.locator(".tc-scatter").get_by_label("Up").select_option(label="x3")
     page.has_field("axes", "1,3")
     page.shows("100", within=".tc-levels")
-    page.fill("Start Σ₁[1,3]", 0.125)
+    page.fill("Initial Σ₁[1,3]", 0.125)
     assert start(page)[8:17].reshape(3, 3)[[0, 2], [2, 0]].tolist() == [0.125, 0.125]
     expect(page.page.locator("[data-adds]")).to_have_count(0)
     page.click("Find groups")
@@ -140,12 +140,12 @@ def test_a_start_too_long_for_a_link_outlives_a_reload(visit):
     page.fill("Columns", 10)
     page.choose("Number of components, K", "10 components")
     page.fill("Points", 600)
-    page.click("Simulate these data", "Random guess")
+    page.click("Simulate these data", "Random initial values")
     assert page.page.locator(".tc-control").count() == 60
-    page.fill("Start μ₁[1]", 1.375)
+    page.fill("Initial μ₁[1]", 1.375)
     assert page.fields.keys() == {"v", "model", "view", "lang", "own"}
     page.page.reload()
-    expect(page.box("Start μ₁[1]")).to_have_value("1.375")
+    expect(page.box("Initial μ₁[1]")).to_have_value("1.375")
     expect(page.page.get_by_text("an example is shown")).to_have_count(0)
 
 
@@ -164,7 +164,7 @@ def test_a_finger_drags_on_a_phone(visit, query, label, by, place):
     before = start(page)
     swipe(page, label, by)
     assert np.flatnonzero(start(page) - before > 0.1).tolist() == [place]
-    assert page.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    assert page.page.locator("#tc-main").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
 @pytest.mark.parametrize("example", ["two-rates", "quiz", "pixels", "faithful"])

@@ -29,7 +29,7 @@ def test_the_page_share_and_the_downloads_agree(visit, browser, tmp_path):
     page.shows("The data hold 3 groups", "defective of inspected", within=".tc-finding.tc-good")
     page.shows("<b>east</b>0015", within=".tc-cross")
     assert page.charts("chart.data.slice(-3).map((t) => t.name)") == [["Group 1", "Group 2", "Group 3"]]
-    expect(page.box("Start p")).to_have_count(0)
+    expect(page.box("Initial p")).to_have_count(0)
     verdict, estimates = (page.page.locator(part).text_content() for part in (".tc-finding", ".tc-estimates"))
     table = page.download("Your table with groups (CSV)")
     assert table.suggested_filename == "March-QC-groups.csv"
@@ -53,7 +53,7 @@ def test_the_page_share_and_the_downloads_agree(visit, browser, tmp_path):
         expect(report.locator(".tc-estimates")).to_have_text(estimates)
         expect(report.locator(".legend")).to_contain_text("Group 3")
         assert problems == []
-    page.click("The run from your start")
+    page.click("The run from your initial values")
     page.shows("It starts at", "Iterations (CSV)")
 
 

@@ -42,6 +42,6 @@ def test_a_download_holds_its_own_visitors_rows_and_has_no_address(visit, tmp_pa
         page.click("File")
         page.upload(tmp_path / "class.csv")
         page.click("Share")
-        download = page.download("Rows with responsibilities (CSV)")
+        download = page.download("Responsibilities (CSV)")
         assert f"{label}21000" in download.path().read_text("utf-8-sig")
         assert download.url.startswith("blob:")

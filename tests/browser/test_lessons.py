@@ -45,7 +45,7 @@ def test_a_clicker_alone_gives_every_lesson_in_chinese(visit):
         press(page, "PageDown")
         for number, step in enumerate(steps, 1):
             page.shows(say(f"lesson.{name}.{number}.text", **step.numbers))
-            expect(page.page.locator(".tc-error, .katex-error")).to_have_count(0)
+            expect(page.page.locator(".tc-error")).to_have_count(0)
             if step.play:
                 page.page.keyboard.press("PageDown")
                 page.shows(say("player.pause"))
@@ -71,7 +71,7 @@ def test_page_up_takes_back_each_press(visit, start, presses):
 def test_a_prediction_is_not_given_away_and_is_forgotten_next_time(visit):
     page = visit()
     page.click("Lessons", "Lesson 2")
-    assert "0.6000" not in page.page.get_by_test_id("stApp").inner_text()
+    assert "0.6000" not in page.page.locator(".tc-page").inner_text()
     page.click("6/10")
     expect(page.page.get_by_text("p = 0.6000")).to_be_visible()
     page.click("Next")
@@ -98,7 +98,7 @@ def test_ones_own_scene_comes_back_by_every_way_out(visit):
     page.click("Back to my data")
     assert page.fields == own
     enter()
-    page.click("Run", "Try data with 10 tosses per trial", "Back to my data")
+    page.click("Run to the end", "Try data with 10 tosses per trial", "Back to my data")
     assert page.fields == own
     enter()
     page.choose("Model", Words()("model.gaussians"))

@@ -29,12 +29,12 @@ def slow(visit, server):
 
 def test_a_start_typed_without_enter_is_the_one_that_steps_and_runs(slow):
     page = slow("example=five-rounds")
-    page.box("Start p").fill("0.9")
+    page.box("Initial p").fill("0.9")
     page.button("Step").click()
     assert page.drawn("past") == approx(textbook.coin_step(FIVE_ROUNDS.heads, 10, 0.5, 0.9, 0.5))
     assert (page.fields["start"], page.fields["i"]) == ("0.5,0.9,0.5", "1")
-    page.box("Start p").fill("0.5001")  # a far longer run
-    page.button("Run").click()
+    page.box("Initial p").fill("0.5001")  # a far longer run
+    page.button("Run to the end").click()
     assert page.drawn("past")[1:] == approx([0.793368, 0.513917], abs=1e-6)
     assert page.fields["i"] == page.slider("Iteration").get_attribute("max")
     assert int(page.fields["i"]) > 65
@@ -66,7 +66,7 @@ def test_an_untouched_page_outlives_its_server(visit, server, other_server):
         page.page.wait_for_selector("[data-test-connection-state=CONNECTED]")
         page.click("Step")
         page.shows("Iteration 2 of")
-        page.fill("Start p", 0.8)
+        page.fill("Initial p", 0.8)
         page.shows("p = 0.8000")
 
 
@@ -76,7 +76,7 @@ def test_typed_work_outlives_its_server(visit, server, other_server, text):
         page = visit("example=five-rounds", url=relay.url)
         page.click("Type")
         page.type_data(text)
-        page.fill("Start q", 0.31)
+        page.fill("Initial q", 0.31)
         page.click("Step", "Step")
         before = page.page.url, page.page.locator(".tc-stage").inner_text()
         relay.lead_to(None)
@@ -85,7 +85,7 @@ def test_typed_work_outlives_its_server(visit, server, other_server, text):
         page.settle()
         assert (page.page.url, page.page.locator(".tc-stage").inner_text()) == before
         expect(page.page.locator("textarea")).to_have_value(text)
-        expect(page.box("Start q")).to_have_value("0.31")
+        expect(page.box("Initial q")).to_have_value("0.31")
         page.click("Undo", "Undo")
         page.has_field("example", "five-rounds")
 
@@ -119,9 +119,9 @@ def test_more_tosses_keep_the_users_coins_and_can_be_undone(visit):
 
 def test_a_typos_message_stays_for_as_long_as_the_typo(visit):
     page = visit("text=HHT+TTH")
-    page.shows("Read as 2 trials")
+    page.shows("Read as 2 observations")
     page.type_data("1,1,2,0")
-    page.fill("Start p", 0.2)
+    page.fill("Initial p", 0.2)
     for _ in range(2):
         page.shows("▶2◀", "still shows the earlier data", "p = 0.2000")
         expect(page.page.locator("textarea")).to_have_value("1,1,2,0")
@@ -129,21 +129,21 @@ def test_a_typos_message_stays_for_as_long_as_the_typo(visit):
         page.page.reload()
     page.settle()
     page.type_data("HHHTTTHHHTTT")
-    page.fill("Regroup into trials of", 3)
-    page.shows("Read as 4 trials of 3 tosses, 6 heads")
+    page.fill("Tosses per observation", 3)
+    page.shows("Read as 4 observations of 3 tosses, 6 heads")
     expect(page.page.locator(".tc-face")).to_have_count(12)
 
 
 def test_a_bad_start_is_explained_where_a_phone_can_see_it(visit):
     page = visit("model=bags", width=390, height=740)
     page.page.get_by_test_id("stExpandSidebarButton").click()
-    page.fill("Start w", 1.5)
-    message = page.page.get_by_test_id("stSidebar").get_by_role("alert")
+    page.fill("Initial w", 1.5)
+    message = page.page.locator("#tc-sidebar").get_by_role("alert")
     expect(message).to_have_text("w is 1.5. It is a chance, so it must be from 0 to 1.")
     expect(message).to_be_in_viewport()
     expect(page.page.locator(".tc-chart")).to_have_count(0)
     for name, value in (("w", 0.5), ("p", 1), ("q", 1)):
-        page.fill(f"Start {name}", value)
+        page.fill(f"Initial {name}", value)
     expect(message).to_contain_text("makes trial 3 impossible")
-    page.fill("Start q", 0.5)
+    page.fill("Initial q", 0.5)
     assert page.drawn("past") == [0.5, 1, 0.5]

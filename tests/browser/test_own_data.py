@@ -38,7 +38,7 @@ def written(folder, name, content):
 
 def test_a_clear_file_is_read_and_stays_out_of_the_address(visit):
     page = upload(visit, "totals-row.csv")
-    page.shows("Read as 5 trials of 10 tosses, 33 heads")
+    page.shows("Read as 5 observations of 10 tosses, 33 heads")
     assert (roles(page), struck(page)) == (["Label", "Heads", "Tosses"], ["Total"])
     assert page.fields.keys() == {"v", "model", "view", "lang", "own"}
     page.click("Find groups")
@@ -55,13 +55,13 @@ def test_an_unclear_file_is_asked_about_one_thing_at_a_time(visit):
     page.click("c")
     page.shows("Does a column say how often each row occurred?")
     page.click("No, each row counts once")
-    page.shows("2 trials of 12 to 15 tosses, 7 heads", "Heads stand for “a”.")
+    page.shows("2 observations of 12 to 15 tosses, 7 heads", "Heads stand for “a”.")
     assert roles(page) == ["Heads", "Ignored", "Tosses"]
     select(page, "Use of “c”", "Ignored")
     select(page, "Use of “b”", "Ignored")
     page.page.get_by_label("The same in every row:").fill("20")
     page.click("Use this number")
-    page.shows("2 trials of 20 tosses, 7 heads")
+    page.shows("2 observations of 20 tosses, 7 heads")
 
 
 def test_the_reading_is_corrected_on_the_table(visit):
@@ -69,14 +69,14 @@ def test_the_reading_is_corrected_on_the_table(visit):
     page.click("The same trial repeated? Add them up")
     assert struck(page) == ["Birch"]
     select(page, "Use of “Q3”", "Ignored")
-    page.shows("Read as 2 trials of 2 tosses, 3 heads")
+    page.shows("Read as 2 observations of 2 tosses, 3 heads")
     select(page, "Heads are", "0")
     page.click("Leave out row 4")
-    page.shows("Read as 1 trial of 2 tosses, 1 head")
+    page.shows("Read as 1 observation of 2 tosses, 1 head")
     assert struck(page) == ["Birch", "Cedar"]
     page.click("Put back row 4", "Looks right")
     expect(page.page.locator(".tc-preview")).to_have_count(0)
-    page.shows("2 trials of 2 tosses, 1 head", "row 3 (“Birch”)")
+    page.shows("2 observations of 2 tosses, 1 head", "row 3 (“Birch”)")
 
 
 def test_corrections_do_not_push_an_earlier_file_out_of_undo(visit):
@@ -84,7 +84,7 @@ def test_corrections_do_not_push_an_earlier_file_out_of_undo(visit):
     page.upload(INPUTS / "counts.csv")
     page.click(*(f"Leave out row {row}" for row in (2, 3, 4, 5)))
     page.click("Undo")
-    page.shows("2 trials of 10 tosses")
+    page.shows("2 observations of 10 tosses")
     page.click("Undo")
     page.shows("On show: wide.csv")
 
@@ -151,7 +151,7 @@ def test_a_failed_upload_leaves_the_scene_and_points_at_the_cell(visit):
     page.shows("about 9", within=".tc-bad")
     page.has_values("0.4064")
     page.click("Leave out row 3")
-    page.shows("Read as 1 trial of 10 tosses, 5 heads")
+    page.shows("Read as 1 observation of 10 tosses, 5 heads")
 
 
 def test_the_check_belongs_to_the_data_on_show(visit, tmp_path):
@@ -163,13 +163,13 @@ def test_the_check_belongs_to_the_data_on_show(visit, tmp_path):
     page.upload(written(tmp_path, "chart.png", b"\x89PNG"))
     page.shows("“chart.png” was not loaded", ".csv, .tsv", ".ods")
     page.click("Check how it was read")
-    page.shows("counts.csv", "5 trials", within=".tc-preview")
-    page.upload(tmp_path / "scene.json", within='[data-testid="stMain"]')
+    page.shows("counts.csv", "5 observations", within=".tc-preview")
+    page.upload(tmp_path / "scene.json", within="#tc-main")
     page.click("Check how it was read")
     page.shows("absent-pupil.csv", "Correct", within=".tc-preview")
     assert struck(page) == ["Birch"]
     select(page, "One row is", "Heads out of a total")
-    page.shows("Left out: absent", "Read as 2 trials of 3 tosses, 5 heads")
+    page.shows("Left out: absent", "Read as 2 observations of 3 tosses, 5 heads")
 
 
 def test_a_dropped_picture_is_refused_in_the_pages_words(visit):
@@ -195,7 +195,7 @@ def test_axe_finds_nothing_in_the_preview(visit, scheme):
 def test_a_link_whose_text_is_now_refused_opens_with_it_in_the_box(visit):
     page = visit("v=1&model=bags&text=R%20Y%20R%20Y%20Y&start=0.3,0.2,0.9")
     expect(page.page.locator("textarea")).to_have_value("R Y R Y Y")
-    page.shows("are both words for red balls", within='[data-testid="stSidebar"]')
+    page.shows("are both words for red balls", within="#tc-sidebar")
     page.shows("so an example is shown")
     page.type_data("R W R W W")
     page.has_field("text", "R%20W%20R%20W%20W")
@@ -208,7 +208,7 @@ def test_a_second_paste_is_read(visit):
     for heads in 3, 4:
         page.page.locator("textarea").fill(f"heads\ttosses\n{heads}\t9")
         page.click("Read the pasted cells")
-        page.shows(f"Read as 1 trial of 9 tosses, {heads} heads")
+        page.shows(f"Read as 1 observation of 9 tosses, {heads} heads")
 
 
 def test_the_size_limit_is_the_servers_to_the_byte(visit, tmp_path):
@@ -256,13 +256,13 @@ def test_labels_stay_text_through_the_page_a_scene_file_and_the_offline_report(v
     page.click("Step")
     page.shows(*labels, within=".tc-rows")
     page.click("Share")
-    assert "'=1+1" in page.download("Rows with responsibilities (CSV)").path().read_text("utf-8-sig")
+    assert "'=1+1" in page.download("Responsibilities (CSV)").path().read_text("utf-8-sig")
     assert page.download("PNG").path().read_bytes().startswith(b"\x89PNG")
     page.download("Offline report (HTML)").save_as(tmp_path / "report.html")
     page.download("Save a scene file").save_as(tmp_path / "scene.json")
 
     other = visit("view=share")
-    other.upload(tmp_path / "scene.json", within='[data-testid="stMain"]')
+    other.upload(tmp_path / "scene.json", within="#tc-main")
     other.shows("Iteration 1 of", *labels)
 
     with browser.new_context(offline=True) as offline:

@@ -33,7 +33,7 @@ def test_the_path_follows_a_drag_and_the_background_stays_behind(visit):
     page.page.on("response", lambda response: replies.append(response))
     page.hold_and_move(page.slider("The first guess, on the plane"), page.point(".tc-plane", 0.4, 0.9))
     page.shows("p = 0.3202, q = 0.9667", within=".tc-own-end")
-    expect(page.box("Start q")).to_have_value("0.9")
+    expect(page.box("Initial q")).to_have_value("0.9")
     assert points(page, ".tc-own:not(.tc-steps)")[[0, -1]] == approx(
         np.array([[0.4, 0.9], [0.32, 0.967]]), abs=0.003
     )
@@ -69,13 +69,13 @@ def test_a_swarm_flows_to_the_maxima_and_every_climb_is_on_the_chart(visit):
     page.choose("Example", "Two maxima")
     page.click("Release 70 starts")
     expect(page.page.get_by_role("button", name="Pause")).to_be_visible()
-    page.click("Run")
+    page.click("Run to the end")
     ends = np.sort(points(page, ".tc-flock[d^=M]"), axis=1)
     assert len(ends) == 70
     assert {tuple(end) for end in ends.round(2)} == {(0.32, 0.97), (0.05, 0.73)}
     low, high = page.charts("chart.layout.yaxis.range")[0]
     assert low < -43.2626 < -41.0185 < high
-    page.tick("More: holds, more coins")
+    page.tick("More options")
     page.choose("Number of components, K", "3 coins")
     page.shows("random in everything", "−37.7136")
     page.page.get_by_label("The pair along the axes").select_option(label="Axes: 2 and 3")
@@ -100,12 +100,12 @@ def test_on_the_ridge_the_swarm_jumps_and_the_calculator_appears(visit):
 
 def test_pins_take_the_typed_start_and_outlive_a_double_click_and_another_k(visit):
     page = visit("example=two-maxima&view=compare&pins=0.5,0.1,0.6/0.5,0.2,0.6")
-    page.box("Start p").fill("0.9")
+    page.box("Initial p").fill("0.9")
     page.click("Pin to compare")
     assert page.fields["pins"].endswith("/0.5,0.9,0.6")
     page.button("Remove pin 1").dblclick()
     assert page.fields["pins"] == "0.5,0.2,0.6/0.5,0.9,0.6"
-    page.tick("More: holds, more coins")
+    page.tick("More options")
     page.choose("Number of components, K", "3 coins")
     page.shows("Pins kept for another K or variance: 2")
     page.choose("Number of components, K", "2 coins")
@@ -131,7 +131,7 @@ def test_a_collapsed_run_is_called_that_and_the_verdict_offers_a_better_start(vi
     page.shows("That is no solution", "counts are approximate")
     page.open("example=two-maxima&i=99")
     page.shows("another start does better", "higher by 2.2440")
-    page.click("Use the better start", "Run")
+    page.click("Use the better start", "Run to the end")
     page.has_values("−41.0185")
 
 

@@ -31,13 +31,13 @@ def test_a_student_tries_it_first(visit):
     page = visit("example=book&view=e-step")
     page.tick("Try it first")
     for typed, verdict in [("0.24", "too low"), ("7/11", "another coin"), ("4/11", "Right.")]:
-        expect(page.page.get_by_test_id("stMain")).not_to_contain_text("0.3636")
+        expect(page.page.locator("#tc-main")).not_to_contain_text("0.3636")
         page.fill("Coin B’s responsibility for row 1:", typed)
         page.shows(verdict)
     assert shares(page)[0] == "0.3636"
     page.click("M-step")
     expect(page.page.locator(".tc-attempt input")).to_have_value("")
-    expect(page.page.get_by_test_id("stMain")).not_to_contain_text("0.4064")
+    expect(page.page.locator("#tc-main")).not_to_contain_text("0.4064")
     page.click("Show me")
     page.shows("π = 0.4064")
 
@@ -59,10 +59,10 @@ def test_the_derivation_comes_a_line_at_a_time(visit, model):
 
 def test_the_address_restores_the_scene_in_either_language(visit):
     page = visit()
-    page.tick("More: holds, more coins")
+    page.tick("More options")
     page.click("Type")
     page.type_data("正正正 反反反\n正正正 反反反")
-    page.tick("Hold π")
+    page.tick("Fix π")
     page.click("Step", "Step", "The working", "Why it climbs")
     fields = page.fields
     other = visit(page.page.url.partition("?")[2].replace("lang=en", "lang=zh"))
@@ -85,7 +85,7 @@ def test_a_bad_link_gets_a_message_and_a_working_page(visit, query, message):
 def test_presenting_with_a_clicker(visit):
     page = visit("example=five-rounds")
     page.click("Present")
-    expect(page.page.get_by_test_id("stSidebar")).to_have_count(0)
+    expect(page.page.locator("#tc-sidebar")).to_have_count(0)
     for key, iteration in (("PageDown", 1), ("PageDown", 2), ("PageUp", 1)):
         page.page.keyboard.press(key)
         page.shows(f"Iteration {iteration} of")

@@ -47,7 +47,7 @@ def test_the_puzzle_parts_its_rows_and_the_truth_agrees(visit):
     assert page.drawn("past") == approx(after(2))
     assert page.drawn("past", 1) == approx([textbook.coin_log_likelihood(PUZZLE, 10, *after(2))])
     expect(page.page.locator(".tc-maker").first).to_be_hidden()
-    page.click("Run", "Reveal the truth")
+    page.click("Run to the end", "Reveal the truth")
     page.shows("The best fit found")
     assert "".join(page.page.locator(".tc-maker").filter(visible=True).all_inner_texts()) == MADE_BY
     assert "".join("BC"[round(lean)] for lean in leans(page)) == MADE_BY
@@ -122,7 +122,7 @@ def test_a_slider_acts_while_it_moves(visit):
     page.hold_and_move(slider, page.point("[aria-label='Slider for p']", 0.8))
     p = float(slider.input_value())
     page.shows(f"p = {p:.4f}", "Iteration 0 of")
-    expect(page.box("Start p")).to_have_value(f"{p:g}")
+    expect(page.box("Initial p")).to_have_value(f"{p:g}")
     page.page.wait_for_function(
         "document.querySelector('.tc-chart').data[3].y.at(-1) > 0.96"
     )  # the path ahead
@@ -165,10 +165,10 @@ def test_a_gaussian_is_dragged_by_its_mean_and_its_width(visit):
         page.settle()
     start = [float(number) for number in page.fields["start"].split(",")]
     assert start == approx([0.5, 0.5, 0, 30, 2500, 1300], rel=0.03, abs=0.01 + 0.6)
-    page.fill("Start α₁", 0.9)
+    page.fill("Initial α₁", 0.9)
     page.shows("0.9000", "0.1000", within=".tc-figures")
     page.choose("Example", "A collapse")
-    page.click("Run")
+    page.click("Run to the end")
     page.shows("Collapsed", "the single value 20")
 
 
@@ -187,12 +187,12 @@ def test_a_toss_is_flipped_by_a_click_or_a_key(visit):
 
 def test_three_coins_take_their_weights_in_the_order_typed(visit):
     page = visit("example=two-maxima")
-    page.tick("More: holds, more coins")
+    page.tick("More options")
     page.choose("Number of components, K", "3 coins")
-    page.fill("Start π₁", 0.2)
-    page.fill("Start π₂", 0.3)
+    page.fill("Initial π₁", 0.2)
+    page.fill("Initial π₂", 0.3)
     assert page.fields["start"].startswith("0.2,0.3,0.5,")
-    page.click("Run")
+    page.click("Run to the end")
     page.shows("0.0489", "0.4990", "0.9675", within=".tc-heads-row")
     page.shows("−37.7136")
 
@@ -200,9 +200,9 @@ def test_three_coins_take_their_weights_in_the_order_typed(visit):
 def test_a_million_rows_show_an_overview_and_any_page(visit):
     page = visit()
     page.click("Simulate")
-    page.fill("Trials", 1_000_000)
+    page.fill("Observations", 1_000_000)
     page.shows("Iteration 0 of 15")
-    page.click("Simulate these data", "Run")
+    page.click("Simulate these data", "Run to the end")
     page.shows("All 1,000,000 rows", "The best fit found")
     expect(page.page.locator(".tc-verdict")).not_to_contain_text("names")
     page.fill("Page, of 83,334", 83_334)
@@ -220,7 +220,7 @@ def test_swapped_names_are_told_and_the_truth_is_left_alone(visit):
 def test_a_hold_is_named_and_can_be_freed(visit):
     page = visit("text=1/10+2/10+8/10+9/10&start=0.9,0.2,0.8&hold=pi&i=99")
     page.shows("with π held", "higher by 2.04")
-    page.click("Free π", "Run")
+    page.click("Free π", "Run to the end")
     page.shows("The best fit found", "π = 0.5000")
 
 
@@ -229,7 +229,7 @@ def test_language_follows_the_browser_and_switching_keeps_the_iteration(visit):
     page.click("单步")
     page.shows("对数似然", "响应度", "期望最大化")
     page.click("English")
-    page.choose("Model", "Bags: the coins, told with balls")
+    page.choose("Model", "Two bags of balls")
     page.shows("Iteration 1 of", "w = 0.5974", "chance of red")
 
 
@@ -264,7 +264,7 @@ def test_everything_fits_a_720_pixel_screen(visit, query):
 )
 def test_a_phone_shows_the_picture_and_the_player_together(visit, query):
     page = visit(query, width=390, height=740, color_scheme="dark")
-    assert page.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+    assert page.page.locator("#tc-main").evaluate("main => main.scrollWidth") <= 390
     assert len({tab.bounding_box()["y"] for tab in page.page.get_by_role("tab").all()}) == 1
     picture = ".tc-plot" if "overlapping" in query else ".tc-share"
     for part in page.page.locator(f"[role=tab], .tc-step, {picture}").all():

@@ -1,7 +1,11 @@
 import threading
 import time
+from functools import partial
 
-from threecoin.ui.state.jobs import Jobs
+from threecoin.hosts.streamlit.threads import Threads
+from threecoin.ui.state import jobs
+
+Jobs = partial(jobs.Jobs, Threads())
 
 
 def endless(progress):

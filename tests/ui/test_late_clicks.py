@@ -2,72 +2,47 @@
 
 import pytest
 
-from tests.ui.headless import opened
-from threecoin.ui.web import wire
-
-
-def labelled(elements, label):
-    return next(element for element in elements if element.label == label)
+from tests.ui.headless import Page
 
 
 @pytest.mark.parametrize(
-    ("query", "source", "button"),
+    ("query", "act", "value"),
     [
-        ("model=gaussians", "simulate", "Simulate these data"),
-        ("model=gaussians", "example", "Start by k-means++"),
-        ("example=two-maxima", "type", "Use these"),
+        ("model=gaussians", "simulate", None),
+        ("model=gaussians", "start-by", "kmeans"),
+        ("model=gaussians", "example", "overlapping"),
+        ("example=two-maxima", "use-typed", None),
+        ("example=two-maxima", "hold", ["pi", True]),
     ],
 )
-def test_a_button_of_the_other_model_does_nothing(query, source, button, monkeypatch):
-    app, visit = opened(query, monkeypatch, source=source)
-    labelled(app.button, button).click()
-    visit.retell("coins" if "gaussians" in query else "gaussians")
-    scene = visit.scene
-    assert not app.run().exception
-    assert visit.scene == scene
+def test_a_control_of_the_other_model_does_nothing(query, act, value):
+    page, other = Page(query), "coins" if "gaussians" in query else "gaussians"
+    page.send(page.message("story", other), page.message(act, value))
+    assert page.scene == Page(query).say("story", other).scene
 
 
-def test_an_example_of_the_other_model_is_not_opened(monkeypatch):
-    app, visit = opened("model=gaussians", monkeypatch)
-    labelled(app.selectbox, "Example").set_value("overlapping")
-    visit.retell("coins")
-    assert not app.run().exception
-    assert visit.scene.source.name == "puzzle"
+def test_an_entry_for_another_k_is_not_put_in_the_wrong_place():
+    page = Page("model=gaussians")
+    page.send(page.message("components", 1), page.message("start", {"place": 2, "value": "7", "slid": False}))
+    assert len(page.scene.start) == 3
+    assert 7 not in page.scene.start
 
 
-def said(visit, *messages):
-    stamped = (
-        {"basis": visit.basis, "cue": visit.cue, "i": 0, "value": None, **message} for message in messages
-    )
-    return {
-        "visit": visit.token,
-        "memory": None,
-        "messages": [{"n": n, **m} for n, m in enumerate(stamped, 1)],
-    }
+def test_a_true_value_for_another_k_is_not_put_in_the_wrong_place():
+    page = Page("model=gaussians").click("Simulate")
+    page.send(page.message("true-components", 3), page.message("truth", [[2, 6], "7"]))
+    assert 7 not in page.visit.drafts.simulations["gaussians"].truth
 
 
-def test_an_entry_for_another_k_is_not_put_in_the_wrong_place(monkeypatch):
-    _, visit = opened("model=gaussians", monkeypatch)
-    entry = said(visit, {"act": "start", "value": {"place": 2, "value": 7, "slid": False}})
-    visit.restart(start=(1.0, 0.0, 1.0))
-    wire.hear(visit, entry)
-    assert visit.scene.start == (1, 0, 1)
+def test_a_message_is_acted_on_once_however_often_it_is_repeated():
+    page = Page("text=HHT TTH")
+    flip = page.message("flip", [0, 2])
+    page.send(flip).send(flip)
+    assert page.visit.dataset.data.heads.tolist() == [3, 1]
 
 
-def test_a_message_is_acted_on_once_however_often_it_is_repeated(monkeypatch):
-    _, visit = opened("text=HHT TTH", monkeypatch)
-    flip = said(visit, {"act": "flip", "value": [0, 2]})
-    for _ in range(2):
-        wire.hear(visit, flip)
-    assert visit.dataset.data.heads.tolist() == [3, 1]
-
-
-def test_typed_tosses_wait_for_their_own_model(monkeypatch):
-    app, visit = opened("", monkeypatch, source="type")
-    app.text_area[0].set_value("1 0 0 1")
-    visit.retell("gaussians")
-    assert not app.run().exception
-    assert visit.scene.is_example
-    visit.retell("coins")
-    visit.drafts.picks["source"] = "type"
-    assert app.run().text_area[0].value == "1 0 0 1"
+def test_typed_tosses_wait_for_their_own_model():
+    page = Page()
+    page.send(page.message("story", "gaussians"), page.message("type", ["coins", "1 0 0 1"]))
+    assert page.scene.is_example
+    assert page.say("story", "coins").click("Type").text("textarea") == "1 0 0 1"

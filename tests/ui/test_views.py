@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.ui.headless import asked, opened
+from tests.ui.headless import Page
 from threecoin.scenes.scene import TABS
 
 GAUSSIANS = "model=gaussians&text="
@@ -50,22 +50,16 @@ SCENES = {
 
 
 @pytest.mark.parametrize("query", SCENES.values(), ids=SCENES)
-def test_every_view(query, monkeypatch):
-    app, visit = opened(query, monkeypatch, iterations=True)
-    for view in (view for tab in TABS for view in visit.scene.views(tab)):
-        visit.look(view=view, swarm=int(view == "map"), line=99)
-        assert not app.run().exception, view
-        shown = [element.proto.body for kind in ("html", "latex") for element in app.main.get(kind)]
-        mounted = [json.loads(component.proto.json) for component in app.main.get("bidi_component")]
-        shown += [data["markup"] for data in mounted if data.get("name") not in (None, "navigation")]
-        if visit.staged:
-            replies = [asked(visit, "reel", iteration=0), asked(visit, "more")]
-            replies.append(asked(visit, "glimpse", edit={"place": 1, "value": 0.3, "slid": True}))
-            shown += [
-                re.sub(r"data:image[^\"]*|-?\d\.\d+(e-\d+)?", "", json.dumps(reply)) for reply in replies
-            ]
+def test_every_view(query):
+    page = Page(query).say("choose", ["all_iterations", True])
+    for view in (view for tab in TABS for view in page.scene.views(tab)):
+        page.visit.look(view=view, swarm=int(view == "map"), line=99)
+        shown = [page.say("rest").data["page"].partition("</nav>")[2]]
+        if "tc-stage" in shown[0]:
+            replies = [page.ask("reel", iteration=0), page.ask("more")]
+            replies.append(page.ask("glimpse", edit={"place": 1, "value": 0.3, "slid": True}, staged=True))
+            shown += map(json.dumps, replies)
             assert replies[0].keys() & {"frames", "notice"}
-        assert shown
-        assert not re.search(r"\b(nan|inf)\b|\d{25}", " ".join(shown)), view
-        for component in app.get("bidi_component"):
-            assert json.dumps(json.loads(component.proto.json), allow_nan=False), view
+        assert re.search(r'id="tc-view">\s*<(?!/)', shown[0]), view
+        text = re.sub(r"data:image[^\"]*|-?\d\.\d+(e-\d+)?|<code>.*?</code>", "", " ".join(shown), flags=re.S)
+        assert not re.search(r"\b(nan|NaN|inf|Infinity)\b|\d{25}", text), view

@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.ui.headless import opened
-from threecoin.ui.state import lines
+from tests.ui.headless import Page
 
 
 @pytest.mark.parametrize(
@@ -15,14 +14,13 @@ from threecoin.ui.state import lines
         ("model=gaussians&text=1,2,3,4,20&start=0.5,0.5,2,20,1,0.01", 5 + 6),  # and then the collapse
     ],
 )
-def test_back_retraces_every_step(query, presses, monkeypatch):
-    app, visit = opened(f"{query}&view=e-step", monkeypatch)
-    way = []
+def test_back_retraces_every_step(query, presses):
+    page = Page(f"{query}&view=e-step")
+    visit, way = page.visit, []
     while (here := (visit.scene.iteration, visit.scene.view, visit.scene.line)) not in way:
         way.append(here)
-        lines.move(visit, 1)
+        page.say("half-step", 1)
     assert len(way) == presses + 1
-    assert not app.run().exception
     for earlier in way[-2::-1]:
-        lines.move(visit, -1)
+        page.say("half-step", -1)
         assert (visit.scene.iteration, visit.scene.view, visit.scene.line) == earlier

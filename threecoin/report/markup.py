@@ -12,7 +12,7 @@ from markupsafe import Markup
 from threecoin.report.glossary import glossed, term
 from threecoin.report.style import Mark, number
 
-_templates = Environment(
+templates = Environment(
     loader=PackageLoader("threecoin", "report/templates"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -20,12 +20,12 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals |= {"glossed": glossed, "term": term}
-_templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+templates.globals |= {"glossed": glossed, "term": term}
+templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
 
 def render(template: str, **values: object) -> Markup:
-    return Markup(_templates.get_template(f"{template}.html").render(values))
+    return Markup(templates.get_template(f"{template}.html").render(values))
 
 
 @cache

@@ -2,40 +2,52 @@
 
 from typing import Any
 
-from threecoin.report.markup import render
+from markupsafe import Markup
+
 from threecoin.scenes.scene import TABS, tab_of
 from threecoin.text import LANGUAGES, Words
+from threecoin.ui.actions import action
+from threecoin.ui.addresses import page_url, qr_code
+from threecoin.ui.markup import render
 from threecoin.ui.sidebar import upload
+from threecoin.ui.state import lesson_flow
 from threecoin.ui.state.visit import Visit
-from threecoin.ui.web import hosts
-from threecoin.ui.web.components import panel
-from threecoin.ui.web.wire import action
 
 
-def show(visit: Visit) -> None:
-    scene, earlier = visit.scene, visit.history.scenes[-1:]
-    markup = render(
-        "page/navigation",
-        say=visit.say,
-        scene=scene,
+def show(visit: Visit) -> Markup:
+    scene, earlier, url = visit.scene, visit.history.scenes[-1:], page_url(visit)
+    return render(
+        "navigation",
+        visit,
         tabs=[tab for tab in TABS if tab != "share"],
         current="" if upload.is_asking(visit) else tab_of(scene.view),  # so that any tab leads back
-        joinable=hosts.serves_a_class(),
-        undoable=bool(earlier),
+        join=visit.host.class_address and (url, qr_code(url)),
         own_replaced=any(not before.is_example and before.source != scene.source for before in earlier),
         languages={language: Words(language)("language") for language in LANGUAGES},
     )
-    if hosts.serves_a_class():
-        url = hosts.page_url()
-        markup += render("page/join", say=visit.say, url=url, code=hosts.qr_code(url))
-    panel("navigation", markup)
 
 
 @action("tab")
 def _go(visit: Visit, tab: str) -> None:
-    upload.stop_asking(visit)
-    visit.errors.pop("page", None)
-    visit.look(view=TABS[tab][0])
+    _view(visit, TABS[tab][0])
+
+
+@action("view")
+def _view(visit: Visit, view: str) -> None:
+    if visit.scene.has_view(view):
+        upload.stop_asking(visit)
+        visit.errors.pop("page", None)
+        visit.look(view=view)
+
+
+@action("travel")
+def _travel(visit: Visit, place: dict[str, Any]) -> None:
+    """The browser's Back and Forward go through tabs and lessons. Undo is what brings data back."""
+    if place["lesson"] and tuple(place["lesson"]) != visit.scene.lesson:
+        lesson_flow.go(visit, *place["lesson"])
+    elif visit.scene.lesson and not place["lesson"]:
+        visit.come_back()
+    _view(visit, place["view"])
 
 
 @action("undo")
@@ -43,15 +55,14 @@ def _undo(visit: Visit, _: Any) -> None:
     visit.undo()
 
 
+@action("redo")
+def _redo(visit: Visit, _: Any) -> None:
+    visit.redo()
+
+
 @action("present")
 def _present(visit: Visit, _: Any) -> None:
-    visit.drafts.picks["set-up"] = False
     visit.look(presenting=not visit.scene.presenting)
-
-
-@action("set-up")
-def _set_up(visit: Visit, _: Any) -> None:
-    visit.drafts.picks["set-up"] = not visit.drafts.picks.get("set-up")
 
 
 @action("language")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-import streamlit as st
+from markupsafe import Markup
 
 from threecoin.data.files import Book
 from threecoin.model.errors import InputError
@@ -14,7 +14,6 @@ from threecoin.scenes.pick_model import suited_attempt
 from threecoin.scenes.sources import Uploaded
 from threecoin.ui.state.tried_file import TriedFile
 from threecoin.ui.state.visit import Visit
-from threecoin.ui.web.components import panel
 
 _ABOUT_THE_SHEET = {"encoding", "sheet", "header", "decimal", "skip", "keep"}  # answers that suit any model
 
@@ -27,7 +26,7 @@ def catch_up(visit: Visit, tried: TriedFile) -> None:
         if tried.model is model or not unread:
             visit.drafts.file = None
             return
-        tried.model, tried.beside, visit.drafts.picks["source"] = model, visit.dataset, "file"
+        tried.model, tried.beside, visit.choices.way_in = model, visit.dataset, "file"
         tried.picks_model = False
         if attempt and tried.answers is None:
             tried.try_with(attempt.for_another_model())
@@ -84,16 +83,16 @@ def hear(visit: Visit, tried: TriedFile, answer: list[Any], asked: int | None) -
             visit.retell(answer[1])
 
 
-def show(visit: Visit, tried: TriedFile) -> None:
+def show(visit: Visit, tried: TriedFile) -> Markup:
     say, attempt = visit.say, tried.attempt
     if tried.refusal:
         refused = say("upload.not_loaded", name=tried.name) + say("sentence_separator")
-        st.html(note(refused + tried.refusal.message(say), "error"))
-    if tried.refusal or attempt is None:
-        return
+        return note(refused + tried.refusal.message(say), "error")
+    if attempt is None:
+        return Markup()
 
     try:
         summary = visit.story().summary() if attempt.reading else ""
     except InputError:  # the view says why these data do not suit this many components
         summary = ""
-    panel("preview", preview(say, tried.name, attempt, summary, tried.all_rows, tried.serial))
+    return preview(say, tried.name, attempt, summary, tried.all_rows, tried.serial)

@@ -107,9 +107,8 @@ function drawNow(chart, { figure: { data, layout }, saveLabel, hurried }) {
 
 function newCell(saveButtons) {
   const cell = document.createElement("div");
-  const chart = cell.appendChild(
-    Object.assign(document.createElement("div"), { className: "tc-chart", role: "figure" }),
-  );
+  const chart = cell.appendChild(Object.assign(document.createElement("div"), { className: "tc-chart" }));
+  chart.setAttribute("role", "figure");
   for (const format of saveButtons ? ["png", "svg"] : []) {
     const button = cell.appendChild(document.createElement("button"));
     button.textContent = format.toUpperCase();
@@ -128,7 +127,7 @@ function drawCharts(grid, figures, { saveLabel, saveButtons }) {
     const cell = grid.children[place];
     cell.classList.toggle("tc-wide", figure.layout.meta.wide);
     cell.firstChild.style.setProperty("--height", figure.layout.height);
-    cell.firstChild.ariaLabel = figure.layout.title.text;
+    cell.firstChild.setAttribute("aria-label", figure.layout.title.text);
     plot(cell.firstChild, figure, { saveLabel });
   });
 }

@@ -1,33 +1,49 @@
 // Changing the page in place, so that focus, a press in progress and CSS transitions all survive.
 /* exported morph, painter */
 
-// Makes `live` hold the given markup. A Plotly chart keeps its contents, and an input what is being typed.
+// Makes `live` hold the given markup. A control that is in use keeps what it holds, and an element that is drawn
+// into by other means (a chart, or one with data-own) keeps its contents.
 function morph(live, markup) {
   const template = Object.assign(document.createElement("template"), { innerHTML: markup });
   morphChildren(live, template.content);
 }
 
+// Nodes are matched by their id or, if they have none, in order.
 function morphChildren(live, wanted) {
   const nodes = [...wanted.childNodes];
-  while (live.childNodes.length > nodes.length) live.lastChild.remove();
-  nodes.forEach((node, place) => {
-    const old = live.childNodes[place];
-    const isChart = (element) => element.classList?.contains("tc-chart");
-    if (!old) live.append(node);
-    else if (old.nodeName !== node.nodeName || isChart(old) !== isChart(node)) old.replaceWith(node);
-    else if (node.nodeType !== Node.ELEMENT_NODE) old.data = node.data;
-    else if (isChart(old)) old.ariaLabel = node.ariaLabel;
+  const ids = new Set(nodes.map((node) => node.id).filter(Boolean));
+  const isChart = (element) => element.classList?.contains("tc-chart");
+  let old = live.firstChild;
+  const drop = () => ((gone) => ((old = gone.nextSibling), gone.remove()))(old);
+  for (const node of nodes) {
+    const namesake = node.id && [...live.children].find((child) => child.id === node.id);
+    while (old && old !== namesake && (namesake || (old.id && !ids.has(old.id)))) drop();
+    const matches = old?.nodeName === node.nodeName && old.id === node.id && isChart(old) === isChart(node);
+    if (!matches) {
+      live.insertBefore(node, old);
+      if (old && !old.id && !node.id) drop();
+      continue;
+    }
+    if (node.nodeType !== Node.ELEMENT_NODE) old.data === node.data || (old.data = node.data);
+    else if (isChart(old)) old.setAttribute("aria-label", node.getAttribute("aria-label"));
     else morphElement(old, node);
-  });
+    old = old.nextSibling;
+  }
+  while (old) drop();
 }
 
 function morphElement(old, node) {
-  for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
+  const own = node.hasAttribute("data-own");
+  if (old.dataset?.about !== node.dataset?.about) old.inUse = false; // it now asks something else
+  for (const name of own ? [] : old.getAttributeNames()) {
+    if (name !== "open" && !node.hasAttribute(name)) old.removeAttribute(name);
+  }
   for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  if (old.nodeName === "INPUT" && !old.inUse) old.value = node.getAttribute("value");
-  const chosen = node.selectedIndex; // read first, as the options may move
-  morphChildren(old, node);
-  if (old.nodeName === "SELECT") old.selectedIndex = chosen;
+  const { value, checked, selectedIndex } = node; // read first, as the children may move
+  if (!own) morphChildren(old, node);
+  if (old.nodeName === "SELECT") old.selectedIndex = selectedIndex;
+  else if (old.type === "checkbox") old.checked = checked;
+  else if (old.matches("input:not([type=file]), textarea") && !old.inUse && old.value !== value) old.value = value;
 }
 
 // Gives a function that fills the slots under `root`. See report/stage/reel.py for how they are named.

@@ -1,139 +1,112 @@
-"""Choosing the data. Looking at another way in changes nothing; only asking does."""
+"""Choosing the model and the data. Looking at another way in changes nothing; only asking does."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-import streamlit as st
+from markupsafe import Markup
 
 from threecoin.model.errors import InputError
-from threecoin.report.markup import note, tag
-from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Typed, Uploaded, usual_simulation
-from threecoin.ui import widgets
-from threecoin.ui.sidebar import parameters, upload
+from threecoin.scenes.registry import STORIES
+from threecoin.scenes.scene import example_scene
+from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Typed, Uploaded
+from threecoin.ui.actions import Assumes, action, number_in
+from threecoin.ui.markup import error_at, render
+from threecoin.ui.sidebar import simulation, upload
 from threecoin.ui.state.visit import Visit
 
 _WAYS = {Example: "example", Typed: "type", Simulated: "simulate", Uploaded: "file"}
 
 
-def show(visit: Visit) -> None:
+def show(visit: Visit) -> Markup:
     say, current = visit.say, _WAYS[type(visit.scene.source)]
     if visit.scene.is_predicting:  # a simulation's truth or an example's name could give the answer away
         current = "example"
-    st.html(tag("h2", say("data.heading"), css="heading"))
-    ways = {way: say(f"data.{way}") for way in _WAYS.values()}
-    way = widgets.tabs(
+    panels = {"example": _examples, "type": _typed, "simulate": simulation.show, "file": upload.choose}
+    way = visit.choices.way_in if visit.choices.way_in in panels else current
+    return render(
+        "data",
         visit,
-        "source",
-        say("data.heading"),
-        ways,
-        visit.drafts.pick("source", list(ways), current),
-        width="stretch",
+        stories={story: say(f"model.{story}") for story in STORIES},
+        ways={way: say(f"data.{way}") for way in panels},
+        way=way,
+        panel=panels[way](visit),
+        summary=_summary(visit) if way == current and way in ("simulate", "file") else "",
     )
-    with st.container():
-        {"example": _examples, "type": _typed, "simulate": _simulated, "file": upload.choose}[way](visit)
-        if way == current and way in ("simulate", "file"):
-            _summary(visit)
 
 
-def _summary(visit: Visit) -> None:
+def _summary(visit: Visit) -> str:
     try:
-        widgets.hint(visit.say("data.read_as", summary=visit.story().summary()))
+        return visit.say("data.read_as", summary=visit.story().summary())
     except InputError:  # the view says why these data do not suit this many components
-        return
+        return ""
 
 
-def _examples(visit: Visit) -> None:
-    say, source = visit.say, visit.scene.source
-    names = {name: say(f"example.{name}.title") for name in EXAMPLES[visit.scene.model.name]}
-    chosen = source.name if isinstance(source, Example) and not visit.scene.is_predicting else ""
-    style = {"label_visibility": "collapsed", "placeholder": say("data.choose_example")}
-    widgets.menu(
+def _examples(visit: Visit) -> Markup:
+    say, scene = visit.say, visit.scene
+    names = {name: say(f"example.{name}.title") for name in EXAMPLES[scene.model.name]}
+    shown = scene.source.name if isinstance(scene.source, Example) and not scene.is_predicting else ""
+    # A menu says nothing when its own choice is picked again, so a changed example stands apart in it.
+    changed = bool(shown) and scene.run_identity != example_scene(scene.story, shown).run_identity
+    stand_in = say("data.changed", name=names[shown]) if changed else say("data.choose_example")
+    return render(
+        "examples", visit, names=names, shown=shown, chosen=None if changed else shown, stand_in=stand_in
+    )
+
+
+def _entry(visit: Visit, model: str) -> Typed:
+    on_show = visit.dataset.text if visit.scene.model.name == model else ""
+    return visit.drafts.typed.get(model) or Typed(on_show or "")
+
+
+def _typed(visit: Visit) -> Markup:
+    say, model = visit.say, visit.scene.model
+    entry, refusal = _entry(visit, model.name), visit.drafts.refusals.get(model.name)
+    return render(
+        "typed",
         visit,
-        "example",
-        say("data.example"),
-        names,
-        chosen,
-        visit.open_example,
-        **style,
-    )
-    if chosen:
-        widgets.hint(say(f"example.{chosen}.why"))
-    if chosen != "book" and "book" in names and not visit.scene.lesson:
-        book = partial(visit.open_example, "book")
-        widgets.button(visit, say("data.open_book"), book, type="tertiary", key="open-book")
-
-
-def _typed(visit: Visit) -> None:
-    say, source, model, typed = visit.say, visit.scene.source, visit.scene.model, visit.drafts.typed
-    entry = typed.get(model.name) or Typed(visit.dataset.text or "")
-    refusals = visit.drafts.refusals
-
-    def use(**changes: Any) -> None:
-        typed[model.name] = replace(typed.get(model.name, entry), **changes)
-        refusals.pop(model.name, None)
-        try:
-            if visit.scene.model is model and typed[model.name] != visit.scene.source:
-                visit.use(typed[model.name])
-        except InputError as error:
-            refusals[model.name] = error.with_traceback(None)
-
-    with st.container(key="typed"):
-        style = {"height": 110, "placeholder": say("data.placeholder")}
-        widgets.text(
-            visit,
-            f"typed.{model.name}",
-            say("data.type_label"),
-            entry.text,
-            lambda text: use(text=text),
-            **style,
-        )
-    if model.name in refusals:
-        st.html(
-            note(
-                refusals[model.name].message(say) + say("sentence_separator") + say("data.still_earlier"),
-                "error",
-            )
-        )
-    elif entry == source:
-        _summary(visit)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
-        if model.regroup:
-            label, about = say("data.group"), say("data.group_help")
-            widgets.whole(visit, "group", label, entry.group, lambda m: use(group=max(m, 0)), help=about)
-        widgets.button(visit, say("data.use"), use)
-
-
-def _simulated(visit: Visit) -> None:
-    say, model, source, plans = visit.say, visit.scene.model, visit.scene.source, visit.drafts.simulations
-    name, first = (
-        f"simulated.{model.name}",
-        source if isinstance(source, Simulated) else usual_simulation(model),
+        entry=entry,
+        refusal=refusal and refusal.message(say) + say("sentence_separator") + say("data.still_earlier"),
+        summary=_summary(visit) if entry == visit.scene.source else "",
+        unread=error_at(visit, "regroup"),
     )
 
-    def plan() -> Simulated:
-        return plans.get(model.name, first)
 
-    def edit(field: str, value: Any) -> None:
-        if field == "width":  # the truth has numbers for each column
-            plans[model.name] = plan().respaced(model, plan().components(model), value)
-        else:
-            plans[model.name] = replace(plan(), **{field: value})
+def _use(visit: Visit, model: str, **changes: Any) -> None:
+    """Text that is heard just after the model has changed waits for its own model."""
+    entry = visit.drafts.typed[model] = replace(_entry(visit, model), **changes)
+    visit.drafts.refusals.pop(model, None)
+    try:
+        if visit.scene.model.name == model and entry != visit.scene.source:
+            visit.use(entry)
+    except InputError as refusal:
+        visit.drafts.refusals[model] = refusal.with_traceback(None)
 
-    def respace(components: int) -> None:
-        plans[model.name] = plan().respaced(model, components)
 
-    def simulate() -> None:
-        with visit.reporting(name):
-            visit.use(plan(), plan().components(model))
+@action("story")
+def _retell(visit: Visit, story: str) -> None:
+    if story in STORIES:
+        visit.retell(story)
 
-    with st.container():
-        parameters.component_count(visit, "true-k", plan().components(model), respace)
-    parameters.grid(visit, lambda: plan().truth, partial(edit, "truth"), plan().width)
-    with st.container(horizontal=True, gap="xsmall", wrap=False, vertical_alignment="bottom"):
-        for field in (field for field in model.simulation if field != "truth"):
-            widgets.whole(
-                visit, field, say(f"simulate.{field}"), getattr(plan(), field), partial(edit, field)
-            )
-    widgets.error_at(visit, name)
-    widgets.button(visit, say("simulate.go"), simulate, width="stretch")
+
+@action("example", Assumes.MODEL)
+def _open_example(visit: Visit, name: str) -> None:
+    if name in EXAMPLES[visit.scene.model.name]:
+        visit.open_example(name)
+
+
+@action("type")
+def _type(visit: Visit, said: list[str]) -> None:
+    if said[0] in EXAMPLES:
+        _use(visit, said[0], text=said[1])
+
+
+@action("use-typed", Assumes.MODEL)
+def _use_typed(visit: Visit, _: Any) -> None:
+    _use(visit, visit.scene.model.name)
+
+
+@action("regroup", Assumes.MODEL)
+def _regroup(visit: Visit, text: str) -> None:
+    with visit.reporting("regroup"):
+        tosses = number_in(visit, "regroup", text or "0", whole=True)
+        _use(visit, visit.scene.model.name, group=max(int(tosses), 0))

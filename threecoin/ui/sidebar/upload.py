@@ -1,22 +1,24 @@
 """Bringing in a file or pasted cells. The readers are loaded only once there is something to read."""
 
-from contextlib import nullcontext
-from functools import partial
 from typing import Any
 
-import streamlit as st
 from markupsafe import Markup
 
 from threecoin.model.errors import InputError
 from threecoin.report.markup import joined, note
 from threecoin.scenes.sources import Uploaded
-from threecoin.ui import widgets
-from threecoin.ui.file_box import file_box
+from threecoin.ui.actions import action, upload
+from threecoin.ui.markup import render
 from threecoin.ui.state.tried_file import TriedFile
 from threecoin.ui.state.visit import Visit
-from threecoin.ui.web.wire import action
 
-_TYPES = ("csv", "tsv", "txt", "dat", "xlsx", "xlsm", "xls", "ods")
+ENDINGS = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def choose(visit: Visit) -> Markup:
+    """In the sidebar."""
+    source = visit.scene.source
+    return render("upload", visit, endings=ENDINGS, source=source if isinstance(source, Uploaded) else None)
 
 
 def _take(visit: Visit, name: str, content: bytes | str | InputError) -> None:
@@ -28,44 +30,34 @@ def _take(visit: Visit, name: str, content: bytes | str | InputError) -> None:
         tried.try_with({})
 
 
-def _check(visit: Visit) -> None:
-    from threecoin.scenes.attempts import Attempt
+upload("table", ENDINGS)(_take)
 
+
+@action("paste")
+def _paste(visit: Visit, text: str | None) -> None:
+    drafts = visit.drafts
+    drafts.pasted = drafts.pasted if text is None else text
+    # Leaving the box has already sent what the button is about to.
+    if drafts.pasted.strip() and not (drafts.file and drafts.file.pasted == drafts.pasted):
+        _take(visit, visit.say("upload.pasted"), drafts.pasted)
+
+
+@action("check-reading")
+def _check(visit: Visit, _: Any) -> None:
     source, model = visit.scene.source, visit.scene.model
     if isinstance(source, Uploaded) and source.reading:
+        from threecoin.scenes.attempts import Attempt
+
         attempt = Attempt.behind(model, source.reading, source.book)
         visit.drafts.file = TriedFile(source.name, model, visit.dataset, attempt=attempt)
 
 
-def choose(visit: Visit) -> None:
-    """In the sidebar."""
-    say, drafts, source = visit.say, visit.drafts, visit.scene.source
+@action("preview")
+def _answer(visit: Visit, said: dict[str, Any]) -> None:
+    if visit.drafts.file:
+        from threecoin.ui import preview
 
-    def take_text(text: str | None = None) -> None:
-        drafts.pasted = drafts.pasted if text is None else text
-        # Leaving the box has already sent what the button is about to.
-        if drafts.pasted.strip() and not (drafts.file and drafts.file.pasted == drafts.pasted):
-            _take(visit, say("upload.pasted"), drafts.pasted)
-
-    file_box(visit, "file", say("upload.label"), _TYPES, partial(_take, visit))
-    widgets.text(visit, "pasted", say("upload.paste"), drafts.pasted, take_text, height=68)
-    widgets.button(visit, say("upload.read_pasted"), take_text, width="stretch")
-    if not isinstance(source, Uploaded):
-        return
-    widgets.hint(say("upload.on_show", name=source.name))
-    if source.heads_name:
-        widgets.hint(say("data.heads_means", name=source.heads_name))
-    if source.reading and source.reading.columns:
-        widgets.button(visit, say("upload.check"), partial(_check, visit), width="stretch")
-    if visit.scene.view != "fit":
-        widgets.button(
-            visit, say("tab.answer"), partial(_find_groups, visit), type="primary", width="stretch"
-        )
-
-
-def _find_groups(visit: Visit) -> None:
-    stop_asking(visit)
-    visit.look(view="fit")
+        preview.hear(visit, visit.drafts.file, said["answer"], said["asked"])
 
 
 def is_asking(visit: Visit) -> bool:
@@ -77,32 +69,13 @@ def stop_asking(visit: Visit) -> None:
     visit.drafts.file = None
 
 
-def read_if_asked(visit: Visit) -> None:
-    if visit.drafts.file:
-        from threecoin.ui import preview
-
-        with (
-            st.spinner(visit.say("busy.reading")) if visit.drafts.file.answers is not None else nullcontext()
-        ):
-            preview.catch_up(visit, visit.drafts.file)
-
-
-@action("preview")
-def _answer(visit: Visit, said: dict[str, Any]) -> None:
-    if visit.drafts.file:
-        from threecoin.ui import preview
-
-        preview.hear(visit, visit.drafts.file, said["answer"], said["asked"])
-
-
-def report(visit: Visit) -> None:
+def report(visit: Visit) -> Markup:
     """Above the view: the preview of a file, or else the rows left out of the data on show."""
     if visit.drafts.file:
         from threecoin.ui import preview
 
-        preview.show(visit, visit.drafts.file)
-    elif notes := left_out_notes(visit):
-        st.html(notes)
+        preview.catch_up(visit, visit.drafts.file)
+    return preview.show(visit, visit.drafts.file) if visit.drafts.file else left_out_notes(visit)
 
 
 def left_out_notes(visit: Visit) -> Markup:

@@ -1,4 +1,4 @@
-"""What Undo brings back: the scenes whose data, start or pins were replaced."""
+"""What Undo and Redo bring back: the scenes whose data, initial values or kept runs were replaced."""
 
 import time
 
@@ -11,12 +11,13 @@ _ONE_GESTURE_SECONDS = 1.0
 
 
 def _work_in(scene: Scene) -> object:
-    return scene.model, scene.source, scene.start, scene.hold, scene.shared_variance, scene.pins
+    return scene.model, scene.source, scene.run_identity, scene.pins
 
 
 class History:
     def __init__(self) -> None:
         self.scenes: list[Scene] = []  # the latest last
+        self.undone: list[Scene] = []  # the next for Redo last
         self._gesture: tuple[object, float] = (None, 0)
 
     def note(self, before: Scene, after: Scene, gesture: object = None) -> None:
@@ -26,10 +27,18 @@ class History:
             return
         self._gesture = gesture, time.monotonic()
         continued = gesture is not None and gesture == last and time.monotonic() - when < _ONE_GESTURE_SECONDS
-        if not continued and not (
-            before.lesson and before.lesson != after.lesson
-        ):  # a lesson's page is not work
+        turns_a_page = before.lesson and before.lesson != after.lesson
+        if not continued and not turns_a_page:
+            self._keep_undone_data(before)
             self.add(before)
+
+    def _keep_undone_data(self, before: Scene) -> None:
+        """New work ends Redo. The user's own data that only Redo held are then a step further back."""
+        known = [scene.source for scene in (*self.scenes, before)]
+        for scene in {scene.source: scene for scene in reversed(self.undone)}.values():
+            if not scene.is_example and scene.source not in known:
+                self.add(scene)
+        self.undone = []
 
     def add(self, scene: Scene) -> None:
         scenes = [*self.scenes, scene]
@@ -46,6 +55,5 @@ class History:
         if self.scenes and _work_in(self.scenes[-1]) == _work_in(scene):
             self.scenes.pop()
 
-    def pop(self) -> Scene | None:
-        self._gesture = None, 0
-        return self.scenes.pop() if self.scenes else None
+    def set(self, scenes: list[Scene], undone: list[Scene]) -> None:
+        self.scenes, self.undone, self._gesture = scenes, undone, (None, 0)

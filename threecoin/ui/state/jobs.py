@@ -1,89 +1,86 @@
-"""Work that may be slow runs in a thread, so that the page keeps answering and the work can be dropped."""
+"""Work that may be slow. The host runs it beside the page, which keeps answering and can drop it."""
 
-import sys
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any
+from typing import Any, Protocol
 from weakref import WeakValueDictionary
 
 from threecoin.model.engine.progress import Progress
 from threecoin.model.errors import InputError
 
-# Yields its result, perhaps a rough one first.
+# Yields its result, perhaps a rough one first. It may be pickled to run elsewhere, so it holds no visit.
 Work = Callable[[Progress], Iterator[Any]]
 
 _ABANDONED_SECONDS = 15
-_SLICE_SECONDS = 0.03
-_POLLED_SECONDS = 1  # the player asks again for its jobs within this
 
-# Long jobs take turns, so that however many there are, clicks compete with only one of them.
-_turn = threading.Lock()
 _lock = threading.RLock()  # around who waits for what
-# A click gives up Python's lock many times, and waits this long for a busy job to hand it back.
-sys.setswitchinterval(0.001)
 
 
-class _Dropped(Exception):
-    pass
+class Dropped(Exception):
+    """Raised through a task's progress, to end it."""
 
 
-class _Task:
+class Task:
     """The work itself. It goes on for as long as one of its jobs is wanted."""
 
     def __init__(self, work: Work) -> None:
+        self.work: Work | None = work
         self.result: Any = None
         self.error: Exception | None = None
         self.share = 0.0
+        self.ahead = 0  # how many other visitors' tasks it is waiting for
         self.results = 0
         self.dropped = False
         self.jobs: set[Job] = set()
         self.answered, self.finished = threading.Event(), threading.Event()
         self.begun_at = time.monotonic()
-        self._slice_end = self.begun_at + 2 * _SLICE_SECONDS
-        self._has_turn = False
-        self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
 
-    def _run(self, work: Work) -> None:
+    def run(self, progress: Progress) -> None:
+        assert self.work is not None
+        error = None
         try:
-            for result in work(self._report):
-                self.result = result
-                self.results += 1
-                self.answered.set()
-        except _Dropped:
+            for result in self.work(progress):
+                self.give(result)
+        except Dropped:
             pass
-        except InputError as error:
-            self.error = error.with_traceback(None)  # which would keep the data alive
-        except Exception as error:  # handed to the page's thread
-            self.error = error
-        finally:
-            if self._has_turn:
-                _turn.release()
-            self.finished.set()
-            self.answered.set()
-            with _lock:
-                self.jobs.clear()
+        except Exception as raised:  # handed to whoever asks
+            error = raised
+        self.finish(error)
 
-    def _report(self, share: float) -> None:
-        self.share = share
-        now = time.monotonic()
-        if now < self._slice_end:
-            return
+    def give(self, result: Any) -> None:
+        self.result = result
+        self.results += 1
+        self.answered.set()
+
+    def finish(self, error: Exception | None = None) -> None:
+        # A traceback would keep the data alive.
+        self.error = error.with_traceback(None) if isinstance(error, InputError) else error
+        self.work = None
+        self.finished.set()
+        self.answered.set()
         with _lock:
-            self.dropped = all(job.cancelled or now - job.asked_at > _ABANDONED_SECONDS for job in self.jobs)
-        if self.dropped:
-            raise _Dropped
-        if self._has_turn:
-            _turn.release()
-            time.sleep(0.0005)  # lets a waiting job take it
-        self._has_turn = _turn.acquire()
-        self._slice_end = time.monotonic() + _SLICE_SECONDS
+            self.jobs.clear()
+
+    def is_wanted(self) -> bool:
+        """Once it is not, it counts as dropped."""
+        with _lock:
+            now = time.monotonic()
+            self.dropped |= all(job.cancelled or now - job.asked_at > _ABANDONED_SECONDS for job in self.jobs)
+        return not self.dropped
+
+
+class Runner(Protocol):
+    def start(self, task: Task) -> None: ...
+
+    def wait(self, task: Task, seconds: float, first_will_do: bool) -> None:
+        """Until the task has finished or, if that will do, has a result; but no longer than this."""
 
 
 class Job:
     """One visitor's claim on some work, which other visitors may be waiting for too."""
 
-    def __init__(self, name: str, key: Hashable, task: _Task) -> None:
+    def __init__(self, name: str, key: Hashable, task: Task) -> None:
         self.name, self.key, self.task = name, key, task
         self.cancelled = False  # by the user, so it stays cancelled until they ask again
         self.asked_at = time.monotonic()
@@ -100,17 +97,8 @@ class Job:
         return self.task.error
 
     @property
-    def share(self) -> float:
-        return self.task.share
-
-    @property
     def results(self) -> int:
         return self.task.results
-
-    @property
-    def news(self) -> int:
-        """Goes up with each result, and at the end."""
-        return self.task.results + self.finished.is_set()
 
     @property
     def busy(self) -> bool:
@@ -118,14 +106,16 @@ class Job:
 
 
 # Work on data that belong to nobody, for as long as some visitor holds it.
-_shared: WeakValueDictionary[Hashable, _Task] = WeakValueDictionary()
+_shared: WeakValueDictionary[Hashable, Task] = WeakValueDictionary()
 
 
 class Jobs:
     """One visitor's jobs. Each name keeps only its latest, which bounds the memory they hold."""
 
-    def __init__(self) -> None:
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
         self._by_name: dict[str, Job] = {}
+        self.retries = 0
 
     def ask(
         self,
@@ -138,20 +128,19 @@ class Jobs:
     ) -> Job:
         """The job for `key`, waited for until it is `patience` seconds old. Visitors share `public` work."""
         with _lock:
-            job = self._by_name.get(name)
+            job, fresh = self._by_name.get(name), False
             if job is None or job.key != key or (job.task.dropped and not job.cancelled):
                 self.forget(name)
                 task = _shared.get((name, key)) if public else None
-                fresh = task is None or task.dropped
-                task = _Task(work) if task is None or fresh else task
+                if task is None or task.dropped:
+                    task, fresh = Task(work), True
                 job = self._by_name[name] = Job(name, key, task)
                 if public:
                     _shared[name, key] = task
-                if fresh:
-                    task.thread.start()
             job.asked_at = time.monotonic()
-        task = job.task
-        (task.answered if first_will_do else task.finished).wait(task.begun_at + patience - time.monotonic())
+        if fresh:
+            self._runner.start(job.task)
+        self._runner.wait(job.task, job.task.begun_at + patience - time.monotonic(), first_will_do)
         job.asked_at = time.monotonic()
         return job
 
@@ -162,6 +151,10 @@ class Jobs:
     def cancel(self, name: str) -> None:
         if job := self._by_name.get(name):
             job.cancelled |= job.busy
+
+    def retry(self, name: str) -> None:
+        self.forget(name)
+        self.retries += 1
 
     def forget(self, name: str) -> None:
         with _lock:
@@ -174,5 +167,5 @@ class Jobs:
 
     def drop_unasked_since(self, moment: float) -> None:
         for name, job in list(self._by_name.items()):
-            if job.asked_at < moment - _POLLED_SECONDS and not job.finished.is_set():
+            if job.asked_at < moment and not job.finished.is_set():
                 self.forget(name)

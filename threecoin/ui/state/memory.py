@@ -8,14 +8,17 @@ import secrets
 from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
+from urllib.parse import parse_qsl
 from weakref import WeakValueDictionary
 
 from threecoin.model.errors import InputError
-from threecoin.scenes.links import fits_in_link, from_fields, has_link, to_fields
+from threecoin.scenes.links import fits_in_link, from_fields, from_query, has_link, to_fields
 from threecoin.scenes.registry import STORIES
 from threecoin.scenes.scene import Scene
 from threecoin.scenes.scene_files import open_scene, save_scene
 from threecoin.scenes.sources import Simulated, Source, Typed, Uploaded
+from threecoin.text import LANGUAGES
+from threecoin.ui.state.choices import LessonProgress
 from threecoin.ui.state.visit import BEFORE_LESSONS, Visit
 
 _MOST_ROWS_IN_THE_TAB = 300_000
@@ -26,7 +29,12 @@ _own: WeakValueDictionary[str, Source] = WeakValueDictionary()
 
 def _scenes(visit: Visit) -> list[Scene]:
     """The latest first."""
-    return [visit.scene, *visit.parked.values(), *reversed(visit.history.scenes)]
+    return [
+        visit.scene,
+        *visit.parked.values(),
+        *reversed(visit.history.undone),
+        *reversed(visit.history.scenes),
+    ]
 
 
 def kept(visit: Visit) -> dict[str, Any]:
@@ -45,12 +53,15 @@ def kept(visit: Visit) -> dict[str, Any]:
     return {
         "scene": fields(visit.scene),
         "history": list(map(fields, visit.history.scenes)),
+        "undone": list(map(fields, visit.history.undone)),
         "parked": {name: fields(scene) for name, scene in visit.parked.items()},
         "typed": {
             name: asdict(typed) for name, typed in drafts.typed.items() if len(typed.text) <= _LONGEST_DRAFT
         },
         "simulations": {name: asdict(plan) for name, plan in drafts.simulations.items()},
-        "picks": {name: pick for name, pick in drafts.picks.items() if isinstance(pick, str | int)},
+        "choices": asdict(visit.choices),
+        "progress": asdict(visit.progress),
+        "next_lesson": visit.next_lesson,
         "own": list(names.values()),
     }
 
@@ -65,11 +76,20 @@ def own_file(visit: Visit, name: str) -> str | None:
     return save_scene(scene, whole_table=True).decode()
 
 
-def resume(visit: Visit, memory: dict[str, Any]) -> None:
-    """Take up what the tab kept. If it has since opened another link, the old scene goes to Undo."""
-    awaited, visit.awaits_memory = visit.awaits_memory, False
+def arrive(visit: Visit, hello: dict[str, Any]) -> None:
+    """Open the address, and take up what the tab kept. If that is of another link, it goes to Undo."""
+    fields = dict(parse_qsl(hello["query"].lstrip("?"), keep_blank_values=True))
+    wishes = (fields.get("lang", "")[:2].lower(), hello["language"][:2].lower(), "en")
+    visit.look(language=next(language for language in wishes if language in LANGUAGES))
+    visit.arrived, visit.address, awaited = True, hello["address"], False
+    with visit.reporting("page"):
+        visit.open_stored(from_query(fields, visit.scene.language))
+        awaited = "own" in fields  # the address says that only the tab knows the data
+    visit.history.set([], [])
+    visit.parked = {name: scene for name, scene in visit.parked.items() if name == BEFORE_LESSONS}
     with suppress(KeyError, TypeError, ValueError):  # it is empty, or from another release
-        _restore(visit, memory, awaited)
+        _restore(visit, hello["memory"], awaited)
+    visit.cue = hello.get("cue") or visit.cue  # a player that is under way goes on
     if awaited and has_link(visit.scene):
         visit.look(view="watch")
         visit.errors["page"] = InputError("data_not_in_link")
@@ -91,23 +111,31 @@ def _restore(visit: Visit, memory: dict[str, Any], awaited: bool) -> None:
         )
 
     scene, drafts = scene_of(stored["scene"]), visit.drafts
-    history = list(filter(None, map(scene_of, stored["history"])))
+    history, undone = (
+        list(filter(None, map(scene_of, stored.get(key, ())))) for key in ("history", "undone")
+    )
     if scene is None and memory["here"]:
         visit.errors["page"] = InputError("data_not_in_link")
     elif scene is not None:
         scene = replace(scene, iteration=int(memory["iteration"]))
         if not memory["here"]:
-            history.append(scene)
+            history, undone = [*history, scene], []
         elif awaited or not memory["reloaded"]:  # otherwise the address has already said it all
             visit.open(scene)
-    visit.history.scenes = history
+    visit.history.set(history, undone)
     visit.parked = {name: parked for name, fields in stored["parked"].items() if (parked := scene_of(fields))}
     if not memory["here"] and scene is not None and not scene.lesson:  # the tab has opened another link
         visit.parked.pop(BEFORE_LESSONS, None)
         if visit.scene.lesson:
             visit.parked[BEFORE_LESSONS] = scene
     if memory["here"]:
-        drafts.picks |= stored["picks"]
+        for name, value in stored.get("choices", {}).items():
+            visit.choices.set(name, value)
+        if "progress" in stored:
+            visit.progress, visit.next_lesson = (
+                LessonProgress.from_json(stored["progress"]),
+                stored["next_lesson"],
+            )
         drafts.typed |= {name: Typed(**typed) for name, typed in stored["typed"].items()}
         drafts.simulations |= {
             name: Simulated(**plan | {"truth": tuple(plan["truth"])})

@@ -1,13 +1,10 @@
 """One visitor's state. The scene says what is shown; everything else here is a draft or a cache."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
-from weakref import WeakValueDictionary
-
-import streamlit as st
+from dataclasses import replace
+from typing import Any
 
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
@@ -15,58 +12,41 @@ from threecoin.model.observations import Floats
 from threecoin.report.stories.base import Story
 from threecoin.report.stories.choose import tell
 from threecoin.scenes.dataset_cache import load
-from threecoin.scenes.links import from_query
 from threecoin.scenes.scene import Scene, example_scene
 from threecoin.scenes.setup import Setup
 from threecoin.scenes.sources import Dataset, Source, Typed, Uploaded
-from threecoin.text import LANGUAGES, Words
+from threecoin.text import Words
+from threecoin.ui.host import Host
+from threecoin.ui.state.choices import Choices, LessonProgress
 from threecoin.ui.state.drafts import Drafts
 from threecoin.ui.state.history import History
 from threecoin.ui.state.jobs import Jobs
 
-if TYPE_CHECKING:
-    from threecoin.ui.web.staging import Staged
-
-
-@dataclass
-class Bound:
-    """One of Streamlit's inputs: the value that the visit knows it to show, and what a change does."""
-
-    key: str
-    value: Any
-    apply: Callable[[Any], object]
-
-
 BEFORE_LESSONS = "before lessons"  # its name among the parked scenes
-
-# By token, for the player's questions. A visit leaves when its session does.
-VISITS: WeakValueDictionary[str, "Visit"] = WeakValueDictionary()
 
 
 class Visit:
-    def __init__(self, language: str) -> None:
-        self.setup = Setup.of(replace(example_scene(), language=language))
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.setup = Setup.of(example_scene())
         self.edition = 0  # goes up with each new data set
         self.history = History()
         self.parked: dict[str, Scene] = {}  # scenes to come back to
         self.last_view = "watch"  # the latest that showed the run
-        self.jobs = Jobs()
+        self.jobs = Jobs(host.runner)
         self.errors: dict[str, InputError] = {}  # by the place on the page that shows them
         self.drafts = Drafts()
-        self.widgets: dict[str, Bound] = {}  # see widgets.py
-        self.downloads: dict[str, Callable[[], bytes]] = {}  # those on offer, by file name
-        self.pressed: list[Callable[[], object]] = []
+        self.choices = Choices()
+        self.progress = LessonProgress()
+        self.next_lesson = 0  # the one that the list marks
 
-        # The line to the browser: see web/wire.py and memory.py.
-        self.token = secrets.token_urlsafe()
+        # The line to the browser: see ui/wire.py and memory.py.
+        self.arrived = False  # whether the browser has said hello
+        self.address = ""  # of the page, as the browser has it
+        self.identity = secrets.token_hex(4)
         self.cue = secrets.token_hex(4)  # changes when the player is to go to the scene's iteration
         self.heard = 0
-        self.staged: Staged | None = None
-        self.next_staged: Staged | None = None
-        self.resumed_from = ""
-        self.awaits_memory = False  # whether the address says that only the tab knows the data
         self.own_names: dict[Source, str] = {}
-        VISITS[self.token] = self
 
     @property
     def scene(self) -> Scene:
@@ -84,31 +64,38 @@ class Visit:
         return tell(self.say, self.dataset, family or self.setup.family(), self.scene.axes)
 
     @property
-    def basis(self) -> str:
-        """What a control on the run assumes. If this has changed since it was drawn, it means nothing."""
-        return f"{self.scene.model.name} {self.setup.components} {len(self.dataset.data)}"
+    def basis(self) -> list[str | int]:
+        """What a control may assume, as it was when the control was drawn. See `actions.Assumes`."""
+        data = self.dataset.data
+        return [self.scene.model.name, self.setup.components, data.width, len(data)]
 
     def show(self, setup: Setup, gesture: object = None) -> None:
         """Every change of the data or of what is run comes through here."""
         self.history.note(self.scene, setup.scene, gesture)
         self._keep_own(setup.scene)
+        if setup.scene.model is not self.scene.model:  # each model's scene comes back as it was left
+            self.parked.pop(setup.scene.model.name, None)
+            if not self.scene.lesson:
+                self.parked[self.scene.model.name] = self.scene
         if setup.dataset is not self.dataset:
             self.edition += 1
             self.jobs.forget_all()
             self.last_view = "watch"
             self.drafts.follow(setup.scene)
+            self.choices = replace(self.choices, way_in="", rows_page=0, working_page=1, whole_table=False)
         self.setup, self.cue = setup, secrets.token_hex(4)
         self.errors.clear()
+        self.drafts.unread.clear()
 
     def _keep_own(self, coming: Scene) -> None:
         """What a lesson displaces stays parked until it is back, or the user's newer data replace it."""
         now, own = self.scene, self.parked.get(BEFORE_LESSONS)
-        if coming.lesson and not now.lesson and (own is None or own.is_example or not now.is_example):
+        if coming.lesson and not now.lesson and (own is None or own.is_example):
             view = self.last_view if now.view == "lessons" else now.view
             self.parked[BEFORE_LESSONS] = replace(now, view=view)
         if now.lesson and not coming.lesson:
             self.history.scenes = [scene for scene in self.history.scenes if not scene.lesson]
-            self.drafts.forget_picks()
+            self.choices, self.progress = Choices(), LessonProgress()
         newer = isinstance(coming.source, Typed | Uploaded)
         if own and not coming.lesson and (newer or own.is_example or own.source == coming.source):
             del self.parked[BEFORE_LESSONS]  # Undo still holds it
@@ -142,26 +129,33 @@ class Visit:
                 raise
             example = example_scene(scene.story)
             self.open(replace(scene, source=example.source, start=scene.start or example.start, iteration=0))
-            self.drafts.typed[scene.model.name], self.drafts.picks["source"] = scene.source, "type"
+            self.drafts.typed[scene.model.name], self.choices.way_in = scene.source, "type"
             self.drafts.refusals[scene.model.name] = refusal.with_traceback(None)
             self.errors["page"] = InputError("stored_text_refused")
 
     def undo(self) -> None:
-        if self.scene.lesson and not any(
-            scene.lesson == self.scene.lesson for scene in self.history.scenes[-1:]
-        ):
+        now, (earlier, undone) = self.scene, (self.history.scenes, self.history.undone)
+        if now.lesson and not any(scene.lesson == now.lesson for scene in earlier[-1:]):
             self.come_back()
-        elif (earlier := self.history.pop()) is not None:
-            now, remaining = self.scene, list(self.history.scenes)
-            view = now.view if earlier.has_view(now.view) and now.view != "lessons" else "watch"
-            story = now.story if earlier.model is now.model else earlier.story
-            self.open(
-                replace(earlier, story=story, view=view, language=now.language, presenting=now.presenting)
-            )
-            self.history.scenes = remaining
+        elif earlier:
+            self._revisit(earlier[-1])
+            self.history.set(earlier[:-1], [*undone, now])
+
+    def redo(self) -> None:
+        now, (earlier, undone) = self.scene, (self.history.scenes, self.history.undone)
+        if undone:
+            self._revisit(undone[-1])
+            self.history.set([*earlier, now], undone[:-1])
+
+    def _revisit(self, scene: Scene) -> None:
+        """In the view and the language of now."""
+        now = self.scene
+        view = now.view if scene.has_view(now.view) and now.view != "lessons" else "watch"
+        story = now.story if scene.model is now.model else scene.story
+        self.open(replace(scene, story=story, view=view, language=now.language, presenting=now.presenting))
 
     def look(self, **changes: Any) -> None:
-        """Change how the run is shown: the view, iteration, pins or language."""
+        """Change how the run is shown: the view, iteration, kept runs or language."""
         if self.scene.view not in ("share", "lessons"):
             self.last_view = self.scene.view
             changes = {"shares_groups": self.last_view == "fit", **changes}
@@ -196,8 +190,7 @@ class Visit:
         if fresh.model is scene.model:
             self.look(story=story)
             return
-        self.parked[scene.model.name] = scene
-        other = self.parked.pop(fresh.model.name, fresh)
+        other = self.parked.get(fresh.model.name, fresh)
         view = scene.view if other.has_view(scene.view) else "watch"
         self.open(
             replace(
@@ -209,44 +202,11 @@ class Visit:
             )
         )
 
-    def guarded(self, action: Callable[..., object]) -> Callable[..., None]:
-        """A callback that does nothing if the model or K has changed since its control was drawn."""
-        shape = self.scene.model, self.setup.components
-
-        def callback(*entered: Any) -> None:
-            if (self.scene.model, self.setup.components) == shape:
-                action(*entered)
-
-        return callback
-
-    @contextmanager
-    def staging(self) -> Iterator[None]:
-        """Around a view. The player asks meanwhile, so the last stage stands until this one is known."""
-        self.next_staged = None
-        yield
-        self.staged = self.next_staged
-
     @contextmanager
     def reporting(self, place: str) -> Iterator[None]:
-        """Keep an InputError raised inside, for `widgets.error_at(place)` to show."""
+        """Keep an InputError raised inside, for `markup.error_at` to show."""
         self.errors.pop(place, None)
         try:
             yield
         except InputError as error:
             self.errors[place] = error.with_traceback(None)
-
-
-def current() -> Visit:
-    if "visit" not in st.session_state:
-        st.session_state["visit"] = _arrive(st.query_params.to_dict())
-    return st.session_state["visit"]
-
-
-def _arrive(fields: dict[str, str]) -> Visit:
-    wishes = (fields.get("lang", "")[:2].lower(), (st.context.locale or "")[:2].lower(), "en")
-    visit = Visit(next(language for language in wishes if language in LANGUAGES))
-    with visit.reporting("page"):
-        visit.open_stored(from_query(fields, visit.scene.language))
-        visit.awaits_memory = "own" in fields
-    visit.history.scenes.clear()
-    return visit

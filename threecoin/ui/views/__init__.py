@@ -1,1 +1,1 @@
-"""A file per view. Each draws the current scene, and changes it only through the Visit."""
+"""A file per view, with its markup and its actions. Each changes the scene only through the Visit."""

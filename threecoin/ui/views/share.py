@@ -1,99 +1,117 @@
 """Passing things on: the link, scene files, spreadsheets, the handout, images and Python."""
 
+from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-import streamlit as st
+from markupsafe import Markup
 
 from threecoin.model.errors import InputError
 from threecoin.report.charts.paths import still_figures
 from threecoin.report.export import spreadsheets
-from threecoin.report.markup import note, tag
+from threecoin.report.export.handout import Telling, handout
 from threecoin.scenes.links import has_link, to_query
+from threecoin.scenes.scene import Scene
 from threecoin.scenes.scene_files import open_scene, save_scene
 from threecoin.scenes.sources import Uploaded
-from threecoin.ui import waiting, widgets
-from threecoin.ui.downloads import download, finding_downloads, finding_in_python, run_downloads
-from threecoin.ui.file_box import file_box
+from threecoin.text import LANGUAGES
+from threecoin.ui import finding
+from threecoin.ui.actions import action, download, upload
+from threecoin.ui.addresses import is_private, page_url, qr_code
+from threecoin.ui.markup import error_at, render
+from threecoin.ui.notices import notice, or_notice
+from threecoin.ui.sidebar.upload import left_out_notes
 from threecoin.ui.state import results
 from threecoin.ui.state.visit import Visit
-from threecoin.ui.web import hosts
-from threecoin.ui.web.components import charts
 
 _LONGEST_IN_A_CODE = 400  # a longer link's QR code is too fine to scan from a screen
+_FRAME = Markup('<iframe src="{}&amp;embed=true" width="100%" height="720" title="threecoin"></iframe>')
 
 
-def show(visit: Visit) -> None:
-    say, scene = visit.say, visit.scene
-    offered = {"groups": say("share.of_groups"), "run": say("share.of_run")}
-    widgets.tabs(
-        visit,
-        "share",
-        say("share.results"),
-        offered,
-        "groups" if scene.shares_groups else "run",
-        lambda chosen: visit.look(shares_groups=chosen == "groups"),
-    )
-    _scene(visit)
-    (_finding if scene.shares_groups else _run)(visit)
-
-
-def _finding(visit: Visit) -> None:
-    say = visit.say
-    st.html(tag("h2", say("share.of_groups"), css="heading"))
-    panels, finished = waiting.current_finding(visit)
-    if panels is None:
-        return
-    st.html(panels.verdict())
-    with st.container(horizontal=True):
-        finding_downloads(visit, panels, finished)
-    st.html(tag("h2", say("share.images"), css="heading"))
-    charts(visit, "images", [panels.picture()], save_buttons=True)
-    st.html(tag("h2", say("share.python"), css="heading"))
-    finding_in_python(visit, panels)
-
-
-def _run(visit: Visit) -> None:
-    say = visit.say
-    st.html(tag("h2", say("share.of_run"), css="heading"))
-    run = waiting.current_run(visit)
-    if run is None:
-        return
-    story = visit.story(run.family)
-    widgets.hint(say("share.which_run", start=story.equation(run.theta[..., 0]), n=run.iterations))
-    rivals = [waiting.awaited(visit, job, quiet=True) for job in results.rivals(visit, run)]
-    with st.container(horizontal=True):
-        run_downloads(visit, story, run, rivals)
-    st.html(tag("h2", say("share.images"), css="heading"))
-    charts(visit, "images", still_figures(story, run), save_buttons=True)
-    st.html(tag("h2", say("share.python"), css="heading"))
-    st.code(spreadsheets.as_python(story, run), language=None, wrap_lines=True)
-
-
-def _scene(visit: Visit) -> None:
-    # Whoever gets the link wants to see what was being looked at, not this view.
+def _shared_scene(visit: Visit) -> Scene:
+    """Whoever gets it wants to see what was being looked at, not this view."""
     view = "fit" if visit.scene.shares_groups else "watch" if visit.last_view == "fit" else visit.last_view
-    say, scene = visit.say, replace(visit.scene, view=view)
+    return replace(visit.scene, view=view)
 
-    def take(name: str, content: bytes | InputError) -> None:
-        with visit.reporting("scene"):
-            if isinstance(content, InputError):
-                raise content
-            visit.open_stored(open_scene(content, scene.language))
 
-    left, right = st.columns([11, 8], gap="medium")
-    with left:
-        st.html(tag("h2", say("share.scene"), css="heading"))
-        if has_link(scene):
-            link = f"{hosts.page_url()}?{to_query(scene)}"
-            widgets.hint(say("classroom.link_here" if hosts.is_private(link) else "share.link"))
-            st.code(link, language=None, wrap_lines=True)
-            if not hosts.is_private(link) and len(link) <= _LONGEST_IN_A_CODE:
-                st.html(tag("img", css="qr", src=hosts.qr_code(link), alt=say("classroom.code", url=link)))
-        else:
-            st.html(note(say("share.no_link"), "warning"))
-        whole = isinstance(scene.source, Uploaded) and widgets.check(visit, "whole", say("share.whole_table"))
-        download(visit, say("share.save_scene"), partial(save_scene, scene, whole), "threecoin-scene.json")
-    with right:
-        file_box(visit, "scene-file", say("share.open_scene"), ["json"], take)
-        widgets.error_at(visit, "scene")
+def show(visit: Visit) -> Markup:
+    scene = _shared_scene(visit)
+    link = f"{page_url(visit)}?{to_query(scene)}" * has_link(scene)
+    public = bool(link) and not is_private(link)
+    return render(
+        "share",
+        visit,
+        link=link,
+        public=public,
+        code=public and len(link) <= _LONGEST_IN_A_CODE and qr_code(link),
+        frame=str(_FRAME.format(link)),
+        has_table=isinstance(scene.source, Uploaded) and scene.source.reading is not None,
+        refusal=error_at(visit, "scene"),
+        results=or_notice(visit, partial(_finding if scene.shares_groups else _run, visit)),
+    )
+
+
+def _finding(visit: Visit) -> Markup:
+    current = finding.current_finding(visit)
+    return render(
+        "share_finding",
+        visit,
+        panels=current.panels,
+        waiting=current.waiting,
+        downloads=finding.downloads(visit, current),
+        program=finding.in_python(visit, current.panels),
+    )
+
+
+def _run(visit: Visit) -> Markup:
+    run = results.current_run(visit)
+    story = visit.story(run.family)
+    return render(
+        "share_run",
+        visit,
+        about=visit.say("share.which_run", start=story.equation(run.theta[..., 0]), n=run.iterations),
+        waiting=[notice(visit, job) for job in results.rivals(visit, run) if job.busy or job.cancelled],
+        rows_file=spreadsheets.ROWS_FILE,
+        figures=still_figures(story, run),
+        program=spreadsheets.as_python(story, run),
+    )
+
+
+@action("share-groups")
+def _share_groups(visit: Visit, groups: bool) -> None:
+    visit.look(shares_groups=bool(groups))
+
+
+@upload("scene", [".json"])
+def _open_scene(visit: Visit, name: str, content: bytes | InputError) -> None:
+    with visit.reporting("scene"):
+        if isinstance(content, InputError):
+            raise content
+        visit.open_stored(open_scene(content, visit.scene.language))
+
+
+@download("scene")
+def _scene_file(visit: Visit, _: Any) -> Callable[[], bytes]:
+    return partial(save_scene, _shared_scene(visit), visit.choices.whole_table)
+
+
+@download("handout")
+def _handout(visit: Visit, _: Any) -> Callable[[], bytes]:
+    run, tellings = results.current_run(visit), []
+    for language in dict.fromkeys([visit.scene.language, *LANGUAGES]):
+        reader = copy(visit)
+        reader.setup = visit.setup.changed(language=language)
+        tellings.append(Telling(reader.story(run.family), left_out_notes(reader)))
+    return partial(handout, tellings, run, [job.result for job in results.rivals(visit, run)])
+
+
+@download("spreadsheet")
+def _spreadsheet(visit: Visit, of: str) -> Callable[[], bytes]:
+    run, frame = (
+        results.current_run(visit),
+        spreadsheets.rows_frame if of == "rows" else spreadsheets.iterations_frame,
+    )
+    story = visit.story(run.family)
+    return lambda: spreadsheets.as_csv(frame(story, run))

@@ -1,13 +1,12 @@
 """Starting points: one plane to drag the start on."""
 
 import secrets
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from functools import partial
 from itertools import combinations
 from typing import Any
 
 import numpy as np
-import streamlit as st
 from markupsafe import Markup
 
 from threecoin.model.engine.progress import Progress, part_of
@@ -17,25 +16,26 @@ from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
 from threecoin.model.starts.atlas import SWARM, Atlas, atlases, swarm, sweep
 from threecoin.model.starts.maps import Pair, landscape
-from threecoin.report.markup import joined, note, render
+from threecoin.report.markup import joined, note
 from threecoin.report.solutions import is_ridge
 from threecoin.report.stage.plane import Pinned, Plane, Surroundings
 from threecoin.report.stories.base import Story
-from threecoin.scenes.scene import MAX_PINS, Pin, Scene
+from threecoin.scenes.scene import MAX_PINS, Pin
 from threecoin.scenes.setup import Setup
 from threecoin.scenes.sources import Example
 from threecoin.scenes.spread import spreads
+from threecoin.ui.actions import Assumes, action
+from threecoin.ui.markup import render
+from threecoin.ui.notices import notice
 from threecoin.ui.offers import simulation_for
+from threecoin.ui.stage import Staged, stage
 from threecoin.ui.state import results
 from threecoin.ui.state.jobs import Job
 from threecoin.ui.state.visit import Visit
-from threecoin.ui.web.staging import Staged, stage
-from threecoin.ui.web.wire import action
 
 _AT_THE_END = 10**9
 _BACKGROUNDS = ("map", "time", "landscape")
 _WHERE_IT_MATTERS = {"coins": "two-maxima", "gaussians": "lesser-maximum"}
-_CALCULATOR = {"pi": 0.5, "p": 0.4, "q": 0.7}
 
 
 def _pairs(visit: Visit) -> list[Pair]:
@@ -44,7 +44,7 @@ def _pairs(visit: Visit) -> list[Pair]:
 
 def _pair(visit: Visit) -> Pair:
     pairs = _pairs(visit)
-    return pairs[visit.drafts.pick("pair", range(len(pairs)))]
+    return pairs[visit.choices.pair if visit.choices.pair in range(len(pairs)) else 0]
 
 
 def _problem(visit: Visit) -> tuple[Family, Floats]:
@@ -82,10 +82,7 @@ def _pinned(setup: Setup, progress: Progress) -> list[Pinned]:
 
 def _jobs(visit: Visit) -> dict[str, Job]:
     scene, (family, base), pair, key = visit.scene, _problem(visit), _pair(visit), _plane_key(visit)
-
-    def once(name: str, key: Hashable, work: Callable[[Progress], object]) -> Job:
-        return results.ask(visit, name, key, lambda progress: iter([work(progress)]))
-
+    once = partial(results.ask_once, visit)
     jobs = [results.ask(visit, "map", key, partial(atlases, family, base, pair), first_will_do=True)]
     if scene.view == "landscape":
         jobs.append(once("landscape", key, partial(landscape, family, base, pair)))
@@ -104,12 +101,7 @@ def _version(jobs: dict[str, Job]) -> list[int]:
     return [job.results for job in jobs.values()]
 
 
-class _Starts(Staged):
-    picks = ("pair", "ridge.wanted", *(f"ridge.{name}" for name in _CALCULATOR))
-
-    def depends_on(self, scene: Scene) -> object:
-        return scene.view, scene.swarm, scene.pins
-
+class Starts(Staged):
     def show(self, visit: Visit, run: Run) -> Plane:
         jobs = _jobs(visit)
         version = _version(jobs)
@@ -125,7 +117,7 @@ class _Starts(Staged):
         waiting = (job for job in jobs.values() if job.busy or job.cancelled or job.error)
         return {
             "more": busy,
-            "slots": {"progress": joined(results.notice(visit, job.name, job) for job in waiting)},
+            "slots": {"progress": joined(notice(visit, job) for job in waiting)},
         }
 
     def glimpse(self, visit: Visit, run: Run, unfinished: bool, last: int) -> dict[str, Any]:
@@ -149,7 +141,7 @@ class _Starts(Staged):
         family, start = _problem(visit)
         if np.isfinite([x, y]).all():
             cells = (np.clip([x, y], 0, 1) * 100).round().astype(int)
-            family.places(start)[list(_pair(visit))] = family.locations()[cells]
+            family.put(start, _pair(visit), family.locations()[cells])
         return family.holding(start[..., None], _problem(visit)[1])[..., 0]
 
 
@@ -178,25 +170,20 @@ def _plane(visit: Visit, run: Run, found: dict[str, Any]) -> Plane:
 
 
 def _controls(visit: Visit, story: Story, view: str, on_ridge: bool, waiting_pins: int) -> Markup:
-    say, scene, drafts = visit.say, visit.scene, visit.drafts
-    calculator = None
+    say, scene, choices, calculator = visit.say, visit.scene, visit.choices, None
     if on_ridge and story.ridge:
-        picked = {name: drafts.picks.get(f"ridge.{name}") for name in _CALCULATOR}
-        values = {
-            name: value if isinstance(value, int | float) else _CALCULATOR[name]
-            for name, value in picked.items()
-        }
-        calculator = story.ridge.calculator(drafts.pick("ridge.wanted", list(_CALCULATOR), "q"), values)
+        known = {"pi": choices.known_pi, "p": choices.known_p, "q": choices.known_q}
+        calculator = story.ridge.calculator(choices.solve_for, known)
     return render(
-        "page/plane_controls",
-        say=say,
+        "plane_controls",
+        visit,
         views=scene.views("starts") if on_ridge else dict.fromkeys([*_BACKGROUNDS, view]),
         view=view,
         pairs={
             n: say("plane.pair", a=story.short_name(a), b=story.short_name(b))
             for n, (a, b) in enumerate(_pairs(visit))
         },
-        pair=drafts.picks.get("pair"),
+        pair=choices.pair,
         columns=story.chooser(0, say("plane.column_label")),
         calculator=calculator,
         swarm=scene.swarm,
@@ -206,11 +193,8 @@ def _controls(visit: Visit, story: Story, view: str, on_ridge: bool, waiting_pin
     )
 
 
-def show(visit: Visit) -> None:
-    if visit.setup.components < 2:
-        st.html(note(visit.say("plane.needs_two")))
-    else:
-        stage(visit, _Starts())
+def show(visit: Visit) -> Markup:
+    return note(visit.say("plane.needs_two")) if visit.setup.components < 2 else stage(visit)
 
 
 @action("background")
@@ -230,7 +214,7 @@ def _release(visit: Visit, _: Any) -> None:
     visit.look(swarm=0 if visit.scene.swarm else 1 + secrets.randbelow(999), iteration=0)
 
 
-@action("go-there", on_the_run=True)
+@action("go-there", Assumes.OBSERVATIONS)
 def _go_there(visit: Visit, place: int) -> None:
     job = visit.jobs.peek("map")
     atlas: Atlas | None = job.result if job else None
@@ -253,7 +237,7 @@ def _unpin(visit: Visit, identity: list[list[Any]]) -> None:
     visit.look(pins=tuple(pin for pin in visit.scene.pins if pin != _pin_named(identity)))
 
 
-@action("recall-pin", on_the_run=True)
+@action("recall-pin", Assumes.OBSERVATIONS)
 def _recall_pin(visit: Visit, identity: list[list[Any]]) -> None:
     if (pin := _pin_named(identity)) in visit.scene.pins:
         visit.restart(start=pin.start, hold=pin.hold)

@@ -3,24 +3,24 @@
 from dataclasses import replace
 from typing import Any
 
+from markupsafe import Markup
+
 from threecoin.model.engine.runs import Run
 from threecoin.model.starts.seeding import tidied
 from threecoin.report.stage.watch import Watch
 from threecoin.report.verdict import judge
 from threecoin.scenes.sources import Typed
+from threecoin.ui.actions import Assumes, action
 from threecoin.ui.offers import simulation_for
+from threecoin.ui.stage import Staged, stage
 from threecoin.ui.state import results
 from threecoin.ui.state.visit import Visit
-from threecoin.ui.web.staging import Staged, stage
-from threecoin.ui.web.wire import action
 
 
-class _Watching(Staged):
-    picks = ("row",)
-
+class Watching(Staged):
     def show(self, visit: Visit, run: Run) -> Watch:
-        story = visit.story(visit.setup.family(hold=visit.scene.hold))
-        return Watch(story, run, visit.drafts.whole("row", 0), open_ended=visit.scene.is_predicting)
+        story = visit.story(visit.setup.family(hold=visit.scene.hold).hardened(visit.scene.hard))
+        return Watch(story, run, visit.choices.rows_page, open_ended=visit.scene.is_predicting)
 
     def more(self, visit: Visit, run: Run, seen: Any) -> dict[str, Any]:
         rivals = results.rivals(visit, run)
@@ -30,47 +30,47 @@ class _Watching(Staged):
         return {"ending": {"remark": verdict.html(visit.say("sentence_separator"), with_offer=True)}}
 
 
-def show(visit: Visit) -> None:
-    stage(visit, _Watching())
+def show(visit: Visit) -> Markup:
+    return stage(visit)
 
 
 @action("page")
 def _turn(visit: Visit, page: float) -> None:
-    visit.drafts.picks["row"] = int(page)
+    visit.choices.rows_page = int(page)
 
 
-@action("flip", on_the_run=True)
+@action("flip", Assumes.OBSERVATIONS)
 def _flip(visit: Visit, where: list[int]) -> None:
     """The iteration and the start stay, so that the effect of this one toss shows."""
     _change_data(visit, visit.story().flipped(*where))
 
 
-@action("add")
+@action("add", Assumes.PARAMETERS)
 def _add(visit: Visit, where: list[float]) -> None:
-    """Not `on_the_run`: each click changes the rows, and the next may already be on its way."""
+    """Each click changes the observations, and the next may already be on its way."""
     _change_data(visit, visit.story().picture.added(*where))
 
 
 def _change_data(visit: Visit, typed: Typed | None) -> None:
     if typed is not None:
-        picks = dict(visit.drafts.picks)
+        page = visit.choices.rows_page
         visit.open(replace(visit.scene, source=typed))
-        visit.drafts.picks["row"] = picks.get("row", 0)
+        visit.choices.rows_page = page
 
 
-@action("better-start", on_the_run=True)
+@action("better-start", Assumes.OBSERVATIONS)
 def _better_start(visit: Visit, _: Any) -> None:
     run = results.run_job(visit).result
     if run is not None and (best := results.rivals(visit, run)[0].result) is not None:
         visit.start_from(tidied(run.family, best.theta[..., 0]))
 
 
-@action("free", on_the_run=True)
+@action("free", Assumes.OBSERVATIONS)
 def _free(visit: Visit, _: Any) -> None:
     visit.restart(hold=())
 
 
-@action("longer-rows", on_the_run=True)
+@action("longer-rows", Assumes.OBSERVATIONS)
 def _longer_rows(visit: Visit, _: Any) -> None:
     """The user's own coins and start, with more tosses."""
     plan = simulation_for(visit)

@@ -1,1 +1,1 @@
-"""The browser's side of the page, and everything tied to Streamlit's DOM."""
+"""The browser's side of the page."""

@@ -1,5 +1,5 @@
 // Sliders and grips act while they move: each position is shown as a glimpse, and the last is said to Python.
-/* global panels, stage, wire */
+/* global morph, page, stage, wire */
 
 const drag = {
   edit: null, // where the drag stands now
@@ -12,11 +12,11 @@ const drag = {
 
   async glimpse() {
     const edit = (this.asking = this.edit);
-    const reply = await wire.ask("glimpse", { edit, last: stage.reel?.last ?? 1 });
+    const reply = await wire.ask("glimpse", { edit, staged: stage.present, last: stage.reel?.last ?? 1 });
     this.asking = null;
     if (!stage.dragging) return;
     if (this.edit !== edit) this.glimpse(); // the next is made while this one is drawn
-    if (reply?.controls) panels.show("start", reply.controls);
+    if (reply?.controls) morph(document.getElementById("tc-start") ?? document.createElement("div"), reply.controls);
     if (reply?.frames && stage.present && stage.player.reel) {
       stage.glimpsed = true;
       stage.player.glimpse(reply);
@@ -27,42 +27,9 @@ const drag = {
     this.edit = null;
     stage.dragging = false;
     if (edit) wire.say("start", edit);
+    else page.draw();
   },
 };
-
-const numberEdit = (input) => ({
-  place: Number(input.dataset.place),
-  value: input.valueAsNumber,
-  slid: input.type === "range",
-});
-
-addEventListener("input", ({ target }) => {
-  if (!target.matches?.("[data-place], input[data-act]")) return;
-  target.inUse = true;
-  if (target.type === "range") drag.move(numberEdit(target));
-});
-
-// A control may name what it sets in data-value.
-function sayEntered({ dataset }, entered) {
-  wire.say(dataset.act, dataset.value ? [JSON.parse(dataset.value), entered] : entered);
-}
-
-addEventListener("change", ({ target }) => {
-  if (target.matches?.("select[data-act]")) sayEntered(target, JSON.parse(target.value));
-  if (!target.matches?.("[data-place], input[data-act]")) return;
-  target.inUse = false;
-  if (Number.isNaN(target.valueAsNumber)) target.value = target.getAttribute("value");
-  else if (target.dataset.act) sayEntered(target, target.valueAsNumber);
-  else drag.end(numberEdit(target));
-});
-
-// A control that is let go where it began sends no change.
-for (const type of ["pointerup", "pointercancel", "focusout"]) {
-  addEventListener(type, ({ target }) => {
-    if (!target.inUse || (type !== "focusout" && target.type !== "range")) return;
-    setTimeout(() => target.inUse && target.dispatchEvent(new Event("change", { bubbles: true })));
-  });
-}
 
 addEventListener("pointerdown", (event) => {
   const area = event.target.closest?.(".tc-stage [data-grips]");

@@ -1,35 +1,56 @@
-// The file boxes, and those controls of a file's preview that are more than a click.
-/* global ROOT, wire */
+// Taking and giving files, and those controls of a file's preview that are more than a click.
+/* global statusLine, wire */
+/* exported saveFile */
 
-addEventListener("click", async ({ target }) => {
-  const name = target.closest?.("[data-download]")?.dataset.download;
-  if (!name) return;
-  const body = JSON.stringify({ visit: wire.data.visit, name });
-  const response = await fetch(ROOT + "download", { method: "POST", body });
-  if (!response.ok) return;
-  const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+const MB = 1e6;
+
+async function upload({ dataset }, file) {
+  if (!file) return;
+  statusLine.toggle("sending", true);
+  await wire.catchUp();
+  const tooLarge = file.size > dataset.limit * MB;
+  const taken = await wire.host.upload({ box: dataset.upload, name: file.name }, tooLarge ? null : file);
+  if (taken) await wire.catchUp();
+  else statusLine.flash("not_sent", true);
+  statusLine.toggle("sending", false);
+}
+
+addEventListener("change", ({ target }) => {
+  if (!target.matches?.("[data-upload]")) return;
+  upload(target, target.files[0]);
+  target.value = ""; // so that it takes the same file again
 });
 
-// Streamlit refuses a file with a red chip and an English tooltip. This hears of it first, and tells Python.
-function checkFile(event) {
-  const rules = event.target.closest?.("[class*=st-key-box-]")?.querySelector("[data-box]")?.dataset;
-  const file = (event.dataTransfer ?? event.target).files?.[0];
-  if (!rules || !file) return;
-  const known = rules.endings.split(" ").some((ending) => file.name.toLowerCase().endsWith(ending));
-  if (known && file.size <= Number(rules.bytes)) return;
-  event.preventDefault();
-  event.stopPropagation();
-  if (event.dataTransfer) event.target.dispatchEvent(new DragEvent("dragleave", { bubbles: true }));
-  else event.target.value = "";
-  wire.say("refuse-file", { box: rules.box, name: file.name, known });
+// A file dropped beside its box would otherwise replace the page.
+for (const type of ["dragover", "drop"]) {
+  addEventListener(type, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    const input = event.target.closest?.(".tc-file-box")?.querySelector("input");
+    if (input && type === "drop") upload(input, event.dataTransfer.files[0]);
+  });
 }
+
+function saveFile(blob, name) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+addEventListener("click", async ({ target, detail }) => {
+  const { download, file, value } = target.closest?.("[data-download]")?.dataset ?? {};
+  if (!download || detail > 1) return;
+  statusLine.toggle("saving", true);
+  await wire.catchUp();
+  const blob = await wire.host.download({ name: download, value: JSON.parse(value) });
+  statusLine.toggle("saving", false);
+  if (blob) saveFile(blob, file);
+  else statusLine.flash("not_saved", true);
+});
 
 const inPreview = (selector, listener) => (event) =>
   event.target.closest?.(`.tc-preview ${selector}`) && listener(event);
 
-addEventListener("change", checkFile, true);
-addEventListener("drop", checkFile, true);
 // The second half of a double click would land on the next question, or undo the first half.
 addEventListener(
   "click",
@@ -39,10 +60,6 @@ addEventListener(
 addEventListener(
   "change",
   inPreview("select", ({ target }) => wire.say("preview", JSON.parse(target.selectedOptions[0].dataset.value))),
-);
-addEventListener(
-  "input",
-  inPreview("input", ({ target }) => (target.inUse = true)),
 );
 addEventListener(
   "submit",

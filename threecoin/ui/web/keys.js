@@ -6,7 +6,7 @@ const SIDEWAYS = { ArrowRight: "step", ArrowLeft: "back" }; // which some clicke
 let tabbed = false; // someone who tabbed to a control needs its own keys; after a click, they drive the run
 
 // In the lessons a press first takes the player where the step's text says, and only then goes to Python
-// (state/course.py). Each press waits for the page that the one before it asked for.
+// (state/lesson_flow.py). Each press waits for the page that the one before it asked for.
 const clicker = {
   presses: [],
 
@@ -60,23 +60,26 @@ function rove(event) {
 
 function hasOwnUse({ target, key }) {
   if (key.startsWith("Page")) return false;
-  if (target.matches("[role=combobox]"))
-    return target.ariaExpanded === "true" || (tabbed && !["ArrowLeft", "ArrowRight"].includes(key));
-  if (
-    target.closest(
-      "textarea, select, .tc-sheet, input:not(.tc-scrubber, [type=checkbox]), [role=listbox], [role=grid], [role=slider]",
-    )
-  )
+  if (target.matches("select")) return tabbed || !SIDEWAYS[key];
+  if (target.closest("textarea, .tc-sheet, dialog, input:not(.tc-scrubber, [type=checkbox]), [role=slider]"))
     return true;
-  return tabbed && Boolean(target.closest(key === " " ? "button, input, summary" : "[role=radiogroup], .tc-table"));
+  return tabbed && Boolean(target.closest(key === " " ? "button, input, summary" : ".tc-table, .tc-formula"));
+}
+
+// In a box, Ctrl+Z takes back what is being typed, and otherwise the last change to the run, as anywhere.
+function undo({ target, key, shiftKey }) {
+  const act = { z: shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
+  if (!act || target.matches("textarea")) return false;
+  if (target.inUse) Object.assign(target, { inUse: false, value: target.defaultValue });
+  else wire.say(act);
+  return true;
 }
 
 function onKey(event) {
   if (event.key === "Tab") tabbed = true;
   if (!wire.data || !event.target.closest || event.altKey) return;
   if (event.ctrlKey || event.metaKey) {
-    if (event.key !== "z" || event.target.closest("textarea, input[type=number]")) return;
-    wire.say("undo");
+    if (!undo(event)) return;
   } else if (!(tabbed && rove(event))) {
     if (hasOwnUse(event)) return;
     const { clicker: inLessons, presenting } = wire.data;

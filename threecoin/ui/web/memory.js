@@ -20,18 +20,26 @@ function store(action) {
 
 const memory = {
   stored: store((storage) => JSON.parse(storage.getItem(KEPT))),
+  travelling: true, // whether the address has just been reached, and so is no new place
   own: store((storage) => JSON.parse(storage.getItem(KEPT + "-own"))) ?? {},
 
-  recall() {
+  // What a visit that knows nothing of this tab is told first.
+  hello() {
     const { kept, address, iteration, unsent } = wire.data ? this.snapshot() : (this.stored ?? {});
     const here = Boolean(wire.data) || withoutIteration(address ?? "") === withoutIteration(location.search);
-    return { kept, iteration, unsent, own: this.own, here, reloaded: !wire.data };
+    return {
+      query: location.search,
+      address: wire.host.address,
+      language: navigator.language,
+      cue: wire.data?.cue,
+      memory: { kept, iteration, unsent, own: this.own, here, reloaded: !wire.data },
+    };
   },
 
   snapshot() {
-    const unsent = document.querySelector(".st-key-typed textarea")?.value;
+    const box = document.getElementById("tc-typed");
+    const unsent = box?.inUse ? box.value : undefined;
     return {
-      visit: wire.data.visit,
       kept: wire.data.kept,
       address: this.address(),
       iteration: stage.iteration(),
@@ -44,11 +52,15 @@ const memory = {
     return "?" + [query, ...EMBEDDING].join("&");
   },
 
-  // Replaced rather than pushed, so that Back leaves the page; and at leisure, as browsers limit the rate.
+  // A tab or a lesson's step is a place that Back returns to. At leisure, as browsers limit the rate.
   save() {
-    if (this.timer || !wire.data) return;
-    if (location.search === this.address()) return this.keep();
-    history.replaceState(history.state, "", this.address());
+    if (this.timer || !wire.settled) return;
+    const [{ place }, was] = [wire.data, history.state?.place];
+    const moved = was && (was.tab !== place.tab || String(was.lesson) !== String(place.lesson));
+    const pushes = moved && !this.travelling;
+    this.travelling = false;
+    if (location.search === this.address() && was && !moved) return this.keep();
+    history[pushes ? "pushState" : "replaceState"]({ place }, "", this.address());
     this.keep();
     this.timer = setTimeout(() => ((this.timer = null), this.save()), 120);
   },
@@ -72,4 +84,8 @@ const memory = {
   },
 };
 
+addEventListener("popstate", ({ state }) => {
+  memory.travelling = true;
+  if (state?.place) wire.say("travel", state.place);
+});
 addEventListener("pagehide", () => memory.keep());

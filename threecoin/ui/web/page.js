@@ -1,84 +1,98 @@
-// What Streamlit's components call when they are drawn (components.py), and the clicks that go by wire.
-/* global drawCharts, memory, morph, stage, wire */
-/* exported panels */
+// Draws the markup that Python sends. A host calls `start`.
+/* global drawCharts, memory, morph, stage, statusLine, wire */
+/* exported page */
 
-// Markup from Python that is changed in place: the navigation, and the start's sliders.
-const panels = {
-  mounted: {},
+const page = {
+  root: Object.assign(document.createElement("div"), { className: "tc-page" }),
+  pressed: false,
+  told: [],
 
-  show(name, markup) {
-    const panel = this.mounted[name];
-    if (panel?.root.isConnected) morph(panel.root, markup);
-  },
-
-  // Until Python has heard everything, what it sends is already out of date.
-  refresh() {
-    for (const [name, { root, markup }] of Object.entries(this.mounted)) {
-      if (!root.firstChild || (wire.settled && !stage.dragging)) this.show(name, markup);
+  // Until Python has heard everything, what it sends is already out of date. And nothing may move between a
+  // press and its click.
+  draw() {
+    const { data } = wire;
+    if (!data || (this.root.firstChild && (!wire.settled || stage.dragging || this.pressed))) return;
+    const before = this.drawn;
+    this.drawn = data;
+    document.documentElement.lang = data.language;
+    document.title = data.title;
+    if (data.presenting !== before?.presenting) delete this.root.dataset.sidebar;
+    morph(this.root, data.page);
+    for (const grid of this.root.querySelectorAll("[data-figures]")) {
+      if (grid.drawn === grid.dataset.figures) continue;
+      const wanted = JSON.parse((grid.drawn = grid.dataset.figures));
+      drawCharts(grid, wanted.figures, wanted);
+    }
+    const elsewhere =
+      before && (data.place.tab !== before.place.tab || data.place.lesson + "" !== before.place.lesson + "");
+    if (elsewhere) document.getElementById("tc-main").scrollTop = 0;
+    if (elsewhere || data.edition !== before?.edition) this.uncover();
+    stage.mount(this.root.querySelector(".tc-stage"));
+    stage.sync();
+    this.tell();
+    clearTimeout(this.polling);
+    if (this.root.querySelector("[data-waits]:not(.tc-stage *)")) {
+      this.polling = setTimeout(() => wire.say("rest", null, { hurry: false }), 200);
     }
   },
+
+  // A refusal, a question, progress or the newest line is brought into sight when it first stands there.
+  tell() {
+    const parts = [
+      ...this.root.querySelectorAll("[role=alert], .tc-preview, .tc-question, [data-waits], [data-in-sight]"),
+    ];
+    const content = (part) => (part.matches("[data-waits], .tc-preview") ? part.className : part.textContent);
+    const fresh = parts.filter((part) => part.offsetParent && !this.told.includes(content(part)));
+    this.told = parts.map(content);
+    if (fresh.length && !fresh.some((part) => part.closest("#tc-sidebar"))) this.uncover();
+    fresh.forEach((part) => part.scrollIntoView({ block: "nearest" }));
+    // What scrolls sideways can be reached by keys.
+    for (const part of this.root.querySelectorAll(".tc-formula"))
+      if (part.scrollWidth > part.clientWidth) part.tabIndex = 0;
+  },
+
+  // On a phone, the sidebar lies over what there is to see.
+  uncover() {
+    if (document.getElementById("tc-shade").offsetWidth) delete this.root.dataset.sidebar;
+  },
 };
 
-const rootIn = (parent) => (parent.root ??= parent.appendChild(document.createElement("div")));
+addEventListener(
+  "pointerdown",
+  ({ target }) => (page.pressed = Boolean(target.closest?.("button, summary, .tc-check"))),
+);
+for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
+  addEventListener(type, () => page.pressed && setTimeout(() => ((page.pressed = false), page.draw())));
+}
 
-export const mounts = {
-  ear: ({ setStateValue }) => {
-    const first = !wire.send;
-    wire.send = setStateValue;
-    if (first && wire.lost) wire.flush();
-  },
-  mouth: ({ data }) => wire.hear(data),
-  stage: ({ parentElement }) => stage.mount(parentElement),
-  charts: ({ parentElement, data }) => drawCharts(rootIn(parentElement), data.figures, data),
-  panel: ({ parentElement, data }) => {
-    panels.mounted[data.name] = { root: rootIn(parentElement), markup: data.markup };
-    panels.refresh();
-  },
-};
-
-// For tests and benchmarks: whether the page has caught up with all that was done to it.
-window.threecoinIdle = () =>
-  wire.settled && !wire.outbox.length && !memory.timer && !stage.asking && !(stage.present && stage.reel?.more);
+addEventListener("click", ({ target }) => {
+  if (!target.closest?.("[data-toggles-sidebar]")) return;
+  page.root.dataset.sidebar = document.getElementById("tc-sidebar").offsetWidth ? "closed" : "open";
+});
 
 wire.listeners.push((data) => {
-  if (document.documentElement.lang !== data.language) document.documentElement.lang = data.language;
-  panels.refresh();
-  stage.sync();
+  page.draw();
+  statusLine.draw();
   memory.save();
   memory.keepOwn(data.kept.own);
 });
 
-addEventListener(
-  "click",
-  ({ target, detail }) => {
-    const button = target.closest?.("button[data-act]");
-    if (button) {
-      if (detail > 1 && "once" in button.dataset) return; // the second half of a double click would hit its successor
-      button.closest("[popover]:popover-open")?.hidePopover();
-      wire.say(button.dataset.act, JSON.parse(button.dataset.value ?? "null"));
-      if ("plays" in button.dataset) stage.command("play");
-    } else if (target.closest?.("[role=option], .stButton button, .stCheckbox")) {
-      wire.giveWay();
-    }
-  },
-  true,
-);
+// For tests and benchmarks: whether the page has caught up with all that was done to it.
+window.threecoinIdle = () =>
+  wire.known &&
+  page.drawn === wire.data &&
+  !(wire.outbox.length || wire.sending || wire.away || memory.timer || statusLine.shown.has("sending")) &&
+  !(stage.asking || (stage.present && stage.reel?.more));
 
-addEventListener(
-  "keydown",
-  ({ target, key }) => key === "Enter" && target.ariaExpanded === "true" && wire.giveWay(),
-  true,
-);
-const isTypedInto = (target) => target.matches?.(".stTextArea textarea, .stNumberInput input");
-addEventListener("input", ({ target }) => isTypedInto(target) && (target.edited = true));
-addEventListener("focusout", ({ target }) => target.edited && ((target.edited = false), wire.giveWay()));
-
-addEventListener("pointerdown", ({ target }) => {
-  if (!wire.data || !target.closest) return;
-  if (target.closest(".tc-stage")) {
-    // A touch on a button leaves the focus where it was, and with it whatever was typed there.
-    if (target.closest("button") && document.activeElement?.matches("input, textarea")) document.activeElement.blur();
-  } else if (stage.iteration() !== wire.data.iteration && !target.closest("[data-act], [data-place]")) {
-    stage.report();
+// A host calls it again if it has another parent for the page, or another visit.
+export function start(parent, host) {
+  if (page.root.parentElement !== parent) parent.append(page.root, statusLine.element);
+  if (!wire.host) {
+    const onload = () => dispatchEvent(new Event("plotlyloaded"));
+    const load = () =>
+      document.head.append(Object.assign(document.createElement("script"), { src: host.plotly, onload }));
+    addEventListener("plotlywanted", load, { once: true });
+    wire.host = host;
   }
-});
+  wire.flush();
+}

@@ -1,16 +1,18 @@
 """The working of the current iteration, for checking by hand."""
 
-import streamlit as st
+from markupsafe import Markup
 
+from threecoin.model.engine.runs import Run
 from threecoin.model.engine.stopping import Stop
 from threecoin.report.markup import note
 from threecoin.scenes.scene import Scene
-from threecoin.ui import waiting, widgets
-from threecoin.ui.state import lines
+from threecoin.ui.markup import render
+from threecoin.ui.notices import or_notice
+from threecoin.ui.stage import Remote, stage
+from threecoin.ui.state import results, working_position
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.views.working import reasons, steps
 from threecoin.ui.views.working.iteration import Iteration
-from threecoin.ui.web.staging import Remote, stage
 
 _MOST_SPELT_OUT = 15
 _VIEWS = {
@@ -23,30 +25,37 @@ _VIEWS = {
 }
 
 
-class _Working(Remote):
+class Working(Remote):
     def halves(self, scene: Scene) -> bool:
-        return scene.view in lines.VIEWS
+        return scene.view in working_position.VIEWS
 
 
-def show(visit: Visit) -> None:
-    if (run := waiting.current_run(visit)) is None:
-        return
+def show(visit: Visit) -> Markup:
+    views = {view: visit.say(f"view.{view}") for view in visit.scene.views("working")}
+    body = or_notice(visit, lambda: _iteration(visit, results.current_run(visit)))
+    return render("working", visit, views=views, body=body)
+
+
+def _iteration(visit: Visit, run: Run) -> Markup:
+    if visit.scene.iteration > run.iterations:
+        visit.look(iteration=run.iterations)
     say, view, story, i = visit.say, visit.scene.view, visit.story(run.family), visit.scene.iteration
-    stage(visit, _Working())
-    now, at_the_end = Iteration(visit, story, run, i), i == run.iterations
+    now, at_the_end, trying = (
+        Iteration(visit, story, run, i),
+        i == run.iterations,
+        working_position.is_trying(visit),
+    )
     if at_the_end and run.stop == Stop.COLLAPSED and view != "counting":
-        st.html(note(say("working.collapsed"), "warning"))
-        return
-    settled = view == "m-step" and at_the_end and run.stop == Stop.CONVERGED and not lines.is_trying(visit)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        key = "working.settled" if settled else f"working.{view}"
-        few = len(story.quantities) <= _MOST_SPELT_OUT
-        theta = story.equation(now.theta) if few else say("working.values", i=i)
-        widgets.hint(say(key, i=i, next=i + 1, theta=theta))
-        if view.endswith("step"):
-            widgets.check(visit, "try", say("attempt.label"))
-    with st.container(key=f"working-{view}"):
-        _VIEWS[view](now)
-    tabled = view == "m-step" and not lines.is_trying(visit) and not visit.scene.is_predicting
-    if tabled and widgets.check(visit, "iterations", say("watch.all_iterations")):
-        steps.all_iterations(story, run)
+        return stage(visit) + note(say("working.collapsed"), "warning")
+    settled = view == "m-step" and at_the_end and run.stop == Stop.CONVERGED and not trying
+    few = len(story.quantities) <= _MOST_SPELT_OUT
+    theta = story.equation(now.theta) if few else say("working.values", i=i)
+    tabled = view == "m-step" and not trying and not visit.scene.is_predicting
+    return stage(visit) + render(
+        "working_iteration",
+        visit,
+        about=say("working.settled" if settled else f"working.{view}", i=i, next=i + 1, theta=theta),
+        body=or_notice(visit, lambda: _VIEWS[view](now)),
+        tabled=tabled,
+        iterations=steps.all_iterations(story, run) if tabled and visit.choices.all_iterations else "",
+    )

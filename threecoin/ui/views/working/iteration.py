@@ -10,7 +10,7 @@ from threecoin.model.explain.updates import update_of
 from threecoin.model.observations import Floats
 from threecoin.report.stories.base import Story
 from threecoin.report.working.sums import Fraction, updated
-from threecoin.ui import waiting
+from threecoin.ui.state import results
 from threecoin.ui.state.visit import Visit
 
 
@@ -30,12 +30,12 @@ class Iteration:
         run = self.run
         return run.theta[..., self.i + 1] if self.i < run.iterations else next_theta(run.family, self.theta)
 
-    def fraction(self, place: int) -> Fraction | None:
+    def fraction(self, place: int) -> Fraction:
         quantity = updated(self.story)[place]
         update = update_of(self.run.family, self.improved, quantity.slot, quantity.component)
-        sums = waiting.result(self.visit, "sums", (self.run, self.i, place), partial(update.sums, self.theta))
-        return None if sums is None else Fraction(self.story, quantity, update, sums, self.improved)
+        sums = results.result(self.visit, "sums", (self.run, self.i, place), partial(update.sums, self.theta))
+        return Fraction(self.story, quantity, update, sums, self.improved)
 
-    def bound(self) -> Bound | None:
+    def bound(self) -> Bound:
         work = partial(lower_bound, self.run.family, self.theta, self.improved)
-        return waiting.result(self.visit, "bound", (self.run, self.i), work)
+        return results.result(self.visit, "bound", (self.run, self.i), work)

@@ -1,0 +1,30 @@
+"""Which code draws each tab."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from threecoin.scenes.scene import tab_of
+from threecoin.ui.stage import Staged
+from threecoin.ui.state.visit import Visit
+from threecoin.ui.views import groups, lessons, share, starts, watch, working
+
+
+class Tab(NamedTuple):
+    show: Callable[[Visit], Markup]
+    staged: Staged | None = None  # what the player plays, if `show` marks a place for it
+
+
+_TABS = {
+    "watch": Tab(watch.show, watch.Watching()),
+    "starts": Tab(starts.show, starts.Starts()),
+    "working": Tab(working.show, working.Working()),
+    "answer": Tab(groups.show),
+    "lessons": Tab(lessons.show),
+    "share": Tab(share.show),
+}
+
+
+def current_tab(visit: Visit) -> Tab:
+    return _TABS[tab_of(visit.scene.view)]
