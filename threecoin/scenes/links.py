@@ -105,6 +105,8 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
     def read(name: str, parse: Callable[[str], T], default: T) -> T:
         try:
             return parse(fields[name]) if name in fields else default
+        except InputError:
+            raise
         except ValueError:
             raise InputError("scene_damaged", field=name, value=fields[name][:40]) from None
 
@@ -201,8 +203,13 @@ def _whole(text: str) -> int:
     return int(text)
 
 
+def _check_components(k: int) -> None:
+    if k > MAX_COMPONENTS:
+        raise InputError("scene_components", k=k, limit=MAX_COMPONENTS)
+
+
 def _groups(text: str) -> int:
-    _require(_whole(text) <= MAX_COMPONENTS)
+    _check_components(_whole(text))
     return int(text)
 
 
@@ -219,7 +226,15 @@ def _axes(text: str) -> Axes:
 def _numbers_for(model: Model, widths: Sequence[int]) -> Callable[[str], Numbers]:
     def parse(text: str) -> Numbers:
         numbers = tuple(map(float, text.split(",")))
-        _require(any(model.components(numbers, width) for width in widths) and all(map(isfinite, numbers)))
+        _require(all(map(isfinite, numbers)))
+        for width in widths:
+            k, rest = divmod(len(numbers), model.family.form_for(MAX_COMPONENTS).length(1, width))
+            # Of several widths, the one that is meant has weights that add up to 1.
+            if not rest and (
+                len(widths) == 1 or sum(numbers[: k - 1]) < 0.999 < sum(numbers[:k]) + 0.05 < 1.1
+            ):
+                _check_components(k)
+        _require(any(model.components(numbers, width) for width in widths))
         return numbers
 
     return parse
