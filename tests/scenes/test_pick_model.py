@@ -4,8 +4,9 @@ import pytest
 
 from threecoin.data.files import Book
 from threecoin.scenes.attempts import Attempt
-from threecoin.scenes.pick_model import alternative, suited_attempt
+from threecoin.scenes.pick_model import suited_attempt
 from threecoin.scenes.registry import ANSWERS, COINS, COUNTS, GAUSSIANS, MODELS, POINTS
+from threecoin.scenes.suitability import alternative
 
 
 def column(name, values):

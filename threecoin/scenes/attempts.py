@@ -17,7 +17,7 @@ from threecoin.scenes.registry import Model
 _IN_ORDER = ("encoding", "sheet", "header", "layout")
 _OF_ANY_LAYOUT = ("decimal", "skip", "keep", "hidden")
 _LISTS = ("columns", "ignore")
-_OPTIONAL = ("label", "count", "group")
+_OPTIONAL = ("label", "count", "group", "exposure")
 
 
 def reader_of(model: Model) -> Reader[Any]:

@@ -57,6 +57,10 @@ class Column:
 
     def first_numbers(self) -> Array:
         """Roughly, to tell a sum from its parts: 1 and 0 for tosses, and NaN for other words."""
+        return self._first_numbers
+
+    @cached_property
+    def _first_numbers(self) -> Array:
         cells = (plain(cell[:100]).replace(",", ".") for cell in unpacked(self.written[:HEAD_ROWS]).tolist())
         numbers = (symbols.SIDES.get(cell, cell.rstrip("%")) for cell in cells)
         return np.array([float(n) if re.fullmatch(r"-?[0-9]+\.?[0-9]*", n) else np.nan for n in numbers])

@@ -17,8 +17,8 @@ from threecoin.data.files.vocabulary import MISSING, plain
 from threecoin.data.symbols import shortened
 from threecoin.report.markup import render
 from threecoin.scenes.attempts import Attempt, reader_of
-from threecoin.scenes.pick_model import alternative
 from threecoin.scenes.registry import MODELS
+from threecoin.scenes.suitability import alternative
 from threecoin.text import Words
 
 _FIRST_ROWS, _MARKED_ROWS, _ALL_ROWS = 3, 5, 300
@@ -175,7 +175,7 @@ def _answers(say: Words, attempt: Attempt, question: Question) -> list[Option]:
             return [
                 Option(say(f"answer.{question.code}.{i}"), ["set", keyword, o]) for i, o in enumerate(options)
             ]
-        case "which_frequency" | "which_group" | "zeros_lost":
+        case "which_frequency" | "which_exposure" | "which_group" | "zeros_lost":
             labels = [
                 say(f"answer.{question.code}.{'yes' if o else 'no'}", name=shortened(o)) for o in options
             ]
