@@ -2,13 +2,17 @@ import re
 
 import pytest
 
+import threecoin as tc
 from tests.report.test_verdict import judged, text
 from tests.report.told import told
+from threecoin.model.families.categoricals import Categoricals
 from threecoin.report.estimates_in_words import in_words
 from threecoin.report.stage.watch import Watch
+from threecoin.report.stories.choose import tell
+from threecoin.report.verdict import judge
 from threecoin.scenes.registry import STORIES
-from threecoin.scenes.sources import usual_simulation
-from threecoin.text import LANGUAGES
+from threecoin.scenes.sources import Dataset, usual_simulation
+from threecoin.text import LANGUAGES, Words
 
 
 @pytest.mark.parametrize(
@@ -79,3 +83,11 @@ def test_the_puzzle_says_what_it_has_found_so_far_and_at_the_end_before_bic():
         "and A picks each about equally often." in Watch(*told("")).slots(3)["remark"]
     )
     assert re.match("EM estimates that coin B lands heads about 24% of the time.*BIC", text(judged("")))
+
+
+def test_an_answer_is_named_by_its_own_word_which_stays_text():
+    data = tc.Responses([[0, 2], [1, 0], [1, 1]], names=["a", "<b>"], answers=[None, ["<i>", "so-so", "bad"]])
+    chances = [[[0.5, 0.5, 0], [0.8, 0.1, 0.1]], [[0.4, 0.6, 0], [0.2, 0.4, 0.4]]]
+    run = tc.fit(data, Categoricals([0.5, 0.5], chances), max_iter=0)
+    html = judge(tell(Words("en", "answers"), Dataset(data), run.family), run, None).html(" ")
+    assert "differ most on &lt;b&gt;, where about 80% and 20% answer “&lt;i&gt;”" in html

@@ -8,7 +8,8 @@ import numpy as np
 
 from threecoin.model.families.parameters import WEIGHT, Role
 from threecoin.model.families.two_coins import TWO_COINS
-from threecoin.model.observations import Floats
+from threecoin.model.observations import YES, Counts, Floats, Responses
+from threecoin.model.observations.responses import YES_NO
 from threecoin.model.starts.redundant import unused
 from threecoin.report.stories.base import Quantity, Story
 from threecoin.report.style import number
@@ -80,15 +81,20 @@ def _answers(estimates: _Estimates) -> str:
     """There are too many chances to list, so it tells of the one in which the components differ most."""
     chances = estimates.theta[1:, estimates.used]
     slot = 1 + int((np.ptp(chances, axis=1) if len(estimates.used) > 1 else chances).round(6).argmax())
-    question = estimates.story.column_names[estimates.in_slot(slot)[0].columns[0]]
-    answer = estimates.story.say("found.yes")
+    story = estimates.story
+    entry, data = next(entry for entry in story.family.entries if entry.slot == slot), story.family.data
+    assert isinstance(data, Responses)
+    question, answers = story.column_names[entry.columns[0]], data.answers[entry.columns[0]]
+    word = answers[YES if entry.answer is None else entry.answer]
+    answer = story.say("found.yes") if answers == YES_NO else story.say("found.answer", word=word)
     return estimates.clause("answers", question=question, answer=answer, chances=estimates.percentages(slot))
 
 
 def _counts(estimates: _Estimates) -> str:
     rates = estimates.listed(estimates.theta[1, estimates.used], estimates.writer(1))
-    exposed = getattr(estimates.story.family.data, "exposure", None) is not None
-    return estimates.clause("rates" if exposed else "counts", rates=rates)
+    data = estimates.story.family.data
+    assert isinstance(data, Counts)
+    return estimates.clause("counts" if data.exposure is None else "rates", rates=rates)
 
 
 def _values(estimates: _Estimates) -> str:
