@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from threecoin.model.engine.sweep import posterior
 from threecoin.model.explain.counting import log_joints
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats, Integers
@@ -35,6 +36,9 @@ def enumerate_hidden(family: Family, theta: Floats, improved: Floats, observatio
         np.concatenate([log_joints(family, parameters, slice(row, row + 1)) for row in rows])
         for parameters in (theta, improved)
     )
+    if family.hard:  # only the likeliest sequence has any weight
+        chosen = np.concatenate([posterior(family, theta, slice(row, row + 1))[0] for row in rows])
+        before = np.where(chosen > 0, before, -np.inf)
     sequences = np.array(list(product(range(family.components), repeat=len(before))))
     each_row = np.arange(len(before))
     joint = before[each_row, sequences].sum(axis=1)

@@ -28,21 +28,26 @@ def down_to_q(story: Story, theta: Floats, bound: Bound, iteration: int) -> list
     )
     first = posterior(story.family, theta, slice(1))[0][0]
     shares = r",\ ".join([*map(number, first[:3]), *[r"\dots"] * (len(first) > 3)])
+    combined, rewritten = r"\sum_k", rf"= {rows}\log\sum_k {gamma}\,(t_{{jk}}/{gamma})"
+    below = rf"\ge {rows}\sum_k {gamma}\log(t_{{jk}}/{gamma}) = F(\theta)"
+    if story.family.hard:
+        combined, rewritten = r"\max_k", rf"= {rows}\max_k\log t_{{jk}}"
+        below = rf"\ge {rows}\sum_k {gamma}\log t_{{jk}} = F(\theta)"
     return [
         Formula(
             say("derive.log_of_sum"),
-            rf"L(\theta) = {rows}\log\sum_k t_{{jk}},\quad"
+            rf"L(\theta) = {rows}\log{combined} t_{{jk}},\quad"
             rf" t_{{jk}} = {notation.weight}_k\,{notation.density}",
             rf"L({now}) = {log_likelihood}",
         ),
         Formula(
             say("derive.average", i=iteration),
-            rf"= {rows}\log\sum_k {gamma}\,(t_{{jk}}/{gamma})",
+            rewritten,
             rf"{notation.gamma}_{{1k}} = {shares}",
         ),
         Formula(
             say("derive.jensen"),
-            rf"\ge {rows}\sum_k {gamma}\log(t_{{jk}}/{gamma}) = F(\theta)",
+            below,
             rf"F({now}) = {lower}",
         ),
         Formula(

@@ -82,6 +82,8 @@ class Fraction:
 
     @property
     def totals(self) -> tuple[str, str]:
+        if self.story.family.hard and (self.sums == self.sums.round()).all():  # plain counts
+            return number(self.sums[0], places=0), number(self.sums[1], places=0)
         whole = self.written.below == "n"
         return total(self.sums[0]), str(self.story.family.data.size) if whole else total(self.sums[1])
 
