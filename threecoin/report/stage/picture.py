@@ -11,6 +11,8 @@ from threecoin.report.stage.reel import Slots
 from threecoin.report.style import Mark
 from threecoin.scenes.sources import Typed
 
+_BEYOND = 9  # widths of the picture
+
 
 class Grip(NamedTuple):
     """Something to drag, at shares `x` and `y` of the picture from its lower left."""
@@ -53,8 +55,9 @@ class Picture(ABC):
 
 
 def grip_slots(grips: list[Grip]) -> Slots:
+    """A grip beyond the picture is drawn at its edge, and moves from where it truly is."""
     return {
-        "grip_x": [round(min(max(grip.x, 0), 1), 4) for grip in grips],
-        "grip_y": [round(min(max(grip.y, 0), 1), 4) for grip in grips],
+        "grip_x": [round(float(min(max(grip.x, -_BEYOND), 1 + _BEYOND)), 4) for grip in grips],
+        "grip_y": [round(float(min(max(grip.y, -_BEYOND), 1 + _BEYOND)), 4) for grip in grips],
         "grip_value": [grip.value for grip in grips],
     }

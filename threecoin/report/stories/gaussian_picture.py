@@ -94,7 +94,7 @@ class GaussianPicture(Histogram):
     def dragged(self, theta: Floats, grip: str, x: float, y: float) -> Floats:
         family, moved, k = self.family, theta.copy(), int(grip.removesuffix("w"))
         if grip.endswith("w"):
-            width = max(self.value_at(x) - theta[MEAN, k], family.span / 200)
+            width = max((x - self.across(theta[MEAN, k])) * np.ptp(self.span), family.span / 200)
             moved[VARIANCE, slice(None) if family.shared_variance else k] = float(f"{width**2:.3g}")
         else:
             moved[MEAN, k] = rounded(np.array([self.value_at(x)]), family.span / 10)[0]

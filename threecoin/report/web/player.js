@@ -1,5 +1,5 @@
 // Plays the frames that Python made (report/stage/reel.py), in the page and in the offline report alike.
-/* global morph, painter, plot */
+/* global morph, painter, plot, stackGrips */
 /* exported Player, PLAYER_KEYS */
 
 const PLAYER_KEYS = { ArrowRight: "step", ArrowLeft: "back", p: "play", " ": "play", Home: "reset", End: "run" };
@@ -114,6 +114,7 @@ class Player {
     flights.forEach((fly) => fly?.());
     Object.assign(this, { frame, figures });
     this.paint(frame.slots);
+    stackGrips(this.root);
     this.plot(hurried);
   }
 

@@ -31,11 +31,21 @@ const drag = {
   },
 };
 
+// Of the shapes under the pointer that drag a grip along, such as ellipses, the smallest.
+function bodyAt({ clientX, clientY }) {
+  const extent = (shape) => shape.getBBox().width * shape.getBBox().height;
+  const bodies = document.elementsFromPoint(clientX, clientY).filter((shape) => shape.dataset.drags);
+  return bodies.sort((a, b) => extent(a) - extent(b))[0];
+}
+
 addEventListener("pointerdown", (event) => {
   const area = event.target.closest?.(".tc-stage [data-grips]");
+  if (!area || event.button || event.target.closest("button")) return;
+  const own = event.target.closest("[data-grip]");
+  const body = !own && bodyAt(event);
   // Where a picture names a grip, a press anywhere on it takes that one there.
-  const grip = event.target.closest?.("[data-grip]") ?? area?.querySelector(`[data-grip="${area.dataset.grips}"]`);
-  if (!area || !grip || event.button || event.target.closest("button")) return;
+  const grip = own ?? area.querySelector(`[data-grip="${body ? body.dataset.drags : area.dataset.grips}"]`);
+  if (!grip) return;
   event.preventDefault();
   document.activeElement?.blur();
   const box = area.getBoundingClientRect();
@@ -44,26 +54,30 @@ addEventListener("pointerdown", (event) => {
     y: (box.bottom - clientY) / box.height,
   });
   const pressed = share(event);
-  const held = grip.contains(event.target) ? gripPlace(grip) : pressed;
+  const held = own || body ? gripPlace(grip) : pressed;
   const i = stage.player.iteration;
+  // Beside a grip, a press may yet be a click, or a finger that scrolls. The browser cancels that one.
+  const unsure = body || (!own && event.pointerType === "touch");
   const move = (to) => {
     const { x, y } = share(to);
     drag.move({ grip: grip.dataset.grip, x: held.x + x - pressed.x, y: held.y + y - pressed.y, i });
   };
   const done = new AbortController();
-  area.setPointerCapture(event.pointerId);
-  addEventListener("pointermove", move, { signal: done.signal });
-  for (const type of ["pointerup", "pointercancel"])
-    addEventListener(type, () => (done.abort(), drag.end()), { signal: done.signal });
-  if (held === pressed) move(event);
+  const listen = (type, listener) => addEventListener(type, listener, { signal: done.signal });
+  listen("pointermove", (to) => (!unsure || drag.edit || isFar(event, to)) && move(to));
+  listen("pointerup", (to) => (done.abort(), !own && !body && move(to), drag.end()));
+  listen("pointercancel", () => (done.abort(), drag.end(unsure ? null : drag.edit)));
+  if (!own && !unsure) move(event);
 });
+
+const isFar = (from, to) => Math.hypot(to.clientX - from.clientX, to.clientY - from.clientY) > 6;
 
 // A click that began on no grip, and went nowhere, adds a point. The end of a drag does not.
 addEventListener("pointerdown", (event) => (drag.pressed = event.target.closest?.("[data-grip]") ? null : event));
 
 addEventListener("click", ({ target, clientX, clientY }) => {
   const box = target.closest?.(".tc-stage [data-adds]")?.getBoundingClientRect();
-  if (!box || !drag.pressed || Math.hypot(clientX - drag.pressed.clientX, clientY - drag.pressed.clientY) > 12) return;
+  if (!box || !drag.pressed || isFar(drag.pressed, { clientX, clientY })) return;
   wire.say("add", [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height]);
 });
 
