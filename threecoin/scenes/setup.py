@@ -13,7 +13,9 @@ from threecoin.model.observations import Floats
 from threecoin.model.starts.seeding import start_by, usual_start
 from threecoin.scenes.dataset_cache import load
 from threecoin.scenes.scene import Scene
-from threecoin.scenes.sources import Dataset, Source
+from threecoin.scenes.sources import Dataset, Source, Typed
+
+_COMPARED = 1_000  # observations
 
 
 @dataclass(frozen=True)
@@ -66,13 +68,20 @@ class Setup:
         fresh = Setup(scene, load(source, model, self.dataset))
         family = fresh.family(k)
         try:
-            if k == self.components and family.suits(
-                model.theta(self.scene.start, self.dataset.data.vector_size)
-            ):
+            theta = model.theta(self.scene.start, self.dataset.data.vector_size)
+            if k == self.components and (family.suits(theta) or self._is_corrected_to(fresh)):
                 return fresh
         except InputError:  # a start that was no start at all
             pass
         return fresh.changed(start=model.numbers(usual_start(family)), hold=())
+
+    def _is_corrected_to(self, fresh: "Setup") -> bool:
+        """Whether the new data are mostly these, typed again, and these have initial values of their own."""
+        old, new, scene = self.family(), fresh.family(), self.scene
+        if not isinstance(fresh.scene.source, Typed) or old.data.vector_size != new.data.vector_size:
+            return False
+        before, after = (family.input_columns(slice(_COMPARED))[0] for family in (old, new))
+        return np.isin(after, before).mean() > 0.5 and scene.start != scene.model.numbers(usual_start(old))
 
     def with_components(self, components: int) -> "Setup":
         family = self.family(components)
