@@ -11,7 +11,7 @@ from threecoin.model.families.parameters import MAX_COMPONENTS, Numbers
 from threecoin.scenes.lessons import LESSONS
 from threecoin.scenes.registry import STORIES, Model
 from threecoin.scenes.scene import FIRST_AXES, MAX_PINS, TABS, Axes, Pin, Scene, example_scene
-from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Source, Typed, Uploaded
+from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Source, Typed, Uploaded, origin_of
 from threecoin.text import LANGUAGES
 
 VERSION = 3
@@ -68,14 +68,14 @@ def from_query(fields: Mapping[str, str], language: str = "en") -> Scene:
 
 def to_fields(scene: Scene) -> dict[str, str]:
     fields = {"v": str(VERSION), "model": scene.story}
-    match scene.source:
+    match origin := origin_of(scene.source):
         case Example(name):
             fields["example"] = name
-        case Typed(text, group):
-            fields |= {"text": text, "group": str(group or "")}
         case Simulated(truth, size, tosses, seed, width):
             fields |= {"truth": _listed(truth), "size": str(size), "tosses": str(tosses), "seed": str(seed)}
             fields["columns"] = str(width) * (width > 1)
+    if isinstance(typed := scene.source, Typed):
+        fields |= {"text": typed.text, "group": str(typed.group or ""), "edited": "1" * (origin is not None)}
     fields |= {
         "start": _listed(scene.start),
         "hold": ",".join(scene.hold),
@@ -124,12 +124,14 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
     )
     numbers = _numbers_for(model, model.vector_sizes or model.widths)
     source = upload or scene.source
-    if "text" in fields:
-        source = Typed(fields["text"], read("group", _whole, 0) if model.regroup else 0)
-    elif "truth" in fields:
+    edited = read("edited", _flag, False)
+    if "truth" in fields and (edited or "text" not in fields):
         sizes = read("size", _whole, 100), read("tosses", _whole, 1), read("seed", _whole, 1)
         width = int(read("columns", _among(list(map(str, model.widths))), str(model.widths[0])))
         source = Simulated(read("truth", _numbers_for(model, [width]), ()), *sizes, width)
+    if "text" in fields:
+        group = read("group", _whole, 0) if model.regroup else 0
+        source = Typed(fields["text"], group, origin_of(source) if edited else None)
     # An example's start is no use on data of another scale, so those get their own.
     start = read("start", numbers, scene.start if source is scene.source or model.family.scale_free else ())
 

@@ -1,7 +1,7 @@
 """Where observations come from: an example, typed text, a simulation or the user's own file."""
 
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -50,11 +50,19 @@ class Dataset:
 class Typed:
     text: str
     group: int = 0  # tosses per trial, or 0 to keep the trials as typed
+    # What a click changed into this text. Its truth still holds, as long as there are as many observations.
+    origin: "Example | Simulated | None" = field(default=None, compare=False)
 
     def load(self, model: Model) -> Dataset:
-        if self.group and model.regroup:
-            return Dataset(model.regroup(self.text, self.group), self.text, editable=True)
-        return Dataset(model.parse(self.text), self.text, editable=True)
+        data = (
+            model.regroup(self.text, self.group) if self.group and model.regroup else model.parse(self.text)
+        )
+        dataset = Dataset(data, self.text, editable=True)
+        if self.origin is None or getattr(self.origin, "size", len(data)) != len(data):
+            return dataset
+        made = self.origin.load(model)
+        alike = (len(made.data), made.data.width) == (len(data), data.width)
+        return replace(dataset, truth=made.truth, hidden=made.hidden) if alike else dataset
 
 
 @dataclass(frozen=True)
@@ -145,3 +153,8 @@ class Uploaded:
 
 
 Source = Example | Typed | Simulated | Uploaded
+
+
+def origin_of(source: Source) -> Example | Simulated | None:
+    """The example or simulation that some data are, or that clicks have changed them from."""
+    return source.origin if isinstance(source, Typed) else None if isinstance(source, Uploaded) else source

@@ -9,6 +9,7 @@ from typing import Any
 from threecoin.model.errors import InputError
 from threecoin.scenes.links import to_query
 from threecoin.scenes.scene import tab_of
+from threecoin.scenes.sources import origin_of
 from threecoin.ui import frames
 from threecoin.ui.actions import ACTIONS, DOWNLOADS, UPLOADS
 from threecoin.ui.page import page
@@ -86,6 +87,7 @@ def _speak(visit: Visit) -> Json:
         "heard": visit.heard,
         "basis": visit.basis,
         "edition": visit.edition,
+        "truth": repr(origin_of(scene.source))[:300],  # the player hides it again when this changes
         "cue": visit.cue,
         "iteration": scene.iteration,
         "stage": staged

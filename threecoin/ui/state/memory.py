@@ -56,7 +56,9 @@ def kept(visit: Visit) -> dict[str, Any]:
         "undone": list(map(fields, visit.history.undone)),
         "parked": {name: fields(scene) for name, scene in visit.parked.items()},
         "typed": {
-            name: asdict(typed) for name, typed in drafts.typed.items() if len(typed.text) <= _LONGEST_DRAFT
+            name: {"text": typed.text, "group": typed.group}
+            for name, typed in drafts.typed.items()
+            if len(typed.text) <= _LONGEST_DRAFT
         },
         "simulations": {name: asdict(plan) for name, plan in drafts.simulations.items()},
         "choices": asdict(visit.choices),

@@ -9,7 +9,7 @@ from threecoin.model.engine.runs import Run
 from threecoin.model.starts.seeding import tidied
 from threecoin.report.stage.watch import Watch
 from threecoin.report.verdict import judge
-from threecoin.scenes.sources import Typed
+from threecoin.scenes.sources import Typed, origin_of
 from threecoin.ui.actions import Assumes, action
 from threecoin.ui.offers import simulation_for
 from threecoin.ui.stage import Staged, stage
@@ -54,7 +54,7 @@ def _add(visit: Visit, where: list[float]) -> None:
 def _change_data(visit: Visit, typed: Typed | None) -> None:
     if typed is not None:
         page = visit.choices.rows_page
-        visit.open(replace(visit.scene, source=typed))
+        visit.open(replace(visit.scene, source=replace(typed, origin=origin_of(visit.scene.source))))
         visit.choices.rows_page = page
 
 

@@ -72,8 +72,8 @@ const stage = {
     if (cued || this.glimpsed || this.player.reel !== this.reel) {
       const iteration = this.iteration();
       if (cued) this.player.setPlaying(null);
-      this.player.revealed &&= this.edition === wire.data.edition;
-      Object.assign(this, { cue: wire.data.cue, edition: wire.data.edition, glimpsed: false });
+      this.player.revealed &&= this.truth === wire.data.truth;
+      Object.assign(this, { cue: wire.data.cue, truth: wire.data.truth, glimpsed: false });
       this.player.load(this.reel, iteration);
     }
     this.runCommands();
