@@ -66,7 +66,9 @@ def judge(story: Story, run: Run, best: Run | None, freed: Run | None = None) ->
     if facts.determined and "lesser" not in findings:
         sentences.append(story.swapped(end))
     headline = glossed(say, f"headline.{finding}", names=_held_names(story))
-    return Verdict(finding, headline, list(filter(None, sentences)), _offer(story, run, facts, best, freed))
+    offer = Offer("more-data", say("verdict.more_data")) if "far" in findings else None
+    offer = offer or _offer(story, run, facts, best, freed)
+    return Verdict(finding, headline, list(filter(None, sentences)), offer)
 
 
 def _findings(story: Story, run: Run, facts: Diagnosis, best: Run | None, freed: Run | None) -> Findings:
@@ -129,6 +131,8 @@ def _offer(story: Story, run: Run, facts: Diagnosis, best: Run | None, freed: Ru
         return Offer("longer-rows", say("verdict.more_tosses", m=story.enough_tosses))
     if freed is not None and shortfall(run, freed):
         return Offer("free", say("verdict.free", names=_held_names(story)))
+    if run.family.hard and run.family.components > 1:
+        return Offer("compare-algorithms", say("algorithm.compare_with_em"))
     return None
 
 

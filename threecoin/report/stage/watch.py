@@ -19,6 +19,7 @@ from threecoin.report.stage.reel import Show, Slots
 from threecoin.report.stage.rows import rows_on_show
 from threecoin.report.stories.base import Story
 from threecoin.report.style import MARKS, ROUNDED_AMOUNT, number
+from threecoin.report.truth import true_values
 
 _ROWS, _ROWS_AT_THE_SIDE = 12, 8
 
@@ -44,6 +45,7 @@ class Watch(Show):
             say=self.say,
             story=story,
             player=player,
+            true_values=true_values(story),
             live=self.live,
             picture=story.picture.markup(start),
             rows=self.rows,

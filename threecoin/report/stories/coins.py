@@ -169,9 +169,7 @@ class CoinStory(Story):
                 "verdict.ridge_short", m=self.family.data.longest, free=self.family.free_parameters
             )
         heads, tosses = self.family.data.totals
-        return self.say(
-            "verdict.ridge_held" if self.family.hold else "verdict.ridge_one_toss", k=heads, n=tosses
-        )
+        return self.say("verdict.ridge_one_toss", k=heads, n=tosses)
 
     @property
     def ridge(self) -> CoinRidge | None:

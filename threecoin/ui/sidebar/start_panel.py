@@ -13,6 +13,7 @@ from threecoin.report.stories.base import Quantity, Slider
 from threecoin.scenes.setup import Setup
 from threecoin.ui.actions import Assumes, action, number_in
 from threecoin.ui.markup import error_at, render
+from threecoin.ui.sidebar import hard_em
 from threecoin.ui.sidebar.simulation import component_counts
 from threecoin.ui.state import results
 from threecoin.ui.state.visit import Visit
@@ -37,6 +38,7 @@ def show(visit: Visit) -> Markup:
         "start",
         visit,
         controls=controls(visit),
+        algorithm=hard_em.show(visit),
         form=visit.scene.model.form(visit.scene.start, visit.dataset.data.width),
         counts=component_counts(visit),
         refusal=error_at(visit, "options"),

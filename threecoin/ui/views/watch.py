@@ -75,3 +75,10 @@ def _longer_rows(visit: Visit, _: Any) -> None:
     """The user's own coins and start, with more tosses."""
     plan = simulation_for(visit)
     visit.use(replace(plan, tosses=visit.story().enough_tosses))
+
+
+@action("more-data", Assumes.OBSERVATIONS)
+def _more_data(visit: Visit, _: Any) -> None:
+    """The same truth and start, with four times the observations and at least the usual tosses."""
+    plan = simulation_for(visit)
+    visit.use(replace(plan, size=4 * plan.size, tosses=max(plan.tosses, visit.story().enough_tosses)))

@@ -10,6 +10,7 @@ from threecoin.report.markup import note, table
 from threecoin.report.stories.base import Formula, Story
 from threecoin.report.style import number
 from threecoin.report.working.derivation import COMMON_LINES, LINES_EACH, down_to_q, to_the_update
+from threecoin.report.working.hard_step import e_step_formulas
 from threecoin.report.working.marking import mark
 from threecoin.report.working.notation import Notation
 from threecoin.report.working.sheet import Chip, Sheet
@@ -83,7 +84,7 @@ def e_step(now: Iteration) -> Markup:
     shown, form = _ask(visit, question, shares[place, k], 1.0, np.delete(shares[place], k))
     sheet.shares = [share if n < place + shown else None for n, share in enumerate(shares)]
     sheet.component = k if story.grouped else None
-    formulas = story.e_formulas(now.theta, row, k)
+    formulas = e_step_formulas(story, now.theta, row, k)
     extras = Markup() if working_position.is_trying(visit) else story.extras(now.theta)
     return _beside(now, sheet.markup(visit.say("sheet.shares")), formulas, shown, form) + extras
 
