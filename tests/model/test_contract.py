@@ -44,11 +44,21 @@ def responses(rng, size):
 def points(rng, size):
     width = min(rng.choice([2, 3, 6]), size // 7)
     x = rng.normal(rng.normal(0, 3, (3, width))[rng.integers(3, size=size)])
-    x = x @ (np.eye(width) + np.triu(rng.normal(0, 0.4, (width, width)), 1))
+    return tc.Points(x @ (np.eye(width) + np.triu(rng.normal(0, 0.4, (width, width)), 1)))
+
+
+def points_with_any_blanks(rng, size):
+    x = points(rng, size).x
     return tc.Points(np.where(rng.random(x.shape) < rng.choice([0, 0.1]), np.nan, x))
 
 
-MAKERS = {tc.Tosses: tosses, tc.Values: values, tc.Counts: counts, tc.Responses: responses, tc.Points: points}
+MAKERS = {
+    tc.Tosses: tosses,
+    tc.Values: values,
+    tc.Counts: counts,
+    tc.Responses: responses,
+    tc.Points: points_with_any_blanks,
+}
 VARIANTS = [
     pytest.param((kind, k, shared), id=f"{kind.__name__}-{k}" + "-shared" * shared)
     for kind in FAMILIES

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from threecoin.model.families.ellipsoids import correlation
 from threecoin.model.families.parameters import WEIGHT, Role
 from threecoin.model.families.two_coins import TWO_COINS
 from threecoin.model.observations import YES, Counts, Floats, Responses
@@ -111,6 +112,9 @@ def _points(estimates: _Estimates) -> str:
     written = (map(estimates.writer(1 + d), theta[1 + d, used].tolist()) for d in story.axes)
     centres = [f"({across}, {up})" for across, up in zip(*written, strict=True)]
     across, up = (story.column_names[d] for d in story.axes)
+    if story.family.components == 1:
+        rho = number(correlation(theta, *story.axes)[0], places=2)
+        return story.say("blanks.found", across=across, up=up, centre=centres[0], correlation=rho)
     return estimates.clause("points", across=across, up=up, centres=estimates.joined(centres))
 
 

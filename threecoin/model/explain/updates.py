@@ -10,6 +10,7 @@ import numpy as np
 from threecoin.model.engine.progress import Progress, unwatched
 from threecoin.model.engine.sweep import responsibilities
 from threecoin.model.families.base import Family
+from threecoin.model.families.blanks import completed_by
 from threecoin.model.families.coins import CoinFamily
 from threecoin.model.families.gaussians import MEAN, GaussianFamily
 from threecoin.model.families.latent_classes import LatentClassFamily
@@ -49,11 +50,17 @@ class Update:
     columns: tuple[int, ...]  # of the data, where they have several
     brings: Brings
 
-    def terms(self, rows: slice, shares: Floats) -> Floats:
-        """(2, rows): above and below the line, for these rows with these responsibilities, (rows, K)."""
+    def terms(self, rows: slice, shares: Floats, theta: Floats | None = None) -> Floats:
+        """(2, rows): above and below the line, for these rows with these responsibilities, (rows, K).
+
+        Blank cells count as what `theta` expects there.
+        """
         columns, terms = self.family.input_columns(rows), np.zeros((2, len(shares)))
+        filled = completed_by(theta, columns) if self.family.fills_blanks and theta is not None else None
         for k in range(self.family.components) if self.pooled else [self.component]:
-            above, below = self.brings(columns, k)
+            above, below = self.brings(columns if filled is None else filled.points[k], k)
+            if filled is not None and self.kind == Estimated.COVARIANCE:
+                above = above + filled.covariances(*self.columns)[k]
             terms += shares[:, k] * above, shares[:, k] * below
         if self.kind == Estimated.WEIGHT:
             terms[1] = 1
@@ -66,7 +73,8 @@ class Update:
         for first in range(0, n, length):
             progress(first / n)
             rows = slice(first, first + length)
-            sums += self.terms(rows, responsibilities(family, theta, family.input_columns(rows))).sum(axis=1)
+            shares = responsibilities(family, theta, family.input_columns(rows))
+            sums += self.terms(rows, shares, theta).sum(axis=1)
         return sums
 
 

@@ -30,6 +30,13 @@ def joined(weights: Floats, means: Floats, covariances: Floats) -> Floats:
     return np.concatenate([weights[None], means, covariances.reshape(-1, *weights.shape)])
 
 
+def correlation(theta: Floats, first: int, second: int) -> Floats:
+    """Of two columns, in each component."""
+    covariances = split(theta)[2]
+    deviations = np.sqrt(np.abs([covariances[first, first], covariances[second, second]]))
+    return (covariances[first, second] / np.maximum(deviations[0] * deviations[1], 1e-300)).clip(-1, 1)
+
+
 def widened(matrices: Floats, least: Floats) -> Floats:
     """(…, D, D), made no thinner in any direction than the variances `least`, (…, D)."""
     # Rounding can leave a variance below 0, and a covariance beyond what the variances allow.

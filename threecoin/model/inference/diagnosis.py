@@ -84,9 +84,13 @@ def diagnose(run: Run) -> Diagnosis:
 
 
 def equally_good(run: Run) -> Floats | None:
-    """Another answer as high as the end of `run`, which no renaming makes the same. Holds can cause one."""
+    """Another answer as high as the end of `run`, which no renaming makes the same.
+
+    Fixed parameters can cause one, and so can blank cells.
+    """
     family, end, log_likelihood = run.family, run.theta[..., -1:], float(run.log_likelihood[-1])
-    if not family.hold or family.components == 1 or family.underdetermined or family.cost > _MOST_FOR_TIES:
+    prone = family.fills_blanks or (family.hold and family.components > 1)
+    if not prone or family.underdetermined or family.cost > _MOST_FOR_TIES:
         return None
     ends = squarem(family, random_starts(family, end[..., 0], _STARTS_FOR_TIES), 100, 1e-10)
     level = np.abs(ends.log_likelihood - log_likelihood) <= tolerance(log_likelihood)
@@ -94,6 +98,14 @@ def equally_good(run: Run) -> Floats | None:
     apart = (np.abs(others - ordered(family, end)) / family.units(others)).max(axis=(0, 1))
     distinct = np.flatnonzero(level & (apart > _PLAINLY_APART) & (ends.stop_code != COLLAPSED))
     return ends.theta[..., distinct[0]] if len(distinct) else None
+
+
+def is_saddle(run: Run) -> bool:
+    """Whether EM stopped where the least change would let it climb on. Symmetric blanks can stop it so."""
+    family, end = run.family, run.theta[..., -1:]
+    if not family.fills_blanks or family.hard or family.cost > _MOST_FOR_TIES:
+        return False
+    return bool(probe(family, end, run.log_likelihood[-1:])[0][0])
 
 
 def shortfall(run: Run, best: Run) -> float:

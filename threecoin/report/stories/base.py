@@ -94,7 +94,11 @@ class Story(ABC):
     @cached_property
     def column_names(self) -> list[str]:
         data = self.family.data
-        return list(data.names or (self.say("column.unnamed", n=d + 1) for d in range(data.width)))
+        return list(
+            self.dataset.names(self.say)
+            or data.names
+            or (self.say("column.unnamed", n=d + 1) for d in range(data.width))
+        )
 
     def chooser(self, side: int, label: str = "") -> Markup:
         """A menu of the columns for one of the `axes`. Empty if all are on show, unless given a `label`."""
@@ -125,7 +129,14 @@ class Story(ABC):
 
     def in_slot(self, slot: int) -> list[Quantity]:
         """One parameter of each component."""
-        return [quantity for quantity in self.quantities if quantity.slot == slot]
+        return self._by_slot.get(slot, [])
+
+    @cached_property
+    def _by_slot(self) -> dict[int, list[Quantity]]:
+        by_slot: dict[int, list[Quantity]] = {}
+        for quantity in self.quantities:
+            by_slot.setdefault(quantity.slot, []).append(quantity)
+        return by_slot
 
     @abstractmethod
     def describe(self, entry: Entry) -> Quantity: ...
@@ -193,8 +204,13 @@ class Story(ABC):
         return str(component + 1) if self.hidden is None else self.short_name(component)
 
     @property
+    def scope(self) -> str:
+        """The section of the catalogue that has its `question`, `what_em_does` and `at_start`."""
+        return "watch"
+
+    @property
     def question(self) -> str:
-        return self.say("watch.question")
+        return self.say(f"{self.scope}.question")
 
     def cast(self) -> Markup:
         """Above the rows, the components with their values in slots. If empty, these head the columns."""

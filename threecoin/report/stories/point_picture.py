@@ -15,9 +15,10 @@ from markupsafe import Markup
 from threecoin.data.typed_rows import names_line
 from threecoin.model.engine.sweep import responsibilities
 from threecoin.model.families.base import rounded
+from threecoin.model.families.blanks import completed_by
 from threecoin.model.families.ellipsoids import split
 from threecoin.model.families.multivariate import MultivariateFamily
-from threecoin.model.observations import Floats
+from threecoin.model.observations import Flags, Floats
 from threecoin.model.starts.seeding import tidied
 from threecoin.report.charts.figures import Figure, axis, figure, scatter
 from threecoin.report.markup import joined, render, tag
@@ -29,6 +30,7 @@ from threecoin.report.style import MARKS, blended, brief
 from threecoin.scenes.sources import Typed
 
 _MOST_DOTS = 600
+_MOST_WHISKERS = 30
 _REACH = 2  # standard deviations, from the centre to the outer ellipse and its handles
 _NARROWEST = 0.004  # of the picture
 _ANGLES = np.linspace(0, 2 * np.pi, 49)
@@ -43,6 +45,12 @@ class PointPicture(Picture):
         self.story, self.family, self.written = story, family, written
         self.data, self.axes = family.data, list(story.axes)
         low, high = self.data.low[self.axes], self.data.high[self.axes]
+        if self.data.incomplete:  # the blanks may be expected beyond the cells that were seen
+            mean, reach = self.data.moments[0], _REACH * np.sqrt(self.data.moments[1].diagonal())
+            low, high = (
+                np.minimum(low, (mean - reach)[self.axes]),
+                np.maximum(high, (mean + reach)[self.axes]),
+            )
         # Round ends stay put while points are added between the others.
         grain = 10 ** np.floor(np.log10((high - low) / 3))
         margin = (high - low) / 12
@@ -57,6 +65,38 @@ class PointPicture(Picture):
             return data.x[data.count > 0]
         odds = data.count / data.size if data.counted else None
         return data.x[np.random.default_rng(0).choice(len(data), _MOST_DOTS, data.counted, odds)]
+
+    @cached_property
+    def _lacking(self) -> Flags:
+        """Which of the dots have a blank in a column on show."""
+        return np.isnan(self._dots[:, self.axes].sum(axis=1))
+
+    def _expected(self, theta: Floats) -> tuple[Floats, Floats]:
+        """Those dots' means and standard deviations over all components, each (dots, 2) of the picture."""
+        columns = self._dots[self._lacking].T
+        gamma, completed = (
+            responsibilities(self.family, theta, columns).T[:, None],
+            completed_by(theta, columns),
+        )
+        points = completed.points[:, self.axes]
+        within = np.stack([completed.covariances(d, d) for d in self.axes], axis=1)
+        mean = (gamma * points).sum(axis=0)
+        deviation = np.sqrt((gamma * (within + (points - mean) ** 2)).sum(axis=0).clip(0))
+        return ((mean.T - self.low) / self.size).clip(0, 1), deviation.T / self.size
+
+    def _blank_slots(self, theta: Floats) -> Slots:
+        """Where there are few, a whisker shows how uncertain each blank is."""
+        if not self._lacking.any():
+            return {}
+        means, deviations = self._expected(theta)
+        lines = [
+            svg_path(*np.clip([mean - arm, mean + arm], 0, 1).T)
+            for mean, arms in zip(means, deviations, strict=True)
+            if len(means) <= _MOST_WHISKERS
+            for arm in np.diag(arms)[arms > 1e-3]
+        ]
+        x, y = means.T.round(4).tolist()
+        return {"expected_x": x, "expected_y": y, "whiskers": "".join(lines)}
 
     def _shares(self, points: Floats) -> Floats:
         """From (…, columns) of the data to (…, 2) of the picture."""
@@ -112,7 +152,8 @@ class PointPicture(Picture):
             "scatter",
             say=story.say,
             story=story,
-            dots=self._shares(self._dots).tolist(),
+            dots=zip(self._shares(self._dots).tolist(), self._lacking, strict=True),
+            lacking=self._lacking.any(),
             across=self._ticks(0),
             up=self._ticks(1),
             marks=MARKS[: theta.shape[1]],
@@ -125,7 +166,12 @@ class PointPicture(Picture):
 
     def slots(self, theta: Floats) -> Slots:
         ellipses = {"outer": self._paths(theta, _REACH), "inner": self._paths(theta, 1)}
-        return {**ellipses, **grip_slots(self._grips(theta)), "tint": self._tints(theta)}
+        return {
+            **ellipses,
+            **grip_slots(self._grips(theta)),
+            "tint": self._tints(theta),
+            **self._blank_slots(theta),
+        }
 
     def _at(self, x: float, y: float) -> Floats:
         """The two columns' values at a place in the picture, to about a pixel."""
@@ -159,7 +205,9 @@ class PointPicture(Picture):
         if not self.can_add:
             return None
         rows = [*self.data.x.tolist(), self._at(x, y)[np.argsort(self.axes)].tolist()]
-        lines = (" ".join(repr(value).removesuffix(".0") for value in row) for row in rows)
+        lines = (
+            " ".join(repr(value).removesuffix(".0").replace("nan", "?") for value in row) for row in rows
+        )
         return Typed(names_line(self.data.names) + "\n".join(lines))
 
     def menus(self) -> Markup:
@@ -170,9 +218,14 @@ class PointPicture(Picture):
         return joined(tag("label", name, menu, css="pick") for name, menu in each if menu)
 
     def figure(self, theta: Floats) -> Figure:
-        story, marker = self.story, {"color": self._tints(theta), "size": 6}
-        x, y = self._dots[:, self.axes].T
+        story, tints, lacking = self.story, np.array(self._tints(theta)), self._lacking
+        x, y = self._dots[~lacking][:, self.axes].T
+        marker = {"color": tints[~lacking].tolist(), "size": 6}
         traces = [scatter(x, y, "markers", marker=marker, showlegend=False)]
+        if lacking.any():
+            x, y = (self.low + self._expected(theta)[0] * self.size).T
+            marker = {"color": tints[lacking].tolist(), "size": 8, "symbol": "circle-open"}
+            traces.append(scatter(x, y, "markers", marker=marker, name=story.say("blanks.legend")))
         for k, mark in enumerate(MARKS[: theta.shape[1]]):
             x, y = self.low[:, None] + self._ellipse(theta, k, _REACH) * self.size[:, None]
             line = {"color": mark.colour, "dash": mark.dash, "width": 2.2}

@@ -1,6 +1,6 @@
 """Gaussians in several dimensions, told with points and ellipses on two of the columns."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
 from typing import Any
@@ -11,26 +11,33 @@ from numpy.typing import NDArray
 
 from threecoin.data.symbols import shortened
 from threecoin.model.families.base import rounded
-from threecoin.model.families.ellipsoids import split
+from threecoin.model.families.ellipsoids import correlation, split
 from threecoin.model.families.multivariate import MultivariateFamily
 from threecoin.model.families.parameters import WEIGHT, Entry
 from threecoin.model.observations import Floats
 from threecoin.report.markup import tag
 from threecoin.report.stage.picture import Picture
-from threecoin.report.stories import formulas
+from threecoin.report.stories import point_formulas
 from threecoin.report.stories.base import (
+    Credit,
     Formula,
     Panel,
     Quantity,
     Story,
-    latex,
-    latex_from_log,
     subscripted,
 )
 from threecoin.report.stories.point_picture import PointPicture
-from threecoin.report.style import MARKS, brief, number
+from threecoin.report.style import MARKS, brief
 
 _KINDS = (("π{}", "weight"), ("μ{}", "mean_of"), ("Σ{}", "covariance"))
+
+
+@dataclass(frozen=True)
+class Correlation(Quantity):
+    """A covariance, in units of its two standard deviations."""
+
+    def of(self, theta: Floats) -> Any:
+        return correlation(theta, *self.columns)[self.component]
 
 
 class PointStory(Story):
@@ -57,6 +64,14 @@ class PointStory(Story):
         return self.in_slot(1 + (1 + first) * self.family.data.width + second)
 
     @cached_property
+    def _leading(self) -> Panel:
+        """The weights. A lone component's is always 1, so its correlation takes that place."""
+        if self.family.components > 1:
+            return Panel(self.say("heading.weight"), self.in_slot(WEIGHT), 0.2)
+        title, (covariance,) = self.say("heading.correlation"), self._covariances(*self.axes)
+        return Panel(title, [replace(Correlation(**vars(covariance)), symbol="ρ", meaning=title)], 0.4)
+
+    @cached_property
     def _spans(self) -> list[float]:
         return (self.family.data.high - self.family.data.low).tolist()
 
@@ -68,16 +83,32 @@ class PointStory(Story):
             )
             for d in self.axes
         ]
-        return [Panel(self.say("heading.weight"), self.in_slot(WEIGHT), 0.2), *means]
+        return [self._leading, *means]
 
     def scale(self, quantity: Quantity, theta: Floats) -> float:
         """From the component's own spread in the columns concerned, unless that has collapsed."""
+        if isinstance(quantity, Correlation):
+            return 1.0
         covariances = split(theta)[2][..., quantity.component]
         widths = [max(abs(covariances[d, d]) ** 0.5, 1e-6 * self._spans[d]) for d in quantity.columns]
         return float(np.prod(widths)) ** quantity.power
 
     def summary(self) -> str:
-        return self.say("summary.points", n=self.family.data.size, width=self.family.data.width)
+        data = self.family.data
+        if not data.incomplete:
+            return self.say("summary.points", n=data.size, width=data.width)
+        incomplete = int(data.count[data.blank.any(axis=1)].sum())
+        return self.say("summary.points_with_blanks", n=data.size, width=data.width, incomplete=incomplete)
+
+    @property
+    def scope(self) -> str:
+        return "blanks" if self.family.fills_blanks and self.family.components == 1 else "watch"
+
+    def credits(self, sums: Floats, improved: Floats) -> list[Credit]:
+        if self.family.components > 1:
+            return super().credits(sums, improved)
+        (rho,) = self._leading.quantities
+        return [self.credit(rho, "", self.written(rho, improved))]
 
     @cached_property
     def picture(self) -> Picture:
@@ -87,23 +118,24 @@ class PointStory(Story):
     def shown(self) -> list[Quantity]:
         means = [mean for d in self.axes for mean in self._means(d)]
         widths = [replace(variance, power=0.5) for d in self.axes for variance in self._covariances(d, d)]
-        return [*self.in_slot(WEIGHT), *means, *widths]
+        return [*self._leading.quantities, *means, *widths]
 
     @property
     def headings(self) -> list[str]:
         each = [f"{self.say(f'heading.{kind}')} {arrow}" for kind in ("centre", "spread") for arrow in "→↑"]
-        return [self.say("heading.weight"), *each]
+        return [self._leading.title, *each]
 
     def coordinates(self, point: Floats) -> str:
         """In the two columns on show, to about a thousandth of their ranges."""
         near = (brief(rounded(point[[d]], self._spans[d] / 10)[0]) for d in self.axes)
-        return ", ".join([*near, *["…"] * (len(point) > 2)])
+        return ", ".join([*(cell or "?" for cell in near), *["…"] * (len(point) > 2)])
 
     def token(self, row: Floats, index: int | None = None) -> Markup:
         return tag("span", self.coordinates(row), css="figure")
 
     def row_places(self, columns: Floats) -> Floats:
-        return columns[self.axes[0]]
+        across = columns[self.axes[0]]
+        return np.where(np.isnan(across), self.family.data.moments[0][self.axes[0]], across)
 
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
         return dict(zip(self.column_names, self.family.data.x[rows].T, strict=True))
@@ -112,17 +144,9 @@ class PointStory(Story):
         place = self.coordinates(split(theta)[1][:, component])
         return self.say("verdict.collapsed", name=self.name(component), value=place)
 
+    def explain_ridge(self) -> str:
+        first, second = (self.column_names[d] for d in np.argwhere(self.family.data.together == 0)[0])
+        return self.say("blanks.never_together", first=first, second=second)
+
     def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]:
-        weight, mean, covariance = (part[..., component] for part in split(theta))
-        spreads = np.sqrt(covariance.diagonal())  # solving in these units is safe for columns of any size
-        gap, correlation = (self.family.data.x[row] - mean) / spreads, covariance / np.outer(spreads, spreads)
-        distance = latex(number(float(gap @ np.linalg.pinv(correlation) @ gap)))
-        log_det = np.linalg.slogdet(correlation)[1] + 2 * np.log(spreads).sum()
-        general = r"\frac{\pi_k}{\sqrt{(2\pi)^D\,|\Sigma_k|}}\,\exp\Big(-\frac{\Delta_{jk}^2}{2}\Big)"
-        root = rf"\sqrt{{(2\pi)^{{{len(mean)}}} \times {latex_from_log(log_det)}}}"
-        worked = rf"\frac{{{weight:.4f}}}{{{root}}}\,\exp\Big(-\frac{{{distance}}}{{2}}\Big)"
-        squared = r"\Delta_{jk}^2 = (x_j-\mu_k)^\top\Sigma_k^{-1}(x_j-\mu_k)"
-        return [
-            Formula(self.say("formula.distance"), squared, f"= {distance}"),
-            *formulas.e_step(self, theta, row, component, general, worked),
-        ]
+        return point_formulas.e_step(self, theta, row, component)

@@ -28,6 +28,7 @@ def down_to_q(story: Story, theta: Floats, bound: Bound, iteration: int) -> list
     )
     first = posterior(story.family, theta, slice(1))[0][0]
     shares = r",\ ".join([*map(number, first[:3]), *[r"\dots"] * (len(first) > 3)])
+    blanks = story.family.fills_blanks
     combined, rewritten = r"\sum_k", rf"= {rows}\log\sum_k {gamma}\,(t_{{jk}}/{gamma})"
     below = rf"\ge {rows}\sum_k {gamma}\log(t_{{jk}}/{gamma}) = F(\theta)"
     if story.family.hard:
@@ -51,7 +52,7 @@ def down_to_q(story: Story, theta: Floats, bound: Bound, iteration: int) -> list
             rf"F({now}) = {lower}",
         ),
         Formula(
-            say("derive.q"),
+            say("sentence_separator").join([say("derive.q"), *[say("symbols.blanks_in_q")] * blanks]),
             rf"F = Q + S,\quad Q(\theta) = {rows}\sum_k {gamma}\log t_{{jk}}",
             rf"Q({now}) = {q},\ S = {entropy}",
         ),
@@ -87,7 +88,10 @@ def _calculus(fraction: Fraction) -> tuple[str, str, str, str]:
     summed, k = notation.summed(update), "k" if update.pooled else update.component + 1
     own = "" if update.pooled or story.family.shared_variance else f"_{{{k}}}"
     slope, variance, matrix = rf"\partial Q/\partial {x} = ", rf"\sigma{own}^2", rf"\Sigma{own}"
-    offset = rf"(x_j-\mu_{{{k}}})"
+    offset, unseen, trace = rf"(x_j-\mu_{{{k}}})", "", ""
+    if story.family.fills_blanks:
+        offset, unseen = rf"(\hat x_{{j{k}}}-\mu_{{{k}}})", f" - C_{{j{k}}}"
+        trace = rf" + \mathrm{{tr}}({matrix}^{{-1}}C_{{j{k}}})"
     distance = rf"{offset}^\top {matrix}^{{-1}}{offset}"
     match update.kind:
         case Estimated.WEIGHT if story.grouped:
@@ -139,8 +143,9 @@ def _calculus(fraction: Fraction) -> tuple[str, str, str, str]:
             )
         case Estimated.COVARIANCE:
             return (
-                rf"-\tfrac12{summed}\,[\log|{matrix}| + {distance}]",
-                rf"\partial Q/\partial{matrix}^{{-1}} = \tfrac12{summed}\,[{matrix} - {offset}{offset}^\top]",
+                rf"-\tfrac12{summed}\,[\log|{matrix}| + {distance}{trace}]",
+                rf"\partial Q/\partial{matrix}^{{-1}} = \tfrac12{summed}"
+                rf"\,[{matrix} - {offset}{offset}^\top{unseen}]",
                 f"{summed} = {b}",
                 rf"{b}\,{x} - {a}",
             )

@@ -69,7 +69,7 @@ class Notation:
         if name == "coins":
             parts += ["toss" if self.single_tosses else "tosses", "coins" if story.grouped else "two_coins"]
         else:
-            parts.append(name)
+            parts += [name, *["blanks"] * story.family.fills_blanks]
         sentences = (say(f"symbols.{part}", n=story.family.data.size) for part in parts)
         return say("sentence_separator").join(sentences)
 
@@ -98,6 +98,10 @@ class Notation:
                 *(rf"(x_{{j{d}}}-\mu_{{{own},{d}}})(x_{{j{e}}}-\mu_{{{own},{e}}})", "", "(x−μ)(x−μ)", ""),
             ),
         }[update.kind]
+        if self.story.family.fills_blanks and update.kind != Estimated.WEIGHT:
+            above, plain[0] = above.replace("x_{j", rf"\hat x_{{j{own},"), plain[0].replace("x", "x̂")
+            if update.kind == Estimated.COVARIANCE:
+                above, plain[0] = rf"[{above} + C_{{j{own},{d},{e}}}]", f"[{plain[0]}+C]"
         summed = self.summed(update)
         share = "(1−μ)" if k > 1 and not grouped else _PLAIN[self.gamma]
         top, bottom = ("·".join(filter(None, ["f" * self.counted, share, factor])) for factor in plain)

@@ -114,7 +114,7 @@ def m_step(now: Iteration) -> Markup:
     shares = posterior(story.family, now.theta, sheet.span)[0]
     sheet.shares = list(shares)
     if not fraction.aside:
-        above, below = update.terms(sheet.span, shares)
+        above, below = update.terms(sheet.span, shares, now.theta)
         size, whole = min(np.abs(above).max(), 1), fraction.written.below == "n"
         sheet.headings, sheet.round = fraction.written.headings, place
         sheet.terms = [
