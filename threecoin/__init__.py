@@ -3,12 +3,13 @@
 from typing import TYPE_CHECKING, Any
 
 from threecoin.data.typed import parse_counts, parse_tosses, parse_values
-from threecoin.data.typed_rows import parse_points, parse_responses
+from threecoin.data.typed_answers import parse_responses
+from threecoin.data.typed_rows import parse_points
 from threecoin.model.engine.stopping import Stop
 from threecoin.model.errors import InputError
+from threecoin.model.families.categoricals import Categoricals, LatentClasses
 from threecoin.model.families.coins import Binomials
 from threecoin.model.families.gaussians import Gaussians
-from threecoin.model.families.latent_classes import LatentClasses
 from threecoin.model.families.multivariate import MultivariateGaussians
 from threecoin.model.families.poissons import Poissons
 from threecoin.model.families.two_coins import Coins
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Binomials",
+    "Categoricals",
     "Coins",
     "Counts",
     "Doubt",

@@ -79,7 +79,7 @@ def test_typed_counts_may_come_with_how_often():
         (tc.parse_counts, "0: 1,162, 1: 7", "typed_count_pair", "162"),
         (tc.parse_responses, "1201\n1001", "typed_not_answer", "2"),
         (tc.parse_responses, "1,0,1\n10,1", "typed_not_answer", "10"),
-        (tc.parse_responses, "yes no maybe\nno no yes", "typed_not_answer", "maybe"),
+        (tc.parse_responses, "yes no yse\nno no yes", "typed_not_answer", "yse"),
         (tc.parse_responses, "101\n01\n111", "typed_ragged", "01"),
         (tc.parse_responses, "a b a\n101", "typed_name", "a"),
         (tc.parse_points, "1 2\n3 4 5\n6 7", "typed_ragged", "3 4 5"),

@@ -1,19 +1,19 @@
-"""Typed or pasted text with several cells to a row: yes/no answers, or points. See docs/data.md."""
+"""Typed or pasted text with several cells to a row, and points read from it. See docs/data.md."""
 
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from threecoin.data import symbols
 from threecoin.data.typed import NUMBER, THOUSANDS, Text, open_text
 from threecoin.model.errors import InputError
-from threecoin.model.observations import MAX_COLUMNS, MAX_MAGNITUDE, MAX_QUESTIONS, Points, Responses
+from threecoin.model.observations import MAX_COLUMNS, MAX_MAGNITUDE, Points
 
 MAX_CELLS = 2_000_000
-_BLANKS = frozenset(["", "?", "-", "_", ".", "na", "n/a", "nan", "none", "null"])
+_ENTRY = re.compile(r"[^\s,;，；、]++(?: [^\W\d]++)*+")  # "strongly agree" is one
 _LINE = re.compile(r"([^\n]++)")
 _BRACKETED = re.compile(r"[\[({]([^\[\](){}]++)[\])}]")
 _SPACED_CELL = re.compile(r"""(?:"[^"]*+"|\S)++""")
@@ -22,7 +22,7 @@ _LOOSE_GAP = re.compile(r"\d,? +[-.\d]")
 _PADDING = " \t\n\"'"
 
 
-class _Cell(NamedTuple):
+class Cell(NamedTuple):
     text: str
     start: int
 
@@ -31,10 +31,10 @@ class _Cell(NamedTuple):
         return self.start, self.start + len(self.text)
 
 
-_Row = list[_Cell]
+Row = list[Cell]
 
 
-def _cut(whole: _Cell, separator: str) -> _Row:
+def _cut(whole: Cell, separator: str) -> Row:
     """At each separator, or at any run of spaces if that is " "."""
     if separator == " ":
         parts = [(match[0], match.start()) for match in _SPACED_CELL.finditer(whole.text)]
@@ -42,16 +42,16 @@ def _cut(whole: _Cell, separator: str) -> _Row:
         cell = rf"""(?:^|(?<={re.escape(separator)}))(?:"[^"]*+"|[^{re.escape(separator)}])*+"""
         parts = [(match[0], match.start()) for match in re.finditer(cell, whole.text)]
     return [
-        _Cell(part.strip(_PADDING), whole.start + at + len(part) - len(part.lstrip(_PADDING)))
+        Cell(part.strip(_PADDING), whole.start + at + len(part) - len(part.lstrip(_PADDING)))
         for part, at in parts
     ]
 
 
-def _lines(text: Text, is_row: Callable[[str], bool]) -> list[_Cell]:
+def _lines(text: Text, is_row: Callable[[str], bool]) -> list[Cell]:
     """A row is a pair of brackets or a line. On a lone line, a semicolon parts rows, or else a space may."""
     if text.bracketed:
-        return [_Cell(match[1], match.start(1)) for match in _BRACKETED.finditer(text.plain)]
-    lines = [_Cell(match[0], match.start()) for match in _LINE.finditer(text.plain) if match[0].strip()]
+        return [Cell(match[1], match.start(1)) for match in _BRACKETED.finditer(text.plain)]
+    lines = [Cell(match[0], match.start()) for match in _LINE.finditer(text.plain) if match[0].strip()]
     if len(lines) != 1:
         return lines
     parts = [part for part in _cut(lines[0], ";" if ";" in text.plain else " ") if part.text]
@@ -61,8 +61,14 @@ def _lines(text: Text, is_row: Callable[[str], bool]) -> list[_Cell]:
     return parts if all(is_row(part.text) for part in parts) else lines
 
 
-def _rows(typed: str, is_row: Callable[[str], bool]) -> tuple[Text, list[_Row], str]:
+def cut_rows(typed: str, is_row: Callable[[str], bool]) -> tuple[Text, list[Row], str]:
     """The cells of each row, and what parts those of the last. A row of names may be parted otherwise."""
+    if (
+        isinstance(typed, str)
+        and len(typed) > MAX_CELLS
+        and any(islice(_ENTRY.finditer(typed), MAX_CELLS, None))
+    ):
+        raise InputError("typed_too_many_cells", limit=MAX_CELLS)
     text = open_text(typed, _LINE)
     text.plain = text.plain.replace("、", ",")
     rows, cells, separator = [], 0, " "
@@ -77,11 +83,14 @@ def _rows(typed: str, is_row: Callable[[str], bool]) -> tuple[Text, list[_Row], 
     return text, rows, separator
 
 
-def _take_names(text: Text, rows: list[_Row], is_data: Callable[[str], bool]) -> list[str] | None:
+def take_names(
+    text: Text, rows: list[Row], is_data: Callable[[str], bool], surely: bool = False
+) -> list[str] | None:
     """A first row that is mostly words, and holds no number, names the columns. It is taken from `rows`."""
     first = rows[0]
     words = [cell for cell in first if not is_data(cell.text)]
-    if len(rows) < 2 or 2 * len(words) <= max(len(first), 2) or any(NUMBER.fullmatch(c.text) for c in first):
+    looks_like_data = 2 * len(words) <= max(len(first), 2) or any(NUMBER.fullmatch(c.text) for c in first)
+    if len(rows) < 2 or (looks_like_data and not surely):
         return None
     names = [" ".join(text.typed[slice(*cell.span)].split()) for cell in first]
     for cell, name in zip(first, names, strict=True):
@@ -91,53 +100,22 @@ def _take_names(text: Text, rows: list[_Row], is_data: Callable[[str], bool]) ->
     return names
 
 
-def _check_widths(text: Text, rows: list[_Row], names: list[str] | None, least: int, most: int) -> None:
-    usual = len(names) if names else Counter(map(len, rows)).most_common(1)[0][0]
-    for row in rows:
-        span = row[0].start, row[-1].span[1]
-        if len(row) != usual:
-            raise text.error("typed_ragged", *span, width=len(row), usual=usual)
-        if not least <= usual <= most:
-            raise text.error("typed_width", *span, width=usual, least=least, most=most)
+def check_widths(text: Text, rows: list[Row], widths: list[int], names: list[str] | None) -> None:
+    usual = len(names) if names else Counter(widths).most_common(1)[0][0]
+    for row, width in zip(rows, widths, strict=True):
+        if width != usual:
+            raise text.error("typed_ragged", *span_of(row), width=width, usual=usual)
 
 
-def _is_answers(cell: str) -> bool:
-    return cell.lower() in _BLANKS or bool(symbols.tosses_in(re.sub("[?_.-]", "", cell.lower())))
-
-
-def _is_run(cell: str) -> bool:
-    word = cell.lower()
-    return not (word in _BLANKS or word in symbols.SIDES or symbols.AS_FLOAT.fullmatch(word))
-
-
-def _single_answers(row: _Row) -> _Row:
-    """A run such as 1101?1 has an answer in each character. Among separate answers, 10 has lost a comma."""
-    if not all(_is_run(cell.text) for cell in row) or not any(_is_answers(c) for c in row[0].text[:3]):
-        return row
-    return [_Cell(symbol, cell.start + at) for cell in row for at, symbol in enumerate(cell.text)]
-
-
-def parse_responses(text: str) -> Responses:
-    """Answers from a line for each respondent, such as `1101` or `yes, no, ?, yes`. A first may name them."""
-    typed, rows, _ = _rows(text, lambda part: "," in part or _is_run(part))
-    names = _take_names(typed, rows, _is_answers)
-    rows = list(map(_single_answers, rows))
-    times = Counter(cell.text.lower() for row in rows for cell in row)
-    words = symbols.vocabulary_of(Counter({word: n for word, n in times.items() if word not in _BLANKS}))
-    spelt = {word: "nan" if word in _BLANKS else symbols.spell(word, words) for word in times}
-    if odd := {word for word, answer in spelt.items() if answer not in ("0", "1", "nan")}:
-        raise typed.error(
-            "typed_not_answer", *next(c.span for row in rows for c in row if c.text.lower() in odd)
-        )
-    _check_widths(typed, rows, names, 1, MAX_QUESTIONS)
-    return Responses([[float(spelt[cell.text.lower()]) for cell in row] for row in rows], names=names)
+def span_of(row: Row) -> tuple[int, int]:
+    return row[0].start, row[-1].span[1]
 
 
 def _is_number(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell.replace(",", ".")))
 
 
-def _check_commas(text: Text, cells: list[_Cell], separator: str) -> None:
+def _check_commas(text: Text, cells: list[Cell], separator: str) -> None:
     """Between tabs or semicolons a comma marks decimals, unless it may mark thousands."""
     first, _, rest = text.plain[cells[0].start :].partition("\n")
     # 1,234, 56 is two numbers or three. On a lone line, spaces part the rows.
@@ -151,8 +129,8 @@ def _check_commas(text: Text, cells: list[_Cell], separator: str) -> None:
 
 def parse_points(text: str) -> Points:
     """Points from a line of 2 to 10 numbers for each, such as `3.6, 79`. A first may name the columns."""
-    typed, rows, separator = _rows(text, lambda part: "," in part)
-    names = _take_names(typed, rows, _is_number)
+    typed, rows, separator = cut_rows(text, lambda part: "," in part)
+    names = take_names(typed, rows, _is_number)
     cells = [cell for row in rows for cell in row]
     _check_commas(typed, cells, separator)
     for cell in cells:
@@ -160,7 +138,9 @@ def parse_points(text: str) -> Points:
             raise typed.error("typed_not_number" if cell.text else "typed_empty_cell", *cell.span)
         if abs(float(cell.text.replace(",", "."))) > MAX_MAGNITUDE:
             raise typed.error("typed_too_large", *cell.span, limit=MAX_MAGNITUDE)
-    _check_widths(typed, rows, names, 2, MAX_COLUMNS)
+    check_widths(typed, rows, list(map(len, rows)), names)
+    if not 2 <= len(rows[0]) <= MAX_COLUMNS:
+        raise typed.error("typed_width", *span_of(rows[0]), width=len(rows[0]), least=2, most=MAX_COLUMNS)
     x = np.array([float(cell.text.replace(",", ".")) for cell in cells]).reshape(len(rows), -1)
     if min(x.shape) > 2 and len(x) > 3 and x[0, 0] in (0, 1) and (np.diff(x[:, 0]) == 1).all():
         raise typed.error("typed_row_numbers", *cells[0].span)

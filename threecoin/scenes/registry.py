@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from threecoin.data.typed import parse_counts, parse_tosses, parse_values, regroup
-from threecoin.data.typed_rows import parse_points, parse_responses
+from threecoin.data.typed_answers import parse_responses
+from threecoin.data.typed_rows import parse_points
 from threecoin.model.families.base import Family
 from threecoin.model.families.coins import CoinFamily
 from threecoin.model.families.gaussians import GaussianFamily

@@ -9,12 +9,13 @@ import numpy as np
 
 from threecoin.data.files import Reading
 from threecoin.data.files.vocabulary import hint_of, plain
-from threecoin.model.observations import MAX_COUNT, Counts
+from threecoin.model.observations import MAX_COUNT, YES_NO, Counts
 from threecoin.scenes.attempts import Attempt
 from threecoin.scenes.registry import ANSWERS, COINS, COUNTS, GAUSSIANS, POINTS, Model
 
 _SMALL = 15  # above this typical size, whole numbers are as often rounded measurements or scores
 _LEAST_DISPERSION = 0.8  # counts of events vary at least as much as their mean, give or take chance
+_FEWEST_RATINGS, _FEWEST_RATERS = 3, 10
 _OF_A_TOSS = re.compile("toss|flip|throw|draw|roll|抛|掷|摸|次")
 _FACES = frozenset(["h", "head", "heads", "正", "正面", "r", "red", "红", "红球"])
 
@@ -58,7 +59,13 @@ def _coins(reading: Reading[Any]) -> Suits:
 
 
 def _answers(reading: Reading[Any]) -> Suits:
-    return Suits.POSSIBLE if _are_tosses(reading) else Suits.PLAIN
+    """Small numbers may be counts or scores, unless there are several columns of them or words stand by."""
+    data = reading.data
+    if data.yes_no:
+        return Suits.POSSIBLE if _are_tosses(reading) else Suits.PLAIN
+    numbered = sum(words != YES_NO and words[-1].isdecimal() for words in data.answers)
+    likely = numbered < data.width or (data.width >= _FEWEST_RATINGS and data.size >= _FEWEST_RATERS)
+    return Suits.PLAIN if likely else Suits.POSSIBLE
 
 
 def _values(reading: Reading[Any]) -> Suits:
@@ -69,6 +76,8 @@ def _values(reading: Reading[Any]) -> Suits:
 
 
 def _counts(reading: Reading[Any]) -> Suits:
+    if reading.data.exposure is not None:
+        return Suits.PLAIN
     if _are_events(reading.data) and not _is_out_of_a_total(reading):
         return Suits.PLAIN
     mean, variance = reading.data.moments
@@ -108,6 +117,6 @@ def alternative(attempt: Attempt) -> Alternative | None:
             return Alternative(GAUSSIANS, "frequencies" if counted else "values")
         case "columns":
             return Alternative(ANSWERS, "questions")
-        case "questions":
+        case "questions" if data.yes_no:
             return Alternative(COINS, "columns")
     return None

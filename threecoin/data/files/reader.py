@@ -133,7 +133,7 @@ class Reader(Generic[Data]):
         if not len(rows):
             raise InputError("nothing_left")
         label = next(iter(table.given_to("label", "group")), None)
-        kind = self.kind
+        kind = table.build or self.kind
         if self.wide:
             own = [column.name for column in table.given_to("columns")]
             kind = partial(kind, names=own if table.header.names else None)

@@ -12,7 +12,7 @@ from threecoin.text import Words
 MOST_LISTED = 20
 # The notes on rows that are left out. The keyword `keep` overrules the first few.
 PUT_BACK = ("summary", "subtotal", "absent", "skipped", "header", "footnote", "hidden_skipped")
-LEFT_OUT = (*PUT_BACK, "missing", "above_header")  # the other notes are on rows kept
+LEFT_OUT = (*PUT_BACK, "missing", "unexposed", "above_header")  # the other notes are on rows kept
 
 Choices = dict[str, Any]  # the readers' keywords. "" says that no column has a role
 Data = TypeVar("Data", bound=Observations, covariant=True)

@@ -1,5 +1,6 @@
 """A sheet as named columns, and the state of one reading of it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from threecoin.data.symbols import shortened
 from threecoin.model.errors import InputError
 
 MAIN_ROLES = ("heads", "outcome", "sequence", "columns", "column")
-ROLES = (*MAIN_ROLES, "tosses", "tails", "group", "count")
+ROLES = (*MAIN_ROLES, "tosses", "tails", "group", "exposure", "count")
 
 
 def as_list(choice: Any) -> list[Any]:
@@ -63,6 +64,7 @@ class Table:
     def restart(self) -> None:
         self.choices: Choices = self.given | {"header": bool(self.header.names)}
         self.used = self.filled.copy()
+        self.build: Callable[..., Any] | None = None  # makes the data, if they need more than their numbers
         self.heads_name = ""  # how the file spells heads, once its outcomes have been read
         self.notes = [Note("above_header", np.array(self.header.skipped) + 1)] if self.header.skipped else []
         self.leave_out("skipped", self.skipped)

@@ -18,7 +18,6 @@ from threecoin.model.engine.sums import Sums
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family, Single, along_main_axis
 from threecoin.model.families.categoricals import CHANCES, CLASSES, answer_form
-from threecoin.model.families.categoricals import LatentClasses as LatentClasses
 from threecoin.model.families.latent_identifiability import classes_determined
 from threecoin.model.families.parameters import WEIGHT, Form
 from threecoin.model.observations import BLANK, Floats, Integers, Responses

@@ -67,7 +67,7 @@ class Visit:
     def basis(self) -> list[str | int]:
         """What a control may assume, as it was when the control was drawn. See `actions.Assumes`."""
         data = self.dataset.data
-        return [self.scene.model.name, self.setup.components, data.width, len(data)]
+        return [self.scene.model.name, self.setup.components, data.vector_size, len(data)]
 
     def show(self, setup: Setup, gesture: object = None) -> None:
         """Every change of the data or of what is run comes through here."""
