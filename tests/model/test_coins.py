@@ -165,7 +165,7 @@ def test_extremes_give_a_finite_answer_or_a_refusal(rows, pi, p, q):
         (lambda: tc.fit(BOOK, tc.Coins(0.5, 1.2, 0.5)), "p is 1.2"),
         (lambda: tc.fit(BOOK, tc.Coins(np.nan, 0.2, 0.5)), "π is nan"),
         (lambda: tc.fit(BOOK, tc.Coins(0.5, 0.2, 0.5), hold=("r",)), "pi, p, q"),
-        (lambda: tc.fit(BOOK, hold=("pi",)), "needs a start"),
+        (lambda: tc.fit(BOOK, hold=("pi",)), "give initial values"),
         (lambda: tc.fit(BOOK, (0.5, 0.2, 0.5)), "need initial values of the type Coins"),
         (lambda: tc.fit(BOOK, components=11), "1 to 10"),
         (lambda: tc.fit(BOOK, shared_variance=True), "no variance to share"),

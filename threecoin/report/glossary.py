@@ -36,7 +36,8 @@ WORKED_OUT = {
 }
 _TERM = Markup(
     '<span class="tc-gloss" role="doc-glossref" tabindex="0" data-term="{term}" data-other="{other}"'
-    ' data-definition="{definition}" data-lesson="{lesson}" data-more="{more}">{words}</span>'
+    ' data-definition="{definition}" data-entry="{entry}"'
+    ' data-lesson="{lesson}" data-more="{more}">{words}</span>'
 )
 
 
@@ -53,7 +54,8 @@ def term(say: Words, entry: str, words: str = "") -> Markup:
         term=name,
         other=other_term(say, entry),
         definition=say(f"glossary.{entry}.definition"),
-        lesson="{}:{}".format(*WORKED_OUT[entry]),
+        entry=entry,
+        lesson=WORKED_OUT[entry][0],
         more=say("glossary.worked_out"),
         words=words or name,
     )

@@ -34,7 +34,7 @@ def asset(name: str) -> str:
 
 
 def player_script() -> str:
-    return "".join(asset(f"{name}.js") for name in ("slots", "charts", "grips", "player"))
+    return "".join(asset(f"{name}.js") for name in ("glossary", "slots", "charts", "grips", "player"))
 
 
 def styles() -> str:

@@ -14,6 +14,7 @@ from threecoin.model.observations import Floats
 from threecoin.report.charts.figures import Figure
 from threecoin.report.charts.paths import Paths
 from threecoin.report.estimates_in_words import so_far
+from threecoin.report.glossary import glossed
 from threecoin.report.markup import note, render
 from threecoin.report.stage.reel import Show, Slots
 from threecoin.report.stage.rows import rows_on_show
@@ -83,7 +84,7 @@ class Watch(Show):
 
     def _remark(self, iteration: int) -> str:
         if iteration == 0:
-            return self.say("watch.at_start")
+            return glossed(self.say, "watch.at_start")
         remark = so_far(self.story, self.run.theta[..., iteration])
         if self.run.family.hard or np.ptp(self.run.log_likelihood[iteration : iteration + 2]) >= 5e-4:
             return remark
