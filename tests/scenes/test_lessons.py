@@ -244,5 +244,5 @@ def test_a_picture_can_be_drawn_wherever_its_knobs_stand(name, place, step, lang
     for turned in [{}, *ends] if step.picture else []:
         markup = board(name, place, language, **turned).markup()
         assert not re.search(r"\b(nan|inf)\b", markup)
-        assert all(f'data-knob="{knob}"' in markup for knob in step.knobs)
+        assert all(re.search(rf"""data-value='\[?"{knob}".""", markup) for knob in step.knobs)
     assert not step.picture or step.fields["view"] == "lessons"

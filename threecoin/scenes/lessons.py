@@ -71,4 +71,5 @@ COURSE: dict[str, Lesson] = dict(
         key=lambda named: (CHAPTERS.index(named[1].chapter), named[1].rank, named[0]),
     )
 )
+BEGINNERS_PATH = [name for name, lesson in COURSE.items() if lesson.beginner]
 LESSONS: dict[str, list[Step]] = {name: lesson.steps for name, lesson in COURSE.items()}

@@ -29,7 +29,7 @@ def page(visit: Visit) -> Markup:
 
     file = part(upload.report)  # first, as reading a file changes the scene
     lesson_flow.prepare(visit)
-    has_start = not visit.scene.is_about_groups and not lesson_flow.is_sorting(visit)
+    has_start = not visit.scene.is_about_groups and not lesson_flow.has_own_picture(visit)
     return render(
         "page",
         visit,

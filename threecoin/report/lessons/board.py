@@ -9,8 +9,11 @@ from markupsafe import Markup
 from threecoin.model.observations import Floats
 from threecoin.report.markup import render, tag
 from threecoin.report.stories.base import Story
+from threecoin.report.stories.choose import tell
 from threecoin.report.style import GREY
-from threecoin.scenes.lessons import Step
+from threecoin.scenes.lessons import LESSONS, Step
+from threecoin.scenes.links import from_fields
+from threecoin.scenes.setup import Setup
 from threecoin.text import Words
 
 
@@ -21,6 +24,17 @@ class Board:
     step: Step
     turned: Mapping[str, float | None]  # the knobs that the viewer has moved
     asking: bool = False  # whether a prediction is awaited, which the picture must not give away
+
+    @classmethod
+    def at(
+        cls, lesson: str, place: int, language: str, turned: Mapping[str, float | None], asking: bool
+    ) -> "Board":
+        """From the step's own scene, which its text is about, whatever a link adds to it."""
+        scene = from_fields({"lesson": f"{lesson}:{place}"})
+        setup = Setup.of(scene)
+        family, theta = setup.problem()
+        story = tell(Words(language, scene.story), setup.dataset, family)
+        return cls(story, theta, LESSONS[lesson][place - 1], turned, asking)
 
     @property
     def say(self) -> Words:

@@ -41,12 +41,13 @@ class Choices:
 class LessonProgress:
     name: str = ""
     step: int = 0  # the one whose choices have been set
-    guesses: dict[int, int] = field(default_factory=dict)  # by step; both count from 1
+    guesses: dict[int, int] = field(default_factory=dict)  # by step, from 1; 0 if it is too late to guess
     sorts: dict[int, list[str]] = field(default_factory=dict)  # by step, each way the piles were sorted
+    knobs: dict[str, float] = field(default_factory=dict)  # those turned in this step's picture
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "LessonProgress":
         guesses, sorts = (
             {int(step): kept for step, kept in stored[key].items()} for key in ("guesses", "sorts")
         )
-        return cls(stored["name"], stored["step"], guesses, sorts)
+        return cls(stored["name"], stored["step"], guesses, sorts, dict(stored.get("knobs", {})))

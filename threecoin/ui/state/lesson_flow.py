@@ -32,6 +32,8 @@ def go(visit: Visit, name: str, place: int, finished: bool = False) -> None:
     visit.open(scene)
     visit.progress.step = 0
     prepare(visit)
+    if finished:
+        visit.progress.knobs = _goals(visit)
 
 
 def begin(visit: Visit, name: str) -> None:
@@ -42,11 +44,37 @@ def begin(visit: Visit, name: str) -> None:
 def prepare(visit: Visit) -> None:
     """Set all that a step's text relies on, once, however the step was reached."""
     lesson, step, progress = visit.scene.lesson, visit.scene.step, visit.progress
-    if lesson and step and (progress.name, progress.step) != lesson:
+    if lesson is None or step is None:
+        return
+    if (progress.name, progress.step) != lesson:
         kept = progress if progress.name == lesson[0] else LessonProgress(lesson[0])
-        visit.progress, visit.choices = replace(kept, step=lesson[1]), Choices()
+        visit.progress, visit.choices = replace(kept, step=lesson[1], knobs={}), Choices()
         for name, value in step.picks.items():
             visit.choices.set(name, value)
+    _close_predictions(visit, *lesson)
+
+
+def _close_predictions(visit: Visit, name: str, place: int) -> None:
+    """It is too late to predict once the answer is given, or the viewer has tried it out."""
+    guesses, scene = visit.progress.guesses, visit.scene
+    guesses.setdefault(place - 1, 0)
+    if is_asking(visit):
+        opening = _opening(visit, name, place)
+        moved = (scene.iteration, scene.line) != (opening.iteration, opening.line)
+        if moved or visit.progress.knobs or visit.choices.shown_question:
+            guesses[place] = 0
+
+
+def is_asking(visit: Visit) -> bool:
+    """Whether a prediction is awaited. Making one uncovers the answer, so it is made once."""
+    lesson = visit.scene.lesson
+    return lesson is not None and visit.scene.is_predicting and lesson[1] not in visit.progress.guesses
+
+
+def predict(visit: Visit, choice: int) -> None:
+    prepare(visit)
+    if visit.scene.lesson and is_asking(visit):
+        visit.progress.guesses[visit.scene.lesson[1]] = choice
 
 
 def upcoming(visit: Visit) -> int:
@@ -82,6 +110,11 @@ def click(visit: Visit, by: int) -> None:
             return _keep(visit, sorts[:-1])
         if by > 0 and sorting.helped() != sorting.piles:
             return sort(visit, sorting.helped())
+    elif has_own_picture(visit):
+        wanted, turned = _goals(visit) if by > 0 else {}, visit.progress.knobs
+        if (wanted or by < 0) and wanted != turned:
+            visit.progress.knobs = wanted
+            return None
     elif scene.lesson and step and scene.view in working_position.VIEWS:
         opening = _opening(visit, *scene.lesson)
         done = scene.line - opening.line
@@ -99,7 +132,7 @@ def clicker(visit: Visit) -> dict[str, Any] | None:
     plan = {
         "step": scene.lesson,
         "from": opening.iteration,
-        "asking": scene.is_predicting and not guess(visit),
+        "asking": is_asking(visit),
     }
     if (step.steps or step.play) and scene.view == opening.view and scene.view not in working_position.VIEWS:
         plan |= {"until": _THE_END if step.play else opening.iteration + step.steps, "play": step.play}
@@ -110,6 +143,22 @@ def guess(visit: Visit, back: int = 0) -> int:
     """The prediction made at this step or an earlier one, counted from 1; 0 for none."""
     assert visit.scene.lesson is not None
     return visit.progress.guesses.get(visit.scene.lesson[1] - back, 0)
+
+
+def has_own_picture(visit: Visit) -> bool:
+    """Whether the step shows something of its own, in which the sidebar plays no part."""
+    step = visit.scene.step
+    return is_sorting(visit) or bool(step and step.picture and visit.scene.view == "lessons")
+
+
+def turn_knob(visit: Visit, name: str, value: float) -> None:
+    if visit.scene.step and name in visit.scene.step.knobs:
+        visit.progress.knobs[name] = visit.scene.step.knobs[name].clamped(value)
+
+
+def _goals(visit: Visit) -> dict[str, float]:
+    assert visit.scene.step is not None
+    return {name: knob.goal for name, knob in visit.scene.step.knobs.items() if knob.goal is not None}
 
 
 def is_sorting(visit: Visit) -> bool:

@@ -1,11 +1,14 @@
 """The list of lessons, and the card that guides one through the live page."""
 
+from itertools import pairwise
 from typing import Any
 
 from markupsafe import Markup
 
+from threecoin.report.glossary import WORKED_OUT, glossed
+from threecoin.report.lessons.board import Board
 from threecoin.report.markup import tag
-from threecoin.scenes.lessons import LESSONS
+from threecoin.scenes.lessons import BEGINNERS_PATH, CHAPTERS, COURSE, LESSONS
 from threecoin.ui.actions import action
 from threecoin.ui.markup import render
 from threecoin.ui.state import lesson_flow
@@ -15,7 +18,18 @@ from threecoin.ui.state.visit import BEFORE_LESSONS, Visit
 def show(visit: Visit) -> Markup:
     if lesson_flow.is_sorting(visit):
         return tag("div", lesson_flow.sorting_now(visit).markup(), css="sorting")
-    return render("lessons", visit, names=LESSONS, upcoming=lesson_flow.upcoming(visit))
+    if (lesson := visit.scene.lesson) and lesson_flow.has_own_picture(visit):
+        board = Board.at(*lesson, visit.scene.language, visit.progress.knobs, lesson_flow.is_asking(visit))
+        return tag("div", board.markup(), id="tc-board-{}-{}".format(*lesson))
+    return render(
+        "lessons",
+        visit,
+        chapters=CHAPTERS,
+        course=COURSE,
+        path=BEGINNERS_PATH,
+        upcoming=lesson_flow.upcoming(visit),
+        entries=WORKED_OUT,
+    )
 
 
 def guide(visit: Visit) -> Markup:
@@ -36,9 +50,11 @@ def guide(visit: Visit) -> Markup:
         lesson=lesson,
         steps=len(steps),
         outcome=outcome,
-        text=say(f"{key}.text", **step.numbers),
+        text=glossed(say, f"{key}.text", **step.numbers),
         choices=[say(f"{key}.choice{c + 1}", **step.numbers) for c in range(step.choices)],
         guess=lesson_flow.guess(visit),
+        asking=lesson_flow.is_asking(visit),
+        onward=dict(pairwise(BEGINNERS_PATH)).get(name) if place == len(steps) else None,
         then=step.choices and say(f"{key}.try"),
     )
 
@@ -47,6 +63,16 @@ def guide(visit: Visit) -> Markup:
 def _begin(visit: Visit, name: str) -> None:
     if name in LESSONS:
         lesson_flow.begin(visit, name)
+
+
+@action("first-lesson")
+def _begin_the_path(visit: Visit, _: Any) -> None:
+    lesson_flow.begin(visit, BEGINNERS_PATH[0])
+
+
+@action("worked-out")
+def _look_up(visit: Visit, entry: str) -> None:
+    lesson_flow.go(visit, *WORKED_OUT[entry])
 
 
 @action("lesson-turn")
@@ -65,7 +91,12 @@ def _click(visit: Visit, by: int) -> None:
 @action("guess")
 def _guess(visit: Visit, said: list[Any]) -> None:
     if tuple(said[0]) == visit.scene.lesson:
-        visit.progress.guesses[said[0][1]] = int(said[1])
+        lesson_flow.predict(visit, int(said[1]))
+
+
+@action("knob")
+def _turn_knob(visit: Visit, said: list[Any]) -> None:
+    lesson_flow.turn_knob(visit, said[0], float(said[1]))
 
 
 @action("sort")
