@@ -39,7 +39,7 @@ def show(visit: Visit) -> Markup:
         visit,
         controls=controls(visit),
         algorithm=hard_em.show(visit),
-        form=visit.scene.model.form(visit.scene.start, visit.dataset.data.width),
+        form=visit.scene.model.form(visit.scene.start, visit.dataset.data.vector_size),
         counts=component_counts(visit),
         refusal=error_at(visit, "options"),
     )
