@@ -12,7 +12,7 @@ from sklearn.cluster import KMeans
 
 import threecoin as tc
 from tests.known import BOOK, FIVE_ROUNDS, OLD_FAITHFUL
-from tests.model.test_contract import counts, points, responses, tosses, values
+from tests.model.test_contract import counts, points, points_with_any_blanks, responses, tosses, values
 from threecoin.model.engine.batches import climb
 from threecoin.model.engine.merged_runs import run_merging
 from threecoin.model.engine.runs import run_from
@@ -171,3 +171,24 @@ def test_no_short_cut_changes_where_it_ends(maker, seed, size, k):
     for ends in (squarem(family, starts, 100, 1e-9), run_merging(family, starts).ends):
         assert ends.stop.tolist() == plain.stop.tolist()
         assert ends.theta[..., sound] == approx(plain.theta[..., sound])
+
+
+@settings(max_examples=6)
+@cases
+def test_a_point_with_blanks_is_sorted_by_the_cells_that_it_has(seed, size, k):
+    family, starts = random_case(points_with_any_blanks, seed, 40, k)
+    run, x = run_from(family, starts[..., -1], 30), family.data.x
+    climbed = run.log_likelihood[: -1 if run.stop == "collapsed" else None]
+    assert (np.diff(climbed) >= -1e-7 * np.abs(climbed[1:])).all()
+    i = min(len(climbed) - 1, 2)
+    terms = [
+        max(
+            np.log(w) + stats.multivariate_normal.logpdf(row[has], mean[has], covariance[np.ix_(has, has)])
+            for w, mean, covariance in zip(*run.path[i], strict=True)
+            if w
+        )
+        if has.any()
+        else np.log(run.path[i].weights.max())
+        for row, has in zip(x, ~np.isnan(x), strict=True)
+    ]
+    assert climbed[i] == approx(sum(terms))

@@ -91,3 +91,8 @@ def test_an_answer_is_named_by_its_own_word_which_stays_text():
     run = tc.fit(data, Categoricals([0.5, 0.5], chances), max_iter=0)
     html = judge(tell(Words("en", "answers"), Dataset(data), run.family), run, None).html(" ")
     assert "differ most on &lt;b&gt;, where about 80% and 20% answer “&lt;i&gt;”" in html
+
+
+def test_fixed_weights_are_not_told_as_a_finding():
+    story, run = told("example=faithful&hold=weights")
+    assert "%" not in in_words(story, run.theta[..., -1])

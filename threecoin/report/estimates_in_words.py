@@ -54,8 +54,15 @@ class _Estimates(NamedTuple):
     def clause(self, key: str, **values: str) -> str:
         say, alone = self.story.say, len(self.used) == 1
         name = say("found.only") if self.story.family.components == 1 else self.story.name(self.used[0])
-        shares = self.percentages(WEIGHT)
-        return say(f"found.{key}{'_one' * alone}", name=name[0].lower() + name[1:], shares=shares, **values)
+        if alone:
+            return say(f"found.{key}_one", name=name[0].lower() + name[1:], **values)
+        return self.with_weights(say(f"found.{key}", **values), "picked" if key == "coins" else "weights")
+
+    def with_weights(self, clause: str, key: str) -> str:
+        """Fixed weights are no finding, and need not be the shares that the components get."""
+        if self.story.family.held[WEIGHT].any():
+            return clause
+        return self.story.say(f"found.{key}", clause=clause, shares=self.percentages(WEIGHT))
 
 
 def in_words(story: Story, theta: Floats) -> str:
@@ -74,8 +81,8 @@ def _coins(estimates: _Estimates) -> str:
     if story.family.form is not TWO_COINS or len(used) == 1:
         return estimates.clause("coins", chances=estimates.percentages(1))
     first, second = (estimates._replace(used=[k]) for k in used)
-    key = "found.two_even" if abs(theta[WEIGHT, 0] - 0.5) < _ABOUT_HALF else "found.two"
-    return story.say(key, p=first.percentages(1), q=second.percentages(1), share=first.percentages(WEIGHT))
+    clause = story.say("found.two", p=first.percentages(1), q=second.percentages(1))
+    return first.with_weights(clause, "even" if abs(theta[WEIGHT, 0] - 0.5) < _ABOUT_HALF else "uneven")
 
 
 def _answers(estimates: _Estimates) -> str:
@@ -107,10 +114,11 @@ def _values(estimates: _Estimates) -> str:
 
 def _points(estimates: _Estimates) -> str:
     story, theta, used = estimates
-    if len(used) > _MOST_LISTED:
-        return estimates.clause("shares")
     written = (map(estimates.writer(1 + d), theta[1 + d, used].tolist()) for d in story.axes)
     centres = [f"({across}, {up})" for across, up in zip(*written, strict=True)]
+    if len(used) > _MOST_LISTED:
+        ranges = (estimates.listed(theta[1 + d, used], estimates.writer(1 + d)) for d in story.axes)
+        centres = ["({}, {})".format(*ranges)]
     across, up = (story.column_names[d] for d in story.axes)
     if story.family.components == 1:
         rho = number(correlation(theta, *story.axes)[0], places=2)

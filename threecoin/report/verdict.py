@@ -22,6 +22,7 @@ from threecoin.report.markup import render
 from threecoin.report.stories.base import Story
 from threecoin.report.style import number
 
+_MOST_SPELT_OUT = 4
 _TONES = {"sound": "good", "published": "good", "unchecked": "plain", "held": "plain", "hard": "plain"}
 
 Findings = dict[str, str]  # each one's sentence, the weightiest first
@@ -82,7 +83,11 @@ def _findings(story: Story, run: Run, facts: Diagnosis, best: Run | None, freed:
         findings |= held | tie if freed is not None and shortfall(run, freed) else tie | held
     # Only EM's best fit with nothing fixed speaks for the data.
     of_the_data = best is not None and not gap and not family.hold and not family.hard
-    if _no_better_than_one(run, facts) and (facts.determined or not gap):
+    if (
+        _no_better_than_one(run, facts)
+        and (facts.determined or not gap)
+        and not (family.hard and family.hold)
+    ):
         key = "verdict.one" if of_the_data else "verdict.one_here"
         findings["one"] = glossed(say, key, gain=number(-facts.bic_gain, places=2))
     if run.stop == Stop.ITERATION_LIMIT:
@@ -158,11 +163,13 @@ def _held_names(story: Story) -> list[str]:
 
 
 def _holding(story: Story, held: Run, freed: Run | None) -> str:
-    values = story.equation(held.theta[..., 0], list(filter(story.is_held, story.quantities)))
-    if freed is None:
-        return story.say("verdict.held", values=values)
-    gain = shortfall(held, freed)
-    return story.say("verdict.held_costs" if gain else "verdict.held_free", values=values, gain=number(gain))
+    say, fixed, sentences = story.say, list(filter(story.is_held, story.quantities)), []
+    if len(fixed) <= _MOST_SPELT_OUT:
+        sentences.append(say("verdict.held", values=story.equation(held.theta[..., 0], fixed)))
+    if freed is not None:
+        gain = shortfall(held, freed)
+        sentences.append(say("verdict.held_costs" if gain else "verdict.held_free", gain=number(gain)))
+    return say("sentence_separator").join(sentences)
 
 
 def _published(story: Story, run: Run) -> str:
