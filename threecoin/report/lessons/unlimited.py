@@ -35,7 +35,7 @@ def overlap(board: Board, truth: Floats, cut: float | None = None) -> Markup:
     say, ticks = board.say, {float(heads): str(heads) for heads in HEADS}
     levels = {level: f"{level:.0%}" for level in (0, 0.1, 0.2)}
     sketch = Sketch(
-        say("overlap.title"), (-0.5, 10.5), (0, 0.27), ticks, levels, say("overlap.heads", m=TOSSES)
+        say("overlap.title"), (-0.5, 10.5), (0, 0.235), ticks, levels, say("overlap.heads", m=TOSSES)
     )
     edges = np.repeat(np.arange(TOSSES + 2) - 0.5, 2)
     for k, shares in enumerate(_shares(truth)):
@@ -44,7 +44,7 @@ def overlap(board: Board, truth: Floats, cut: float | None = None) -> Markup:
         sketch.line(edges, steps, colour, "dashed" * k)
         sketch.label(TOSSES * truth[1, k] + k - 0.5, shares.max(), board.story.name(k), colour)
     if cut is not None:
-        sketch.line([cut, cut], [0, 0.27])
-        sketch.label(cut, 0.25, say("overlap.to_first"), MARKS[0].colour, "left")
-        sketch.label(cut, 0.25, say("overlap.to_second"), MARKS[1].colour, "right")
+        sketch.line([cut, cut], [0, 0.235])
+        sketch.label(cut, 0.222, say("overlap.to_first"), MARKS[0].colour, "left")
+        sketch.label(cut, 0.222, say("overlap.to_second"), MARKS[1].colour, "right")
     return sketch.markup()
