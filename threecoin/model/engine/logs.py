@@ -12,6 +12,11 @@ _IN_RANGE = 700  # exp neither overflows nor underflows within this
 quietly = np.errstate(divide="ignore", invalid="ignore", over="ignore", under="ignore")
 
 
+def lowest(x: Floats) -> float:
+    """`x.min()`, which takes four times as long on a few numbers."""
+    return x.item(x.argmin())
+
+
 def log(x: Floats) -> Floats:
     return np.maximum(np.log(x), LOG_ZERO)
 
@@ -27,7 +32,7 @@ def log_ratio(x: Floats, y: Floats) -> Floats:
 
 def exp_scaled(logs: Floats) -> tuple[Floats, Floats | float]:
     """exp(logs − scale), and a scale that keeps the largest component in range. It overwrites `logs`."""
-    if logs.min() > -_IN_RANGE and logs.max() < _IN_RANGE:
+    if lowest(logs) > -_IN_RANGE and logs.item(logs.argmax()) < _IN_RANGE:
         return np.exp(logs, out=logs), 0.0
     scale = np.maximum.reduce(logs)
     logs -= scale

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from threecoin.model.engine.logs import lowest
 from threecoin.model.engine.sums import TINY
 from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import SHAPE, WEIGHT
@@ -19,7 +20,7 @@ def repaired(family: Family, theta: Floats, improved: Floats) -> Floats:
 
 def keep_valid(family: Family, theta: Floats, improved: Floats) -> None:
     family.floor_variances(improved)
-    if not improved[WEIGHT].min() > TINY:  # a component that got no rows keeps its values
+    if not lowest(improved[WEIGHT]) > TINY:  # a component that got no rows keeps its values
         np.copyto(improved, theta, where=family.own[:, None, None] & (improved[WEIGHT] <= TINY))
 
 

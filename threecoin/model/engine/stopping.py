@@ -43,7 +43,7 @@ def stops(
 def _converged(family: Family, before: Floats, theta: Floats, improved: Floats) -> Flags | None:
     """Which starts have converged at `theta`, judged by the steps to it and from it. None if none has."""
     result = np.abs(improved[WEIGHT, 0] - theta[WEIGHT, 0]) <= _SMALL_MOVE  # a quick look at one weight
-    near = np.flatnonzero(result)
+    near = result.nonzero()[0]
     if len(near) == 0:
         return None
     if len(near) < len(result):

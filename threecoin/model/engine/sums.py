@@ -30,7 +30,7 @@ class Sums:
     @property
     def n(self) -> Floats:
         """The number of observations."""
-        return self.size.sum(axis=0)
+        return np.add.reduce(self.size)
 
     @property
     def totals(self) -> Floats:

@@ -59,10 +59,11 @@ class Sweep:
         self, theta: Floats, counts: Floats | None = None, measure: bool = False
     ) -> tuple[Floats, Floats]:
         """The next theta and, if asked to `measure`, the log-likelihood of this one."""
-        parts = [iterate(self.family, *batch, measure) for batch in self._batches(theta, counts)]
-        if len(parts) == 1:
-            improved, log_likelihood = parts[0]
+        if self._kept and counts is None and theta.shape[-1] <= self._batch:
+            self.progress(self.done)
+            improved, log_likelihood = iterate(self.family, theta, self._kept, measure)
         else:
+            parts = [iterate(self.family, *batch, measure) for batch in self._batches(theta, counts)]
             improved, log_likelihood = (np.concatenate(part, axis=-1) for part in zip(*parts, strict=True))
         return repaired(self.family, theta, improved), log_likelihood
 

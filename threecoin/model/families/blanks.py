@@ -39,7 +39,7 @@ def pattern_keys(blank: Flags) -> Integers:
 
 
 def patterns_of(rows: Block) -> list[Patterns]:
-    if not np.isnan(rows.table.sum()):
+    if not np.isnan(rows.table.min(initial=0)):
         return []
     blank = np.isnan(rows.table)
     keys, found = pattern_keys(blank), []

@@ -10,7 +10,7 @@ import numpy as np
 
 from threecoin.model.condense.values import condense_values
 from threecoin.model.engine.blocks import Block
-from threecoin.model.engine.logs import log
+from threecoin.model.engine.logs import log, lowest
 from threecoin.model.engine.sums import TINY
 from threecoin.model.families.base import Family, Single, rounded
 from threecoin.model.families.degenerate_data import check_values
@@ -126,16 +126,16 @@ class GaussianFamily(Family):
 
     def floor_variances(self, improved: Floats) -> None:
         """A collapsed component stops short of a variance of 0."""
-        if not improved[VARIANCE].min() > self._widest_collapse:
+        if not lowest(improved[VARIANCE]) > self._widest_collapse:
             floor = self._no_width(improved[MEAN])
             improved[VARIANCE] = np.maximum(
                 improved[VARIANCE], floor.min(axis=0) if self.shared_variance else floor
             )
 
     def collapsed(self, theta: Floats) -> Flags | None:
-        weight, mean, variance = theta
-        if variance.min() > self._widest_collapse or "variances" in self.hold:
+        if lowest(theta[VARIANCE]) > self._widest_collapse or "variances" in self.hold:
             return None
+        weight, mean, variance = theta
         return ((variance <= self._no_width(mean)) & (weight > 0)).any(axis=0)
 
     def _no_width(self, mean: Floats) -> Floats:
