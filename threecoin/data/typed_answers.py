@@ -10,24 +10,32 @@ from numpy.typing import NDArray
 
 from threecoin.data import scales, symbols
 from threecoin.data.typed import Text
-from threecoin.data.typed_rows import MAX_CELLS, Cell, Row, check_widths, cut_rows, span_of, take_names
+from threecoin.data.typed_rows import (
+    BLANKS,
+    MAX_CELLS,
+    Cell,
+    Row,
+    check_widths,
+    cut_rows,
+    span_of,
+    take_names,
+)
 from threecoin.model.errors import InputError
 from threecoin.model.observations import MAX_ANSWERS, MAX_QUESTIONS, YES_NO, Answers, Responses
 
-_BLANKS = frozenset(["", "?", "-", "_", ".", "na", "n/a", "nan", "none", "null"])
 _LISTED = re.compile(r"([^|]*):([^|]*(?:\|[^|]*)+)")  # Support: bad|fair|good
 _RUN = re.compile(r"[\d?_.-]+")
 _OPENING = 2_000  # characters
 
 
 def _is_answers(cell: str) -> bool:
-    return cell.lower() in _BLANKS or bool(symbols.tosses_in(re.sub("[?_.-]", "", cell.lower())))
+    return cell.lower() in BLANKS or bool(symbols.tosses_in(re.sub("[?_.-]", "", cell.lower())))
 
 
 def _is_run(cell: str) -> bool:
     """Whether each character is an answer, as in 1101?1, 4352 or YNY, perhaps with a slip among them."""
     word = cell.lower()
-    if word in _BLANKS or word in symbols.SIDES or re.fullmatch(r"-?\d\.\d*(e\+?00?)?|-\d", word):
+    if word in BLANKS or word in symbols.SIDES or re.fullmatch(r"-?\d\.\d*(e\+?00?)?|-\d", word):
         return False
     known = sum(symbol in symbols.SIDES or bool(_RUN.match(symbol)) for symbol in word[:200])
     return len(word) > 1 and (
@@ -125,7 +133,7 @@ def parse_responses(text: str) -> Responses:
         codes, spellings = dict[str, float](), dict[str, str]()
         for cell in dict.fromkeys(column):
             key, span = _key(cell), place(column.index(cell), d)
-            if key not in known and key not in _BLANKS:
+            if key not in known and key not in BLANKS:
                 raise typed.error("typed_not_answer", *span)
             codes[cell] = known.get(key, np.nan)
             spellings.setdefault(key, typed.typed[slice(*span)])
@@ -137,7 +145,7 @@ def parse_responses(text: str) -> Responses:
 def _tally(column: Sequence[str]) -> Counter[str]:
     times = Counter[str]()
     for cell, n in Counter(column).items():
-        if (key := _key(cell)) not in _BLANKS:
+        if (key := _key(cell)) not in BLANKS:
             times[key] += n
     return times
 

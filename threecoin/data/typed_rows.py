@@ -13,6 +13,7 @@ from threecoin.model.errors import InputError
 from threecoin.model.observations import MAX_COLUMNS, MAX_MAGNITUDE, Points
 
 MAX_CELLS = 2_000_000
+BLANKS = frozenset(["", "?", "-", "_", ".", "na", "n/a", "nan", "none", "null"])
 _ENTRY = re.compile(r"[^\s,;，；、]++(?: [^\W\d]++)*+")  # "strongly agree" is one
 _LINE = re.compile(r"([^\n]++)")
 _BRACKETED = re.compile(r"[\[({]([^\[\](){}]++)[\])}]")
@@ -72,8 +73,12 @@ def cut_rows(typed: str, is_row: Callable[[str], bool]) -> tuple[Text, list[Row]
     text = open_text(typed, _LINE)
     text.plain = text.plain.replace("、", ",")
     rows, cells, separator = [], 0, " "
-    for line in _lines(text, is_row):
-        line = line._replace(text=line.text.rstrip(" ;"))
+    lines = _lines(text, is_row)
+    most = max((line.text.rstrip(" ;").count(";") for line in lines), default=0)
+    for line in lines:
+        # A last semicolon ends its line, unless the line lacks a cell without it.
+        bare = line.text.rstrip(" ;")
+        line = line._replace(text=bare + ";" * (min(most, line.text.count(";")) - bare.count(";")))
         separator = next((mark for mark in "\t;," if mark in line.text), " ")
         rows.append(_cut(line, separator))
         if (cells := cells + len(rows[-1])) > MAX_CELLS:
@@ -127,21 +132,34 @@ def _check_commas(text: Text, cells: list[Cell], separator: str) -> None:
         raise text.error("typed_comma", *commas[0].span)
 
 
+def _measurement(text: Text, cell: Cell) -> float:
+    if cell.text.lower() in BLANKS:
+        return np.nan
+    if not _is_number(cell.text):
+        raise text.error("typed_not_number", *cell.span)
+    if abs(value := float(cell.text.replace(",", "."))) > MAX_MAGNITUDE:
+        raise text.error("typed_too_large", *cell.span, limit=MAX_MAGNITUDE)
+    return value
+
+
 def parse_points(text: str) -> Points:
-    """Points from a line of 2 to 10 numbers for each, such as `3.6, 79`. A first may name the columns."""
+    """Points from a line of 2 to 30 numbers for each, such as `3.6, 79`, with `?` for a blank cell.
+
+    A first line may name the columns.
+    """
     typed, rows, separator = cut_rows(text, lambda part: "," in part)
-    names = take_names(typed, rows, _is_number)
+    names = take_names(typed, rows, lambda cell: _is_number(cell) or cell.lower() in BLANKS)
     cells = [cell for row in rows for cell in row]
-    _check_commas(typed, cells, separator)
-    for cell in cells:
-        if not _is_number(cell.text):
-            raise typed.error("typed_not_number" if cell.text else "typed_empty_cell", *cell.span)
-        if abs(float(cell.text.replace(",", "."))) > MAX_MAGNITUDE:
-            raise typed.error("typed_too_large", *cell.span, limit=MAX_MAGNITUDE)
+    _check_commas(typed, [cell for cell in cells if cell.text != "."], separator)
+    numbers = [_measurement(typed, cell) for cell in cells]
     check_widths(typed, rows, list(map(len, rows)), names)
     if not 2 <= len(rows[0]) <= MAX_COLUMNS:
         raise typed.error("typed_width", *span_of(rows[0]), width=len(rows[0]), least=2, most=MAX_COLUMNS)
-    x = np.array([float(cell.text.replace(",", ".")) for cell in cells]).reshape(len(rows), -1)
+    x = np.reshape(numbers, (len(rows), -1))
+    if (empty := np.isnan(x).all(axis=1)).any():
+        raise typed.error("typed_empty_row", *span_of(rows[empty.argmax()]))
+    if (empty := np.isnan(x).all(axis=0)).any():
+        raise typed.error("typed_empty_cell", *rows[0][empty.argmax()].span)
     if min(x.shape) > 2 and len(x) > 3 and x[0, 0] in (0, 1) and (np.diff(x[:, 0]) == 1).all():
         raise typed.error("typed_row_numbers", *cells[0].span)
     return Points(x, names=names)

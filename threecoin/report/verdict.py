@@ -13,6 +13,7 @@ from threecoin.model.inference.diagnosis import (
     diagnose,
     equally_good,
     far_from_truth,
+    is_saddle,
     ordinary_log_likelihood,
     shortfall,
 )
@@ -76,10 +77,12 @@ def _findings(story: Story, run: Run, facts: Diagnosis, best: Run | None, freed:
     say, family = story.say, run.family
     gap = 0.0 if best is None else shortfall(run, best)
     findings = _faults(story, run, facts, best, gap)
-    if family.hold:
+    other = equally_good(run) if facts.determined and not gap else None
+    tie = {} if other is None else {"tie": glossed(say, "verdict.tie", values=story.equation(other))}
+    if not family.hold:
+        findings |= tie
+    else:
         held = {"held": _holding(story, best or run, freed)}
-        other = equally_good(run) if facts.determined and not gap else None
-        tie = {} if other is None else {"tie": glossed(say, "verdict.tie", values=story.equation(other))}
         findings |= held | tie if freed is not None and shortfall(run, freed) else tie | held
     # Only EM's best fit with nothing fixed speaks for the data.
     of_the_data = best is not None and not gap and not family.hold and not family.hard
@@ -122,7 +125,7 @@ def _faults(story: Story, run: Run, facts: Diagnosis, best: Run | None, gap: flo
         if run.stop == Stop.ITERATION_LIMIT:
             findings["limit"] = say("sentence_separator") + better
         else:
-            findings["lesser"] = better
+            findings["saddle" if is_saddle(run) else "lesser"] = better
         if diagnose(best).thin:
             findings["caveat"] = say("verdict.better_but_thin")
     return findings
@@ -199,7 +202,7 @@ def _thin(story: Story, run: Run, facts: Diagnosis) -> str:
 
 def _sound(story: Story, facts: Diagnosis) -> str:
     if story.family.components == 1:
-        return story.say("verdict.single")
+        return story.say("blanks.single" if story.family.fills_blanks else "verdict.single")
     return glossed(story.say, "verdict.sound", gain=number(facts.bic_gain, places=1))
 
 

@@ -84,7 +84,7 @@ class Watch(Show):
 
     def _remark(self, iteration: int) -> str:
         if iteration == 0:
-            return glossed(self.say, "watch.at_start")
+            return glossed(self.say, f"{self.story.scope}.at_start")
         remark = so_far(self.story, self.run.theta[..., iteration])
         if self.run.family.hard or np.ptp(self.run.log_likelihood[iteration : iteration + 2]) >= 5e-4:
             return remark
