@@ -23,7 +23,7 @@ def test_step_drag_undo_the_plane_the_working_and_the_groups(server, tmp_path):
         browser.open(f"{server.url}/?example=two-maxima&lang=en")
         shows("Iteration 0 of")
         click(".tc-run")
-        shows("A lesser maximum")
+        shows("This is only a local maximum")
         assert browser.wait_for(
             "document.querySelector('.tc-climb .tc-chart').data[0].y.at(-1)"
         ) == pytest.approx(-43.262559)

@@ -110,7 +110,7 @@ def test_undo_brings_back_an_upload_after_a_reload_without_the_address_knowing(v
 
 def test_more_tosses_keep_the_users_coins_and_can_be_undone(visit):
     page = visit("truth=0.2,0.1,0.9&size=70&tosses=1&seed=5&start=0.5,0.3,0.6&i=1")
-    page.click("Try data with 10 tosses per trial")
+    page.click("Try 10 tosses per observation")
     kept = {"truth": "0.2,0.1,0.9", "size": "70", "seed": "5", "start": "0.5,0.3,0.6", "tosses": "10"}
     assert kept.items() <= page.fields.items()
     page.page.keyboard.press("Control+z")

@@ -14,10 +14,10 @@ def test_the_offline_report_plays_any_of_its_starts_in_either_language_on_a_phon
         report.goto((tmp_path / "report.html").as_uri())
         shown = report.locator("main:visible")
         expect(shown).to_contain_text(
-            re.compile("A lesser maximum.*4 in 10 starts end on a lower hill", re.DOTALL)
+            re.compile("This is only a local maximum.*4 in 10 starts end on a lower hill", re.DOTALL)
         )
         report.get_by_role("button", name=re.compile(r"p\s=\s0.3700, q\s=\s0.9400")).tap()
-        expect(shown.locator(".tc-remark")).to_contain_text("The best fit found")
+        expect(shown.locator(".tc-remark")).to_contain_text("the best fit found")
         report.get_by_role("button", name="中文").tap()
         expect(shown.locator(".tc-remark")).to_contain_text("最佳拟合")
         expect(shown.locator(".tc-cast")).to_contain_text("p = 0.3202")

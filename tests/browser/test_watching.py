@@ -48,7 +48,7 @@ def test_the_puzzle_parts_its_rows_and_the_truth_agrees(visit):
     assert page.drawn("past", 1) == approx([textbook.coin_log_likelihood(PUZZLE, 10, *after(2))])
     expect(page.page.locator(".tc-maker").first).to_be_hidden()
     page.click("Run to the end", "Reveal the truth")
-    page.shows("The best fit found")
+    page.shows("the best fit found")
     assert "".join(page.page.locator(".tc-maker").filter(visible=True).all_inner_texts()) == MADE_BY
     assert "".join("BC"[round(lean)] for lean in leans(page)) == MADE_BY
 
@@ -75,7 +75,7 @@ def test_the_player_needs_no_server_and_keeps_its_axes(visit):
     page.slider("Iteration").fill("40")
     page.has_field("i", "40")
     page.page.keyboard.press("End")
-    page.has_values("0.5228", "0.7934", "0.5139", "−31.5687", "No better than one coin")
+    page.has_values("0.5228", "0.7934", "0.5139", "−31.5687", "no better than one coin")
     assert (page.charts(ranges), heard, page.page.evaluate("sent")) == (before, [], 0)
 
 
@@ -109,7 +109,7 @@ def test_play_moves_nothing_but_the_run_and_skips_the_tail(visit):
     page.page.wait_for_timeout(1000)
     assert page.fields["i"] == paused
     page.button("Play").click()
-    page.shows("No better than one coin")
+    page.shows("no better than one coin")
     shown = page.page.evaluate("[...shown]")
     assert shown[:3] == [0, 1, 2]
     assert len(shown) < shown[-1] / 2
@@ -203,10 +203,10 @@ def test_a_million_rows_show_an_overview_and_any_page(visit):
     page.fill("Observations", 1_000_000)
     page.shows("Iteration 0 of 15")
     page.click("Simulate these data", "Run to the end")
-    page.shows("All 1,000,000 rows", "The best fit found")
+    page.shows("All 1,000,000 rows", "the best fit found")
     expect(page.page.locator(".tc-verdict")).not_to_contain_text("names")
     page.fill("Page, of 83,334", 83_334)
-    page.shows("Rows 999,997 to 1,000,000", "1,000,000:", "The best fit found")
+    page.shows("Rows 999,997 to 1,000,000", "1,000,000:", "the best fit found")
 
 
 def test_swapped_names_are_told_and_the_truth_is_left_alone(visit):
@@ -220,8 +220,8 @@ def test_swapped_names_are_told_and_the_truth_is_left_alone(visit):
 def test_a_hold_is_named_and_can_be_freed(visit):
     page = visit("text=1/10+2/10+8/10+9/10&start=0.9,0.2,0.8&hold=pi&i=99")
     page.shows("with π held", "higher by 2.04")
-    page.click("Free π", "Run to the end")
-    page.shows("The best fit found", "π = 0.5000")
+    page.click("Let π vary", "Run to the end")
+    page.shows("the best fit found", "π = 0.5000")
 
 
 def test_language_follows_the_browser_and_switching_keeps_the_iteration(visit):
