@@ -1,15 +1,18 @@
 """How often `find_groups` is right, and how long it takes.
 
-`python -m benchmarks.finding [data sets] [tuning]` runs fewer or more data sets, or the designs that the
-thresholds were tried on. The published figures come from the others.
+`python -m benchmarks.finding [data sets] [part …]` runs fewer or more data sets, or only some of the parts
+fresh, earlier, coverage, spikes and speed. The part tuning has the designs that thresholds were tried on.
 """
 
 import sys
+import warnings
 from functools import partial
 
 import numpy as np
+from sklearn.mixture import GaussianMixture
 
 import threecoin as tc
+from benchmarks import designs
 from benchmarks.timing import heading, report, seconds
 from threecoin.model.fitting import family_of
 from threecoin.model.inference.finding import find
@@ -18,161 +21,48 @@ from threecoin.model.starts.labels import matched
 DATA_SETS = 100
 
 
-def coins(weights, chances, n, m):
-    def draw(random):
-        tosses = random.integers(*m, n) if isinstance(m, tuple) else m
-        return tc.Tosses(random.binomial(tosses, random.choice(chances, n, p=weights)), tosses)
-
-    name = f"{n} trials of {m if np.size(m) in (1, 2) else 'mostly 2'}, chances {chances}"
-    return name, draw, tc.Binomials(weights, chances), {}
+def findings(design, sets, components=None):
+    """Without intervals."""
+    for seed in range(sets):
+        data = design.draw(np.random.default_rng(seed))
+        yield find(family_of(data)(data, 1, (), bool(design.options)), components)
 
 
-def bells(weights, means, sds, n, step=0, **options):
-    def draw(random):
-        group = random.choice(len(weights), n, p=weights)
-        x = random.normal(np.take(means, group), np.take(sds, group))
-        return tc.Values((x / step).round() * step if step else x)
-
-    name = f"{n} values, means {means}, SDs {sds}" + ", rounded" * bool(step) + ", shared" * bool(options)
-    return name, draw, tc.Gaussians(weights, means, np.square(sds) + step**2 / 12), options
-
-
-def counts(weights, rates, n):
-    def draw(random):
-        return tc.Counts(random.poisson(random.choice(rates, n, p=weights)))
-
-    return f"{n} counts, rates {rates}", draw, tc.Poissons(weights, rates), {}
-
-
-def classes(weights, keys, slip, n):
-    chances = np.array([[1 - slip if answer == "1" else slip for answer in key] for key in keys])
-
-    def draw(random):
-        return tc.Responses(random.random((n, len(keys[0]))) < random.choice(chances, n, p=weights))
-
-    return f"{n} responses near {', '.join(keys)}", draw, tc.LatentClasses(weights, chances), {}
-
-
-def clouds(weights, means, tilt, n):
-    covariance = np.array([[1, tilt], [tilt, 1]])
-
-    def draw(random):
-        noise = random.multivariate_normal([0, 0], covariance, n)
-        return tc.Points(random.choice(means, n, p=weights) + noise)
-
-    return f"{n} points about {means}", draw, tc.MultivariateGaussians(weights, means, covariance), {}
-
-
-def graded(random, n, questions):
-    odds = random.normal(0, 1.5, (n, 1)) + np.linspace(-1.5, 1.5, questions)
-    return tc.Responses(random.logistic(size=odds.shape) < odds)
-
-
-TUNING = {
-    "separate": [
-        coins((0.4, 0.6), (0.8, 0.3), 100, 10),
-        coins((0.3, 0.4, 0.3), (0.15, 0.5, 0.85), 200, 30),
-        bells((0.4, 0.6), (0, 5), (1, 1.4), 60),
-        bells((0.5, 0.5), (0, 4), (1, 1), 200),
-        bells((0.3, 0.4, 0.3), (0, 5, 11), (1, 1, 1.5), 300, 1),
-        counts((0.5, 0.5), (2, 10), 150),
-        classes((0.5, 0.5), ("111111", "000000"), 0.2, 200),
-        clouds((0.5, 0.5), ((0, 0), (4, 2)), 0.3, 150),
-    ],
-    "smooth": {
-        "Beta(8, 8)": lambda r: tc.Tosses(r.binomial(20, r.beta(8, 8, 150)), 20),
-        "lognormal": lambda r: tc.Values(r.lognormal(0, 0.5, 200)),
-        "exponential": lambda r: tc.Values(r.exponential(1, 100)),
-        "uniform": lambda r: tc.Values(r.random(200)),
-        "negative binomial": lambda r: tc.Counts(r.negative_binomial(3, 0.3, 300)),
-        "ability": lambda r: graded(r, 300, 8),
-        "lognormal points": lambda r: tc.Points(r.lognormal(0, 0.5, (200, 2))),
-    },
-    "hard": [
-        coins((0.3, 0.7), (0.85, 0.35), 500, 4),
-        coins((0.5, 0.5), (0.85, 0.15), 201, [2] * 200 + [3]),
-        bells((0.3, 0.3, 0.4), (0, 6, 12), (1, 1, 1), 30, shared_variance=True),
-        bells((0.4, 0.6), (0, 3), (1, 1.4), 300),
-    ],
-}
-HELD_OUT = {
-    "separate": [
-        coins((0.25, 0.75), (0.7, 0.2), 80, 16),
-        coins((0.7, 0.3), (0.02, 0.12), 60, (80, 200)),
-        coins((0.2, 0.5, 0.3), (0.1, 0.45, 0.8), 250, 40),
-        bells((0.65, 0.35), (50, 72), (4, 6), 120),
-        bells((0.85, 0.15), (0, 6), (1, 1), 400),
-        bells((0.5, 0.5), (160, 185), (5, 6), 500, 2),
-        bells((0.2, 0.3, 0.25, 0.25), (0, 6, 12, 19), (1, 1.2, 1, 1.5), 400),
-        bells((0.45, 0.55), (0, 5), (1, 1), 50, shared_variance=True),
-        counts((0.6, 0.3, 0.1), (1, 9, 30), 250),
-        classes((0.3, 0.3, 0.4), ("11110000", "00111100", "00000011"), 0.12, 250),
-        clouds((0.3, 0.3, 0.4), ((0, 0), (5, 0), (2, 6)), -0.4, 240),
-    ],
-    "smooth": {
-        "300 trials of 30, chances from Beta(2, 5)": lambda r: tc.Tosses(
-            r.binomial(30, r.beta(2, 5, 300)), 30
-        ),
-        "500 trials of 25, logit-normal chances": lambda r: tc.Tosses(
-            r.binomial(25, 1 / (1 + np.exp(r.normal(0.8, 0.8, 500)))), 25
-        ),
-        "400 lognormal values": lambda r: tc.Values(r.lognormal(3, 0.8, 400)),
-        "1,000 gamma values, rounded": lambda r: tc.Values(r.gamma(3, 4, 1000).round()),
-        "80 Weibull values": lambda r: tc.Values(r.weibull(1.4, 80)),
-        "600 skew-normal values": lambda r: tc.Values(3 * np.abs(r.normal(size=600)) + r.normal(size=600)),
-        "300 values from Beta(6, 2)": lambda r: tc.Values(r.beta(6, 2, 300)),
-        "400 counts with lognormal rates": lambda r: tc.Counts(r.poisson(r.lognormal(1.5, 0.6, 400))),
-        "500 responses from one ability": lambda r: graded(r, 500, 12),
-        "300 gamma points": lambda r: tc.Points(r.gamma(2, size=(300, 2)) + r.gamma(1, size=(300, 1))),
-    },
-    "hard": [
-        coins((0.4, 0.6), (0.9, 0.25), 305, [2] * 300 + [3] * 5),
-        coins((0.35, 0.65), (0.8, 0.2), 400, 3),
-        coins((0.5, 0.5), (0.75, 0.3), 25, 12),
-        coins((1.0,), (0.04,), 30, 25),
-        bells((0.3, 0.4, 0.3), (0, 8, 16), (1.5, 1.5, 1.5), 24, shared_variance=True),
-        bells((0.35, 0.65), (0, 2.8), (1, 1), 300, shared_variance=True),
-        bells((0.55, 0.45), (0, 0), (1, 4), 300),
-        bells((1.0,), (10,), (2,), 20),
-    ],
-}
+def verdicts(title, each, sets):
+    heading(f"{title}, {sets} data sets each: green and right (target 85%), green with too many (10%)")
+    right, too_many = [], []
+    for design in each:
+        green = np.array([found.components * (not found.doubts) for found in findings(design, sets)])
+        too_many.append(np.mean(green > design.groups))
+        right += [np.mean(green == design.groups)] * (design.groups > 1)
+        rate = f"{right[-1]:.0%}" if design.groups > 1 else "–"
+        print(f"{design.name:<70} {'outside' * design.outside:<8} {rate:>4} {too_many[-1]:>6.1%}", flush=True)
+    print(f"Right on average {np.mean(right):.1%}; too many on average {np.mean(too_many):.1%} (target 5%)")
 
 
 def covered(found, truth):
     """Whether each interval holds the truth, in the order of the truth's groups."""
-    family = found.fit.family
+    family = found.model.family
     true = family.forms[0].pack(truth)
-    ours = matched(family, true, found.fit.theta)[..., 0]
+    ours = matched(family, true, found.model.theta)[..., 0]
     order = [int(np.abs(ours - column[:, None]).sum(axis=0).argmin()) for column in true[..., 0].T]
     inside = (found.bounds.low <= ours) & (ours <= found.bounds.high)
     return inside[int(found.components == 1) :, order]
 
 
-def accuracy(designs, sets):
-    def findings(draw, **options):
-        return [tc.find_groups(draw(np.random.default_rng(seed)), **options) for seed in range(sets)]
-
-    heading(f"Groups, {sets} data sets each: green with the right K (target 85%), and coverage (93%, 90%)")
+def coverage(sets):
+    heading(f"Coverage of the intervals, {sets} data sets each (target 93% on average, and 90% in each)")
     averages = []
-    for kind in ("separate", "hard"):
-        for name, draw, truth, options in designs[kind]:
-            k = len(truth.weights)
-            each = findings(draw, components=None if kind == "separate" else k, **options)
-            green = np.mean([found.components == k and not found.doubts for found in each])
-            inside = [covered(found, truth) for found in each if found.bounds and found.components == k]
-            rates = np.mean(inside, axis=0) if inside else np.array([np.nan])
-            averages.append(rates.mean())
-            print(
-                f"{name:<75} green {f'{green:.0%}' if kind == 'separate' else '–':>4}  covers "
-                f"{rates.mean():.1%}, at least {rates.min():.1%} ({len(inside)} with intervals)",
-                flush=True,
-            )
-    print(f"Average coverage {np.nanmean(averages):.1%}")
-    heading(f"One population, {sets} data sets each: green with K > 1 (target 10% at most)")
-    for name, draw in designs["smooth"].items():
-        each = (draw(np.random.default_rng(seed)) for seed in range(sets))
-        found = (find(family_of(data)(data, 1)) for data in each)
-        print(f"{name:<75} {np.mean([f.components > 1 and not f.doubts for f in found]):.1%}", flush=True)
+    for design in [*(design for design in designs.EARLIER if design.truth), *designs.HARD]:
+        asked = design.groups if any(design is hard for hard in designs.HARD) else None
+        each = (f.with_intervals() for f in findings(design, sets, asked) if f.components == design.groups)
+        inside = [covered(found, design.truth) for found in each if found.bounds]
+        rates = np.mean(inside, axis=0)
+        averages.append(rates.mean())
+        print(
+            f"{design.name:<75} {rates.mean():.1%}, at least {rates.min():.1%}, of {len(inside)}", flush=True
+        )
+    print(f"Average coverage {np.mean(averages):.1%}")
 
 
 def spikes(sets):
@@ -186,29 +76,56 @@ def spikes(sets):
     print(f"A component on under 5 values, a tenth as wide as the widest, won {sum(won)} of {len(won)}")
 
 
+def usual_search(x):
+    """scikit-learn's: K from 1 to 5, three kinds of covariance, ten starts each, and the lowest BIC."""
+    with warnings.catch_warnings(action="ignore"):
+        each = (
+            GaussianMixture(k, covariance_type=kind, n_init=10, random_state=0).fit(x)
+            for k in range(1, 6)
+            for kind in ("full", "tied", "diag")
+        )
+        return min(each, key=lambda mixture: mixture.bic(x))
+
+
 def speed():
-    heading("A finding on 1,000 rows, the slowest of 5 data sets (target 2 s)")
-    for name, draw in [
-        coins((0.2, 0.5, 0.3), (0.1, 0.45, 0.8), 1000, (20, 400))[:2],
-        bells((0.2, 0.3, 0.25, 0.25), (0, 4, 8, 13), (1, 1.2, 1, 1.5), 1000)[:2],
+    heading("A finding with its intervals, over scikit-learn's usual search, on 3 data sets (target 0.5)")
+    for name, draw, *_ in [
+        designs.bells((0.2, 0.3, 0.25, 0.25), (0, 4, 8, 13), (1, 1.2, 1, 1.5), 1000),
         ("1000 lognormal values", lambda r: tc.Values(r.lognormal(0, 1, 1000))),
-        counts((0.6, 0.3, 0.1), (1, 9, 30), 1000)[:2],
-        ("1000 responses from one ability", lambda r: graded(r, 1000, 20)),
-        clouds((0.3, 0.3, 0.4), ((0, 0), (5, 0), (2, 6)), -0.4, 1000)[:2],
+        designs.clouds((0.3, 0.3, 0.4), ((0, 0), (5, 0), (2, 6)), -0.4, 1000),
+        designs.clouds((0.5, 0.5), ((0,) * 5, (3, 0, 3, 0, 3)), 0.3, 300),
+        designs.clouds((0.3, 0.3, 0.4), ((0,) * 10, (4, 0) * 5, (0, 4) * 5), 0.3, 2000),
         ("1000 lognormal points", lambda r: tc.Points(r.lognormal(0, 0.7, (1000, 2)))),
     ]:
-        each = (draw(np.random.default_rng(seed)) for seed in range(5))
+        each = [draw(np.random.default_rng(seed)) for seed in range(3)]
+        ours = np.mean([seconds(partial(tc.find_groups, data), 1) for data in each])
+        theirs = np.mean([seconds(partial(usual_search, d.x.reshape(len(d), -1)), 1) for d in each])
+        print(f"{name:<75} {ours:.2f} s / {theirs:.2f} s = {ours / theirs:.2f}", flush=True)
+    heading("A finding on 1,000 rows of other kinds, the slowest of 3 data sets (target 2 s)")
+    for name, draw, *_ in [
+        designs.coins((0.2, 0.5, 0.3), (0.1, 0.45, 0.8), 1000, (20, 400)),
+        designs.counts((0.6, 0.3, 0.1), (1, 9, 30), 1000),
+        ("1000 responses from one ability", lambda r: designs.graded(r, 1000, 20)),
+    ]:
+        each = (draw(np.random.default_rng(seed)) for seed in range(3))
         report(name, max(seconds(partial(tc.find_groups, data), 1) for data in each))
     heading("fit on 300,000 values from one normal, the slowest of 5 (target 3 s)")
     each = (tc.Values(np.random.default_rng(seed).normal(size=300_000)) for seed in range(5))
     report("K = 2", max(seconds(partial(tc.fit, data), 1) for data in each))
 
 
-def main(sets=DATA_SETS, designs=HELD_OUT):
-    accuracy(designs, sets)
-    spikes(sets // 2)
-    speed()
+def main(sets=DATA_SETS, parts=("fresh", "earlier", "coverage", "spikes", "speed")):
+    known = {
+        "tuning": partial(verdicts, "Designs for tuning", designs.TUNING, sets),
+        "fresh": partial(verdicts, "Fresh designs", designs.FRESH, sets),
+        "earlier": partial(verdicts, "Earlier designs", designs.EARLIER, sets),
+        "coverage": partial(coverage, sets),
+        "spikes": partial(spikes, sets // 2),
+        "speed": speed,
+    }
+    for part in parts:
+        known[part]()
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else DATA_SETS, TUNING if "tuning" in sys.argv else HELD_OUT)
+    main(int(sys.argv[1]) if sys.argv[1:] else DATA_SETS, *[sys.argv[2:]] * bool(sys.argv[2:]))

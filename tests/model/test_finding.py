@@ -88,7 +88,7 @@ def test_rare_rates_are_told_apart_and_read_as_rates():
 
 
 def test_groups_with_one_mean_keep_their_own_intervals():
-    found = tc.find_groups(tc.Values([*quantiles(120), *quantiles(80, sd=5)]))
+    found = tc.find_groups(tc.Values([*quantiles(120), *quantiles(80, sd=5)]), components=2)
     bounds = np.sort(np.sqrt([found.low.variances, found.high.variances]))
     assert approx(np.array([[0.82, 1.21], [4.24, 5.73]]), rel=0.12) == bounds.T
 
@@ -128,7 +128,7 @@ def test_one_smooth_population_is_not_green(draw):
 
 
 def test_the_rivals_are_the_published_distributions():
-    saxony, notices = (tc.find_groups(d).contest.rival for d in (known.SAXONY, known.DEATH_NOTICES))
+    saxony, notices = (tc.find_groups(d).contest for d in (known.SAXONY, known.DEATH_NOTICES))
     heads, count = known.SAXONY.heads, known.SAXONY.count
     ways = stats.binom.logpmf(heads, 12, 0.5) + 12 * np.log(2)
     assert saxony.log_likelihood == approx(
@@ -200,8 +200,7 @@ def test_intervals_match_theory_when_the_groups_are_obvious():
         (known.SAXONY, {}, 2, -50767.1744),
         (known.DEATH_NOTICES, {}, 2, -1989.9459),
         (known.CARCINOMA, {}, 3, -293.7050),
-        (known.OLD_FAITHFUL, {}, 2, -1130.2640),
-        (known.OLD_FAITHFUL, {"shared_variance": True}, 3, -1126.3159),
+        (known.OLD_FAITHFUL, {}, 2, -1126.3159),  # three components with one covariance
         (known.PENGUINS, {}, 3, -2187.6318),
     ],
 )
@@ -237,11 +236,12 @@ def test_a_cap_that_cuts_one_of_several_groups_is_a_doubt():
     assert Doubt.CUT_OFF in tc.find_groups(tc.Values(np.minimum(TWO, 20.5))).doubts
 
 
-def test_a_rejected_model_gets_no_estimates():
+def test_too_few_groups_still_get_estimates_and_rows():
     found = tc.find_groups(tc.Values([*TWO, *(TWO[:30] + 20)]), components=2)
     assert {Doubt.TOO_FEW, Doubt.MISFIT} <= set(found.doubts)
-    assert found.low is None
-    assert "around" not in str(found)
+    assert (found.low.means < found.final.means).all()
+    assert set(found.groups) == {0, 1}
+    assert "With 3 groups the fit is clearly better" in str(found)
 
 
 def test_data_more_even_than_any_coins_fail_the_fit_check():

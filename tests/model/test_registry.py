@@ -34,7 +34,7 @@ def test_every_family_has_a_story_and_a_model():
 
 
 def test_defining_a_family_or_a_check_changes_nothing():
-    assert type(tc.find_groups(DATA).check) is ValuesCheck
+    assert type(tc.find_groups(DATA).model.check) is ValuesCheck
     with pytest.raises(tc.InputError, match="Gaussians"):
         tc.fit(DATA, Others([0.5, 0.5], [2, 8], [1, 1]))
 

@@ -13,12 +13,12 @@ from tests import known
 from threecoin.data.files.book import open_any
 from threecoin.data.files.tosses import tosses_from
 from threecoin.data.files.values import values_from
-from threecoin.model.registry import least_interval
-from threecoin.report.export import spreadsheets
 from threecoin.report.finding.estimates import rate_writer
-from threecoin.report.finding.files import as_program, grouped_table
+from threecoin.report.finding.files import grouped_table
+from threecoin.report.finding.methods import methods
 from threecoin.report.finding.own_table import file_stem
 from threecoin.report.finding.panels import Panels
+from threecoin.report.finding.program import DATA_FILE, as_program, data_file
 from threecoin.report.finding.summary import Summary
 from threecoin.scenes.sources import Typed, Uploaded
 from threecoin.text import LANGUAGES, Words, catalogue
@@ -27,6 +27,7 @@ DEFECTS = [2, 16, 1, 15, 3, 18, 2, 13, 1, 17, 2, 7]
 BATCHES = "batch,line,defective,inspected\n" + "".join(
     f"B{i},{'=north' if i % 2 else 'south'},{n},100\n" for i, n in enumerate(DEFECTS)
 )
+WHY = "Why it has no group"
 LENGTHS = [round(x, 1) for x in np.random.default_rng(1).normal(np.repeat([-10, 20], 40))]
 
 
@@ -60,18 +61,18 @@ def test_the_least_certain_row_is_first_and_labels_are_crossed():
 
 def test_the_download_is_the_users_table_with_two_more_columns():
     table = cells(grouped_table(panels_of(BATCHES + "Total,,97,1200\n")))
-    assert table[0] == ["batch", "line", "defective", "inspected", "Group", "Probability"]
-    assert table[2] == ["B1", "'=north", "16", "100", "Group 2", "1"]
+    assert table[0] == ["batch", "line", "defective", "inspected", "Group", "Probability", WHY]
+    assert table[2] == ["B1", "'=north", "16", "100", "Group 2", "1", ""]
     assert [row[4] for row in table[1:12]] == [f"Group {1 + (n > 10)}" for n in DEFECTS[:11]]
-    assert table[-1] == ["Total", "", "97", "1200", "", ""]
+    assert table[-1] == ["Total", "", "97", "1200", "", "", "It is a total or other summary."]
 
 
 def test_the_download_keeps_signs_decimal_commas_and_a_column_called_group():
     text = "Group;=size\n" + "".join(f"g{i};{x}\n".replace(".", ",") for i, x in enumerate([*LENGTHS, 999.0]))
     table = cells(grouped_table(panels_of(text, values_from)), ";")
-    assert table[0] == ["Group", "'=size", "Group (threecoin)", "Probability"]
-    assert table[1] == ["g0", "-9,7", "Group 1", "1,0"]
-    assert table[-1] == ["g80", "999,0", "Set aside", ""]
+    assert table[0] == ["Group", "'=size", "Group (threecoin)", "Probability", WHY]
+    assert table[1] == ["g0", "-9,7", "Group 1", "1", ""]
+    assert table[-1] == ["g80", "999,0", "Set aside", "", "It lies far from every group."]
 
 
 @pytest.mark.parametrize(("name", "stem"), [("QC 三月.v2.xlsx", "QC-三月.v2"), ("../..", "threecoin")])
@@ -79,12 +80,13 @@ def test_downloads_are_named_after_the_file(name, stem):
     assert file_stem(Uploaded(known.BOOK, name)) == stem
 
 
-def test_the_report_withholds_what_the_page_does():
+def test_the_report_gives_estimates_and_rows_even_in_doubt():
     panels = panels_of(BATCHES, components=4)
-    report = panels.report("").decode().partition("<main>")[2].partition("</main>")[0]
+    report = panels.report().decode().partition("<main>")[2].partition("</main>")[0]
     assert panels.verdict() in report
-    assert "%" not in report.partition("Methods")[0]
-    assert not panels.has_groups
+    assert panels.summary.tone == "warning"
+    assert panels.estimates() in report
+    assert all(f">B{i}<" in report for i in range(12))
 
 
 @pytest.mark.parametrize("uploaded", [True, False])
@@ -96,10 +98,8 @@ def test_the_program_finds_the_same(uploaded, tmp_path, monkeypatch):
         (tmp_path / "it's.csv").write_text(text)
     else:
         panels = Panels(panels.found, Words("zh"), Typed(""), panels.story.dataset)
-        (tmp_path / spreadsheets.ROWS_FILE).write_bytes(
-            spreadsheets.as_csv(spreadsheets.data_frame(panels.story))
-        )
-    program, names = as_program(panels), {}
+        (tmp_path / DATA_FILE).write_bytes(data_file(panels.found.data))
+    program, names = as_program(panels.found, panels.say, panels.source), {}
     exec(program, names)
     assert "pip install" in program
     assert str(names["found"]) == str(panels.found)
@@ -132,7 +132,7 @@ def test_rates_are_never_rounded_away(rates, written):
 )
 def test_long_data_get_the_digits_that_their_intervals_need(data):
     found = tc.find_groups(data)
-    summary = Summary(replace(found, bounds=least_interval(found.fit.family, found.fit.theta, 2)), Words())
+    summary = Summary(replace(found, bounds=found.model.least_interval(2)), Words())
     ranges = [summary.interval(estimate, 0).split(" to ") for estimate in summary.estimates]
     assert ranges
     assert all(low != high for low, high in ranges)
@@ -146,5 +146,5 @@ def test_every_kind_of_data_has_every_sentence(language):
     ]
     assert all(section == sections[0] for section in sections)
     summary = Summary(tc.find_groups(known.OLD_FAITHFUL), Words(language))
-    assert all(word in summary.groups[0] for word in ("eruptions", "2.036", "waiting", "54.48"))
-    assert "272" in summary.methods
+    assert all(word in summary.groups[0] for word in ("eruptions", "2.03", "waiting", "54.4"))
+    assert "272" in methods(summary)

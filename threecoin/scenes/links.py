@@ -87,6 +87,7 @@ def to_fields(scene: Scene) -> dict[str, str]:
         "swarm": str(scene.swarm or ""),
         "k": str(scene.groups or ""),
         "strays": "1" * scene.keeps_strays,
+        "logs": ",".join(str(column + 1) for column in scene.logarithms),
         "axes": ",".join(str(column + 1) for column in scene.axes) * (scene.axes != FIRST_AXES),
         "i": str(scene.iteration),
         "view": scene.view,
@@ -165,6 +166,7 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         presenting=read("present", _flag, False),
         groups=read("k", _groups, 0),
         keeps_strays=read("strays", _flag, False),
+        logarithms=read("logs", _columns, ()),
         shares_groups=read("found", _flag, False),
     )
 
@@ -217,6 +219,12 @@ def _groups(text: str) -> int:
 
 def _flag(text: str) -> bool:
     return _among(("0", "1"))(text) == "1"
+
+
+def _columns(text: str) -> tuple[int, ...]:
+    columns = sorted({_whole(part) - 1 for part in text.split(",")})
+    _require(columns[0] >= 0)
+    return tuple(columns)
 
 
 def _axes(text: str) -> Axes:

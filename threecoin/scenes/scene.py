@@ -50,6 +50,7 @@ class Scene:
     keeps_strays: bool = False  # whether it fits the strays and piles too
     shares_groups: bool = False  # whether Share passes on its finding, and not the run
     axes: Axes = FIRST_AXES
+    logarithms: tuple[int, ...] = ()  # the columns whose logarithms Find groups fits, from 0
     hard: bool = False  # whether the runs are hard EM's. Find groups always uses EM
 
     @property

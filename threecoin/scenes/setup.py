@@ -65,6 +65,7 @@ class Setup:
         """The start stays if it makes sense on the new data."""
         model, k = self.scene.model, components or self.components
         scene = replace(self.scene, source=source, pins=(), iteration=0, groups=0, keeps_strays=False)
+        scene = replace(scene, logarithms=())
         fresh = Setup(scene, load(source, model, self.dataset))
         family = fresh.family(k)
         try:

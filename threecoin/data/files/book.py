@@ -82,6 +82,11 @@ class Book:
         return self._parsed[key]
 
     @property
+    def separator(self) -> str | None:
+        """Between the cells of text, as it was last read."""
+        return next((grid.separator for grid in self._parsed.values()), None)
+
+    @property
     def sample(self) -> "Book":
         """The first rows of a long file, on which readings can be tried quickly. A short file is its own."""
         return self._sample or self

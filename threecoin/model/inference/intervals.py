@@ -1,22 +1,27 @@
-"""95% intervals. Each is the widest of three, as each of them is too narrow somewhere:
+"""The estimates of groups, and 95% intervals. Each is the widest of three, as each is too narrow somewhere:
 
 - refitted resamples of the rows, which miss a ridge and understate a small group;
 - the fits that are nearly as likely as the best, which span a ridge;
 - the classical interval, which would hold even if every row's group were known.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from threecoin.model.engine.logs import quietly
 from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.engine.squarem import Restraint, affordable_cycles, squarem
 from threecoin.model.engine.stopping import COLLAPSED
+from threecoin.model.engine.sweep import Sweep
 from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import WEIGHT
-from threecoin.model.inference.samples import shortened
+from threecoin.model.inference.checks.base import Check
+from threecoin.model.inference.logarithms import Columns, in_own_units
 from threecoin.model.inference.sizes import Candidate
-from threecoin.model.observations import Floats
+from threecoin.model.observations import Floats, Integers
 from threecoin.model.registry import least_interval
 from threecoin.model.starts.labels import matched
 from threecoin.model.starts.seeding import random_starts
@@ -27,6 +32,7 @@ _Z = 1.959964
 _Z_HIDDEN = 2.05  # a little more, as the rows' groups are estimated too
 _TAIL = 0.02  # percentiles at 0.025 cover about 93%
 _EXPLORERS = 60
+_JOINED_CYCLES = 3
 _COUNTS_IN_MEMORY = 2_000_000
 _WORK = 2e8  # array elements: about a second
 _MOST_COLLAPSES = 0.1
@@ -37,35 +43,77 @@ class Intervals(NamedTuple):
     high: Floats
 
 
-def intervals(
-    fit: Candidate, restrain: Restraint, seed: int = 0, progress: Progress = unwatched
-) -> Intervals | None:
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """A fit, and the group of each of its components."""
+
+    fit: Candidate
+    labels: Integers
+    check: Check
+    shared_variance: bool = False  # whether the user asked for it. One that BIC chose is not reported
+    logarithms: Columns = ()
+
+    @cached_property
+    def family(self) -> Family:
+        """With a component for each group."""
+        data = self.fit.family.data
+        return type(self.fit.family)(data, int(self.labels.max()) + 1, (), self.shared_variance)
+
+    @cached_property
+    def theta(self) -> Floats:
+        """The groups' own parameters, in the data's units."""
+        return self.joined(self.freed(self.fit.family, self.fit.theta[..., None]))[..., 0]
+
+    @quietly
+    def freed(self, family: Family, theta: Floats, counts: Floats | None = None) -> Floats:
+        """Each component with the covariance of the rows that it claims, whatever BIC held it to."""
+        if self.fit.covariance == (self.shared_variance, False):
+            return theta
+        free = self.moments(family, theta, counts)
+        self.check.restrain(free)
+        return free
+
+    @quietly
+    def moments(self, family: Family, theta: Floats, counts: Floats | None = None) -> Floats:
+        """One M-step with no constraint but the user's."""
+        family = type(family)(family.data, family.components, (), self.shared_variance)
+        return Sweep(family).step(theta - family.origin, counts)[0] + family.origin
+
+    def joined(self, theta: Floats) -> Floats:
+        return self.check.joined(in_own_units(theta, self.logarithms), self.labels)
+
+    def least_interval(self, z: float) -> tuple[Floats, Floats]:
+        return least_interval(self.family, self.theta, z)
+
+
+def intervals(groups: Groups, seed: int = 0, progress: Progress = unwatched) -> Intervals | None:
     """None where many resamples collapse."""
-    family, estimate = shortened(fit.family), fit.theta
-    low, high = least_interval(fit.family, estimate, _Z if fit.components == 1 else _Z_HIDDEN)
-    top = squarem(family, estimate[..., None], 50, 1e-8, restrain=restrain)
-    centre = top.theta[..., 0]
+    fit, restrain = groups.fit, groups.fit.restraint(groups.check)
+    family, z = fit.family.condensed(), _Z if groups.family.components == 1 else _Z_HIDDEN
+    top = squarem(family, fit.theta[..., None], 50, 1e-8, restrain=restrain)
+    centre, near = top.theta[..., 0], top.theta
     # EM cannot leave an estimate of exactly 0 or 1, so the resamples start just inside.
-    inside = centre + 0.05 * ((low + high) / 2 - estimate)
+    inside = centre + 0.05 * (np.mean(least_interval(fit.family, fit.theta, z), axis=0) - fit.theta)
     inside[WEIGHT] /= inside[WEIGHT].sum()
-    # A sample of longer data is surer than its own likelihood says.
-    margin = _Z**2 / 2 * family.data.size / fit.family.data.size
-    near = _nearly_as_likely(
-        family, top.log_likelihood[0] - margin, restrain, seed, part_of(progress, 0, 0.2)
-    )
-    near = matched(family, np.concatenate([top.theta, near], axis=-1), centre)
-    refits = _refits(family, fit.family.data.size, inside, restrain, seed, part_of(progress, 0.2, 1))
+    family.rebalance(inside)
+    # Another fit may spend its components on other groups, so it is matched only where each is a group.
+    if groups.family.components == fit.components:
+        # A sample of longer data is surer than its own likelihood says.
+        least = top.log_likelihood[0] - _Z**2 / 2 * family.data.size / fit.family.data.size
+        found = _nearly_as_likely(family, least, restrain, seed, part_of(progress, 0, 0.2))
+        near = matched(family, np.concatenate([near, found], axis=-1), centre)
+    near = groups.joined(groups.freed(family, near))
+    refits = _refits(groups, family, inside, seed, part_of(progress, 0.2, 1))
     if refits.shape[-1] < (1 - _MOST_COLLAPSES) * RESAMPLES:
         return None
-    lower, upper = np.quantile(matched(family, refits, centre), [_TAIL, 1 - _TAIL], axis=-1, method="weibull")
+    lower, upper = np.quantile(refits, [_TAIL, 1 - _TAIL], axis=-1, method="weibull")
     lower, upper = np.minimum(lower, near.min(axis=-1)), np.maximum(upper, near.max(axis=-1))
-    bounds = np.array(
-        [np.minimum(lower + estimate - centre, low), np.maximum(upper + estimate - centre, high)]
-    )
+    (low, high), shift = groups.least_interval(z), groups.theta - near[..., 0]
+    bounds = np.array([np.minimum(lower + shift, low), np.maximum(upper + shift, high)])
     form = family.forms[0]
     for parameter, slots in zip(form.parameters, form.slots(family.data.width).values(), strict=True):
         bounds[:, slots] = bounds[:, slots].clip(parameter.low, parameter.high)
-    if fit.components == 1:
+    if groups.family.components == 1:
         bounds[:, WEIGHT] = 1
     return Intervals(*bounds)
 
@@ -88,18 +136,22 @@ def _nearly_as_likely(
     return np.concatenate(found, axis=-1)
 
 
-def _refits(
-    family: Family, size: int, start: Floats, restrain: Restraint, seed: int, progress: Progress
-) -> Floats:
-    """The fit to each resample of `size` observations, leaving out any that collapse."""
+def _refits(groups: Groups, family: Family, start: Floats, seed: int, progress: Progress) -> Floats:
+    """The groups in each resample, leaving out any that collapse. `family` may be on condensed data."""
+    fit, restrain = groups.fit, groups.fit.restraint(groups.check)
     share = (np.ones(family.rows) if family.count is None else family.count) / family.data.size
     random, cycles = np.random.default_rng(seed), affordable_cycles(family, _WORK, 6, 60, RESAMPLES)
+    one_each = groups.family.components == fit.components
     batch, refits = max(1, _COUNTS_IN_MEMORY // family.rows), []
     for first in range(0, RESAMPLES, batch):
         many = min(batch, RESAMPLES - first)
-        counts = random.multinomial(size, share, many).astype(float)
+        counts = random.multinomial(fit.family.data.size, share, many).astype(float)
         report = part_of(progress, first / RESAMPLES, (first + many) / RESAMPLES)
         starts = np.repeat(start[..., None], many, axis=-1)
-        ends = squarem(family, starts, cycles, 1e-3, report, restrain=restrain, counts=counts)
-        refits.append(ends.theta[..., ends.stop_code != COLLAPSED])
-    return np.concatenate(refits, axis=-1)
+        # What the components of one group trade among themselves is slow, and changes nothing.
+        most = cycles if one_each else _JOINED_CYCLES
+        ends = squarem(family, starts, most, 1e-3, report, restrain=restrain, counts=counts)
+        if (sound := ends.stop_code != COLLAPSED).any():
+            theta = matched(family, ends.theta[..., sound], start) if one_each else ends.theta[..., sound]
+            refits.append(groups.joined(groups.freed(family, theta, counts[sound])))
+    return np.concatenate(refits or [np.zeros((0, 0, 0))], axis=-1)

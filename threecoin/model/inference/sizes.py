@@ -1,56 +1,87 @@
-"""How many groups? The best fit for each K, and its BIC."""
+"""How many components? The best fit for each K, and its BIC."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from threecoin.model.engine.progress import Progress, part_of, unwatched
-from threecoin.model.engine.squarem import affordable_cycles, squarem
+from threecoin.model.engine.squarem import Restraint, affordable_cycles, squarem
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import MAX_COMPONENTS, WEIGHT
 from threecoin.model.inference.checks.base import Check
+from threecoin.model.inference.covariances import Covariance
 from threecoin.model.inference.diagnosis import aic, bic
-from threecoin.model.inference.samples import shortened
+from threecoin.model.inference.samples import random_sample, responsibilities_of
 from threecoin.model.observations import Floats
 from threecoin.model.starts.labels import ordered
 from threecoin.model.starts.search import Effort, summits, with_twin
 from threecoin.model.starts.seeding import random_starts, search_starts
+from threecoin.model.starts.spikes import has_spike
 
 # Surplus components crawl for ever over ground that is flat to far less than BIC can tell.
-_EFFORT = Effort(8, 30, 2e-3)
+_EFFORT, _BRIEF = Effort(8, 30, 2e-3), Effort(4, 12, 3e-2)
 _FRESH, _MOST_FRESH, _GROWN, _REGROWN = 20, 60, 10, 3  # starts
 _STARTS_WORK = 60_000  # array elements in one iteration of them all
+NO_DIFFERENCE, STRONG = 2, 6  # in BIC (Kass and Raftery 1995)
 _PATIENCE = 2
+_WITHIN_REACH = 25  # in BIC, of the best so far: a covariance that starts further behind is not searched
+_FAR = 10  # standard deviations
 _POLISH_WORK = 1e8
+_ROWS_PER_COLUMN = 4  # that a component needs for a covariance of its own
+_SAME_ROWS = 0.85  # of the responsibilities, which two fits of the same groups have in common
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
     family: Family
     theta: Floats  # in rising order
     log_likelihood: float
+    diagonal: bool = False  # whether its covariances are held to be
 
     @property
     def components(self) -> int:
         return self.family.components
 
     @property
+    def covariance(self) -> Covariance:
+        return Covariance(self.family.shared_variance, self.diagonal)
+
+    @property
+    def free_parameters(self) -> int:
+        d, matrices = self.family.data.width, 1 if self.family.shared_variance else self.components
+        return self.family.free_parameters - self.diagonal * matrices * d * (d - 1) // 2
+
+    @property
     def bic(self) -> float:
-        return bic(self.log_likelihood, self.family.free_parameters, self.family.data.size)
+        return bic(self.log_likelihood, self.free_parameters, self.family.data.size)
 
     @property
     def aic(self) -> float:
-        return aic(self.log_likelihood, self.family.free_parameters)
+        return aic(self.log_likelihood, self.free_parameters)
 
     @property
     def sizes(self) -> Floats:
-        """How many observations each group accounts for."""
+        """How many observations each component accounts for."""
         return self.theta[WEIGHT] * self.family.data.size
 
+    def restraint(self, check: Check) -> Restraint:
+        def restrain(theta: Floats) -> None:
+            Covariance(diagonal=True).impose(theta)
+            check.restrain(theta)
 
-def suggestion(candidates: list[Candidate]) -> Candidate:
+        return restrain if self.diagonal else check.restrain
+
+    def under(self, covariance: Covariance) -> "Candidate":
+        """The same theta, as yet unfitted, under another constraint."""
+        family = self.family
+        if covariance.shared != family.shared_variance:
+            family = type(family)(family.data, family.components, (), covariance.shared)
+        return Candidate(family, self.theta, -np.inf, covariance.diagonal)
+
+
+def suggestion(candidates: Sequence[Candidate]) -> Candidate:
     return min(candidates, key=lambda candidate: candidate.bic)
 
 
@@ -64,10 +95,11 @@ def compare_sizes(
 ) -> list[Candidate]:
     """A candidate for K = 1, 2, … up to `least`, and on until two more have brought nothing.
 
-    It ends early where the data could not fix more groups. `earlier` candidates, from nearly the same rows,
-    spare most of the search.
+    It ends early where the data could not fix more components. `earlier` candidates, from nearly the same
+    rows, spare most of the search.
     """
-    short, candidates = shortened(single), list[Candidate]()
+    short, candidates = single.condensed(), list[Candidate]()
+    search = _Search(check, check.on(short.data), seed)
     for k in range(1, MAX_COMPONENTS + 1):
         if k > least and k > suggestion(candidates).components + _PATIENCE:
             break
@@ -75,58 +107,131 @@ def compare_sizes(
             family, searched = single.like(components=k), short.like(components=k)
         except InputError:
             break
-        too_many = family.underdetermined or (family.unbounded and family.free_parameters > family.data.size)
-        if too_many and k > least:
+        blank = Candidate(searched, np.zeros(0), -np.inf)
+        options = [blank.under(covariance) for covariance in check.covariances(family)]
+        fixable = [c for c in options if not family.unbounded or c.free_parameters <= family.data.size]
+        if k > least and (family.underdetermined or not fixable):
             break
         report = part_of(progress, 1 - 0.7 ** (k - 1), 1 - 0.7**k)
-        fewer = candidates[-1].theta if candidates else None
-        starts = _starts(searched, fewer, earlier[k - 1].theta if k <= len(earlier) else None, seed)
-        found = _best(searched, starts, check, fewer, report)
-        candidate = _candidate(family, *found, check)
-        candidates.append(candidate if short is single else polished(candidate, check, report, most=2))
+        fixable = fixable or [min(options, key=lambda option: option.free_parameters)]
+        best = search.best(fixable, earlier[k - 1] if k <= len(earlier) else None, report)
+        if short is not single:
+            best = polished(replace(best, family=family).under(best.covariance), check, report, most=2)
+        candidates.append(best)
     return candidates
 
 
-def _starts(family: Family, fewer: Floats | None, earlier: Floats | None, seed: int) -> Floats:
-    """Fresh ones or the `earlier` fit; and the fit with one component `fewer`, with a new one somewhere."""
-    if fewer is None:
-        return search_starts(family, None, 1, seed)
-    affordable = _STARTS_WORK // family.cost
-    if affordable >= _MOST_FRESH:  # short data change much with one row, and cost little
-        earlier = None
-    many = _GROWN if earlier is None else _REGROWN
-    grown = random_starts(family, None, many, seed)
-    grown[:, :-1] = fewer[..., None]
-    grown[family.shared, -1] = grown[family.shared, 0]
-    grown[WEIGHT, -1] = np.geomspace(0.02, 0.5, many)
-    grown[WEIGHT] /= grown[WEIGHT].sum(axis=0)
-    fresh = search_starts(family, None, int(np.clip(affordable, _FRESH, _MOST_FRESH)), seed)
-    return np.concatenate([fresh if earlier is None else earlier[..., None], grown], axis=-1)
+class _Search:
+    """For K = 1, 2, … in turn. Each K starts from what the one before it found."""
 
+    def __init__(self, check: Check, searched: Check, seed: int) -> None:
+        self.check, self.searched, self.seed = check, searched, seed
+        self.fewer: list[Candidate] = []  # under each covariance, the best first
 
-def _best(
-    family: Family, starts: Floats, check: Check, fewer: Floats | None, progress: Progress
-) -> tuple[Floats, float]:
-    """The highest summit that is no spike. If there is none, a further component adds nothing."""
-    best = next(summits(family, starts, _EFFORT, progress, check.restrain), None)
-    if best is not None and not best.spike:
-        return best.theta, best.log_likelihood
-    if fewer is None:
-        raise InputError("all_collapsed", k=1, row=family.data.row_number(0))
-    ends = squarem(family, with_twin(fewer)[..., None], 1, 0.0, restrain=check.restrain)
-    return ends.theta[..., 0], float(ends.log_likelihood[0])
+    def best(self, options: list[Candidate], earlier: Candidate | None, progress: Progress) -> Candidate:
+        """Fresh starts go to the covariance that led. The others start from its fit and from their own."""
+        leader = earlier or (self.fewer[0] if self.fewer and self.fewer[0].components > 1 else options[0])
+        first, *others = sorted(options, key=lambda option: option.covariance != leader.covariance)
+        effort = _BRIEF if others else _EFFORT
+        fits = self._climbed(first, self._starts(first.family, earlier), effort, progress)
+        for option in others:
+            starts = [fit.theta[..., None] for fit in fits]
+            for fewer in self.fewer:
+                if fewer.covariance == option.covariance or fewer.components == 1:
+                    starts.append(self.searched.split_starts(fewer.family, fewer.theta))
+                    break
+            if not starts:
+                starts = [self._starts(option.family, earlier)]
+            elif option.diagonal and fits and not self._within_reach(option, suggestion(fits)):
+                continue
+            fits += self._climbed(option, np.concatenate(starts, axis=-1), effort, progress)
+        self.fewer = sorted(fits or [self._twin(first)], key=lambda fit: fit.bic)
+        # Each constraint is one more try at a low BIC, so it is taken only on strong evidence.
+        return min(
+            self.fewer, key=lambda fit: fit.bic + STRONG * (any(fit.covariance) and fit.components > 1)
+        )
+
+    def _within_reach(self, option: Candidate, best: Candidate) -> bool:
+        theta = best.theta[..., None].copy()
+        option.covariance.impose(theta)
+        tried = polished(replace(option, theta=theta[..., 0]), self.check, most=1)
+        return tried.bic < best.bic + _WITHIN_REACH
+
+    def _starts(self, family: Family, earlier: Candidate | None) -> Floats:
+        """Fresh ones or the `earlier` fit; and the fit with one component fewer, with a new one somewhere."""
+        if not self.fewer:
+            return search_starts(family, None, _GROWN if family.fills_blanks else 1, self.seed)
+        fewer, affordable = self.fewer[0], _STARTS_WORK // family.cost
+        if affordable >= _MOST_FRESH:  # short data change much with one row, and cost little
+            earlier = None
+        many = _GROWN if earlier is None else _REGROWN
+        grown = random_starts(family, None, many, self.seed)
+        grown[:, :-1] = fewer.theta[..., None]
+        grown[family.shared, -1] = grown[family.shared, 0]
+        grown[WEIGHT, -1] = np.geomspace(0.02, 0.5, many)
+        grown[WEIGHT] /= grown[WEIGHT].sum(axis=0)
+        starts = [grown, self.searched.split_starts(fewer.family, fewer.theta)]
+        if earlier is not None:
+            return np.concatenate([earlier.theta[..., None], *starts], axis=-1)
+        many = int(np.clip(affordable, _FRESH, _MOST_FRESH))
+        whitened = self.searched.whitened_starts(family, many // 2, np.random.default_rng(self.seed))
+        fresh = search_starts(family, None, many - whitened.shape[-1], self.seed)
+        return np.concatenate([fresh, whitened, *starts], axis=-1)
+
+    def _climbed(
+        self, option: Candidate, starts: Floats, effort: Effort, progress: Progress
+    ) -> list[Candidate]:
+        """The highest maximum, unless every one is a spike."""
+        if option.family.unbounded:
+            option.covariance.impose(starts)
+        maxima = summits(option.family, starts, effort, progress, option.restraint(self.check))
+        best = next((top for top in maxima if not self._has_lone_row(option.family, top.theta)), None)
+        if best is None or best.spike:
+            return []
+        return [_fitted(option, best.theta, best.log_likelihood, self.check)]
+
+    def _has_lone_row(self, family: Family, theta: Floats) -> bool:
+        """A shared covariance lets any outermost row be a component. Like a spike, it must lie far off."""
+        lone = theta[WEIGHT] * family.data.size < 1.5
+        if not family.shared_variance or not lone.any() or lone.all():
+            return False
+        normals = self.searched.as_normals(theta)
+        return bool(normals.among(~lone).distances(normals.means[lone]).min() < _FAR**2)
+
+    def _twin(self, option: Candidate) -> Candidate:
+        """A further component adds nothing."""
+        if not self.fewer:
+            raise InputError("all_collapsed", k=1, row=option.family.data.row_number(0))
+        fewer = self.fewer[0]
+        twin = replace(option.under(fewer.covariance), theta=with_twin(fewer.theta))
+        return polished(twin, self.check, most=1)
 
 
 def polished(
     candidate: Candidate, check: Check, progress: Progress = unwatched, most: int = 500
 ) -> Candidate:
-    """At its very summit, on all the data."""
-    family = candidate.family
-    cycles = affordable_cycles(family, _POLISH_WORK, min(most, 5) // 2, most)
-    ends = squarem(family, candidate.theta[..., None], cycles, 1e-11, progress, restrain=check.restrain)
-    return _candidate(family, ends.theta[..., 0], float(ends.log_likelihood[0]), check)
+    """At its very maximum, or after the `most` cycles."""
+    family, restrain = candidate.family, candidate.restraint(check)
+    cycles = affordable_cycles(family, _POLISH_WORK, max(min(most, 5) // 2, 1), most)
+    ends = squarem(family, candidate.theta[..., None], cycles, 1e-11, progress, restrain=restrain)
+    return _fitted(candidate, ends.theta[..., 0], float(ends.log_likelihood[0]), check)
 
 
-def _candidate(family: Family, theta: Floats, height: float, check: Check) -> Candidate:
-    earned = height - family.data.size * check.rounding_bias(theta)
-    return Candidate(family, ordered(family, theta[..., None])[..., 0], earned)
+def with_own_covariances(chosen: Candidate, check: Check) -> Candidate:
+    """A constraint that helps to count the groups would bias their estimates. It goes, if rows allow."""
+    family = chosen.family
+    if not any(chosen.covariance) or chosen.sizes.min() < _ROWS_PER_COLUMN * (family.data.width + 1):
+        return chosen
+    free = polished(chosen.under(Covariance()), check, most=60)
+    sample = random_sample(family.data, 2_000, np.random.default_rng(0))
+    before, after = (responsibilities_of(sample, fit.family, fit.theta) for fit in (chosen, free))
+    common = sample.count @ np.minimum(before[:, :, None], after[:, None]).reshape(len(sample), -1)
+    same = common.reshape(family.components, -1).max(axis=1).sum() >= _SAME_ROWS * sample.size
+    return free if same and np.isfinite(free.bic) and not has_spike(free.family, free.theta) else chosen
+
+
+def _fitted(candidate: Candidate, theta: Floats, log_likelihood: float, check: Check) -> Candidate:
+    earned = log_likelihood - candidate.family.data.size * check.rounding_bias(theta)
+    return replace(
+        candidate, theta=ordered(candidate.family, theta[..., None])[..., 0], log_likelihood=earned
+    )

@@ -5,6 +5,7 @@ whichever that fit explains are put back.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,14 +13,14 @@ from threecoin.model.engine.progress import Progress, part_of
 from threecoin.model.engine.sweep import likeliest
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
-from threecoin.model.inference.checks.base import Check
+from threecoin.model.inference.checks.base import Check, Rival
 from threecoin.model.inference.fit_check import Contest, against_rival
 from threecoin.model.inference.samples import part
-from threecoin.model.inference.sizes import Candidate, compare_sizes, suggestion
+from threecoin.model.inference.sizes import Candidate, compare_sizes, suggestion, with_own_covariances
 from threecoin.model.observations import Flags, Integers
 from threecoin.model.registry import check_of
 
-_FALSE_ALARM = 0.005  # the chance that clean data lose a row
+FALSE_ALARM = 0.005  # the chance that clean data lose a row
 _NO_GROUP = 2.5  # observations
 _A_GROUP, _WIDER = 5, 5  # so many far rows are a group, unless it is so many times as wide as any other
 _MOST_STRAYS = 20
@@ -32,19 +33,28 @@ class Search:
 
     check: Check
     candidates: list[Candidate]
-    contest: Contest | None  # of the best of them
+
+    @cached_property
+    def best(self) -> Candidate:
+        return suggestion(self.candidates)
+
+    @cached_property
+    def rival(self) -> tuple[Rival, Contest] | None:
+        return against_rival(self.best, self.check)
 
 
 def search(
     single: Family, check: Check, least: int, seed: int, progress: Progress, earlier: Search | None = None
 ) -> Search:
     candidates = compare_sizes(single, check, least, seed, progress, earlier.candidates if earlier else ())
-    return Search(check, candidates, against_rival(suggestion(candidates), check))
+    return Search(check, candidates)
 
 
 def without_strays(single: Family, least: int, seed: int, progress: Progress) -> tuple[Search, Flags]:
     """The search on the rows that are kept, and which rows are strays."""
     data, everything = single.data, check_of(single)
+    if not everything.has_strays:
+        return search(single, everything, least, seed, progress), np.zeros(len(data), dtype=bool)
     # More than so many are a small group, or a long tail.
     most = max(min(data.size // 10, _MOST_STRAYS), int(data.size >= 5))
     searches: dict[bytes, Search] = {}
@@ -76,7 +86,7 @@ def without_strays(single: Family, least: int, seed: int, progress: Progress) ->
 
 def _with_lone_groups(found: Search, single: Family, suspects: Flags, most: int) -> Flags:
     """The `suspects`, and the rows of any group that has only one or two."""
-    best, data = suggestion(found.candidates), single.data
+    best, data = found.best, single.data
     lone = np.flatnonzero(best.sizes < _NO_GROUP)
     if len(lone) == 0:
         return suspects
@@ -86,7 +96,7 @@ def _with_lone_groups(found: Search, single: Family, suspects: Flags, most: int)
 
 def _are_a_group(trimmed: Search, whole: Search, most: int) -> bool:
     """Whether the rows that `trimmed` lacks lie together, and make a group like the others in `whole`."""
-    fewer, more = suggestion(trimmed.candidates), suggestion(whole.candidates)
+    fewer, more = trimmed.best, whole.best
     if more.components <= fewer.components or more.sizes.min() < _A_GROUP - 0.5:
         return False
     places = slice(1, 1 + more.family.data.width)
@@ -96,13 +106,15 @@ def _are_a_group(trimmed: Search, whole: Search, most: int) -> bool:
 
 def _unexplained(found: Search, everything: Check, most: int) -> Flags:
     """The rows that the groups make too unlikely, and so does one smooth population if it fits as well."""
-    data, level = everything.data, _FALSE_ALARM / everything.data.size
-    tails = everything.tails(suggestion(found.candidates).theta)
+    data, level = everything.data, FALSE_ALARM / everything.data.size
+    tails = everything.tails(found.best.theta)
+    if any(found.best.covariance) and (tails < level).any():  # a group may be wider than BIC has held it
+        tails = np.maximum(tails, everything.tails(with_own_covariances(found.best, found.check).theta))
     far: Integers = np.flatnonzero((tails < level) & (data.count > 0))
     far = far[np.argsort(tails[far], kind="stable")]
     far = far[data.count[far].cumsum() <= most]
-    if len(far) and found.contest and found.contest.close:
-        far = far[found.contest.rival.tails(part(data, far)) < level]
+    if len(far) and found.rival and found.rival[1].close:
+        far = far[found.rival[0].tails(part(data, far)) < level]
     strays = np.zeros(len(data), dtype=bool)
     strays[far] = True
     return strays

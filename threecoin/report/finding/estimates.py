@@ -8,9 +8,8 @@ from math import floor, log10
 import numpy as np
 
 from threecoin.model.families.parameters import WEIGHT, Entry, Role
-from threecoin.model.inference.finding import Finding
+from threecoin.model.inference.result import Finding
 from threecoin.model.observations import Floats
-from threecoin.model.registry import least_interval
 from threecoin.report.style import number, percent
 from threecoin.text import Words
 
@@ -35,7 +34,7 @@ class Estimate:
 
 def estimates(found: Finding, say: Words, names: Sequence[str]) -> list[Estimate]:
     """`names` are the user's for the columns of the data, if there are any."""
-    entries = found.fit.family.forms[0].entries(1, found.data.width)
+    entries = found.model.family.forms[0].entries(1, found.data.width)
     each = [
         estimate for entry in entries for estimate in _TOLD[entry.parameter.role](found, say, names, entry)
     ]
@@ -67,7 +66,7 @@ def rate_writer(say: Words, rates: Floats, error: float = 1.0) -> Callable[[floa
 
 def _error(found: Finding, slot: int, power: float = 1.0) -> float:
     """The least that a slot is uncertain by. On long data it calls for more digits than are usual."""
-    low, high = np.array(least_interval(found.fit.family, found.fit.theta, 1))[:, slot] ** power
+    low, high = np.array(found.model.least_interval(1))[:, slot] ** power
     return max(float((high - low).min()) / 2, 1e-300)
 
 
@@ -88,7 +87,7 @@ def _name(found: Finding, say: Words, names: Sequence[str], entry: Entry, plain:
 
 def _weights(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> Iterator[Estimate]:
     if found.components > 1:
-        small = int(found.fit.theta[WEIGHT].min() < 0.05)
+        small = int(found.model.theta[WEIGHT].min() < 0.05)
         yield Estimate("share", "", WEIGHT, _in_percent(_error(found, WEIGHT), small))
 
 
@@ -105,12 +104,15 @@ def _chances(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> 
     name = outcome or say("term.heads")
     name = say("finding.out_of", outcome=name, total=total) if total else name
     yield Estimate(
-        "rate", name, entry.slot, rate_writer(say, found.fit.theta[entry.slot], 2 * _error(found, entry.slot))
+        "rate",
+        name,
+        entry.slot,
+        rate_writer(say, found.model.theta[entry.slot], 2 * _error(found, entry.slot)),
     )
 
 
 def _rates(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> Iterator[Estimate]:
-    rates = found.fit.theta[entry.slot]
+    rates = found.model.theta[entry.slot]
     least = float(rates[rates > 1e-9].min(initial=1))
     write = _to_a_hundredth_of(min(least, least**0.5), _error(found, entry.slot))
     yield Estimate("mean", _name(found, say, names, entry, "count"), entry.slot, write)
@@ -122,7 +124,7 @@ def _measured(found: Finding, say: Words, names: Sequence[str], entry: Entry) ->
         return
     mean = entry.parameter.role is Role.MEAN
     power = 1 if mean else 0.5
-    unit = found.fit.family.units(found.fit.theta[..., None])[entry.slot].min()
+    unit = found.model.family.units(found.model.theta[..., None])[entry.slot].min()
     name = _name(found, say, names, entry, "column" if entry.columns else "value")
     write = _to_a_hundredth_of(float(unit**power), _error(found, entry.slot, power))
     yield Estimate("mean" if mean else "sd", name, entry.slot, write, power)

@@ -2,25 +2,21 @@
 
 import re
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from threecoin.data.files.results import Reading
+from threecoin.data.files.results import LEFT_OUT, Reading
 from threecoin.data.symbols import shortened
-from threecoin.model.observations import Integers, Observations
+from threecoin.model.observations import Observations
+from threecoin.report.finding.naming import GLANCE, MOST_LABELS, Labels, own_labels
+from threecoin.report.finding.summary import Unread
 from threecoin.scenes.sources import Source, Uploaded
+from threecoin.text import Words
 
-_MOST_LABELS = 12
-_GLANCE = 5_000  # rows, which rule most columns out
 _ABOUT_ROWS = ("label", "ignore", "group", "layout", "sheet")  # the choices that name no column of the data
-
-
-class Labels(NamedTuple):
-    names: list[str]
-    rows: Integers  # for each row of the data, its place in `names`
+_NO_DATA = ("above_header", "header", "footnote")  # rows that nobody would miss
 
 
 def reading_of(source: Source) -> Reading[Any] | None:
@@ -55,35 +51,54 @@ def file_stem(source: Source) -> str:
     return re.sub(r"[^\w.-]+", "-", name).strip("-.")[:80] or "threecoin"
 
 
-def label_columns(source: Source, data: Observations) -> dict[str, Any]:
+def separator_of(source: Source) -> str:
+    """Semicolons, if the user's spreadsheet wants them."""
+    reading = reading_of(source)
+    if reading and isinstance(source, Uploaded) and source.book and source.book.separator == ";":
+        return ";"
+    return ";" if reading and reading.choices.get("decimal") == "," else ","
+
+
+def _not_fitted(reading: Reading[Any]) -> list[str]:
+    roles = (value for role, value in reading.choices.items() if role not in _ABOUT_ROWS)
+    fitted = {name for value in roles for name in np.ravel(value).tolist() if isinstance(name, str)}
+    return [name for name in reading.columns if name not in fitted]
+
+
+def unread(source: Source, say: Words) -> Unread:
+    """The rows that the reader left out, and the columns that neither were fitted nor name the rows."""
+    notes = [n for n in source.notes if n.code in LEFT_OUT] if isinstance(source, Uploaded) else []
+    notes, reading = [note for note in notes if note.code not in _NO_DATA], reading_of(source)
+    columns = [
+        shortened(name, 60)
+        for name in (_not_fitted(reading) if reading else ())
+        if reading
+        and name not in (reading.choices.get("label"), reading.choices.get("group"))
+        and any(map(str.strip, reading.columns.at(name, range(min(GLANCE, reading.columns.height)))))
+    ]
+    return Unread([note.message(say) for note in notes], sum(len(note.rows) for note in notes), columns)
+
+
+def label_columns(source: Source, data: Observations) -> dict[str, Labels]:
     """The columns that sort the rows into a few kinds, and were not fitted."""
-    reading = reading_of(source)
+    reading, most = reading_of(source), min(MOST_LABELS, len(data) // 2)
     if reading is None:
-        columns = {} if data.labels is None else {"": pa.array(data.labels, pa.string())}
+        columns = dict(zip([""], own_labels(data), strict=False))
     else:
-        fitted = [
-            np.ravel(value).tolist() for role, value in reading.choices.items() if role not in _ABOUT_ROWS
-        ]
         columns = {
-            name: cells for name, cells in reading.columns.items() if not any(name in f for f in fitted)
+            name: labels
+            for name in _not_fitted(reading)
+            if len(pc.unique(reading.columns.packed[name][:GLANCE])) <= most + 2  # with a blank and a total
+            and (labels := _labels_of(reading, reading.columns[name]))
         }
-    most = min(_MOST_LABELS, len(data) // 2)
-    return {
-        name: cells
-        for name, cells in columns.items()
-        if len(pc.unique(cells[:_GLANCE])) <= most + 2  # a blank and a total may be among them
-        and (labels := labels_of(source, data, cells))
-        and 2 <= len(labels.names) <= most
-    }
+    return {name: labels for name, labels in columns.items() if 2 <= len(labels.names) <= most}
 
 
-def labels_of(source: Source, data: Observations, cells: Any) -> Labels | None:
+def _labels_of(reading: Reading[Any], cells: Any) -> Labels | None:
     """None if the rows of the table that make one row of the data disagree."""
-    reading = reading_of(source)
-    observation = np.arange(len(data)) if reading is None else reading.observation
-    used = np.flatnonzero(observation >= 0)
+    used = np.flatnonzero(reading.observation >= 0)
     cells = pc.utf8_trim_whitespace(cells.take(used).fill_null(""))
-    names = pc.unique(cells).sort()
-    codes, rows = pc.index_in(cells, names).to_numpy(), np.zeros(len(data), np.int64)
-    rows[observation[used]] = codes
-    return Labels(names.to_pylist(), rows) if (rows[observation[used]] == codes).all() else None
+    names, observation = pc.unique(cells).sort(), reading.observation[used]
+    codes, rows = pc.index_in(cells, names).to_numpy(), np.zeros(len(reading.data), np.int64)
+    rows[observation] = codes
+    return Labels(names.to_pylist(), rows) if (rows[observation] == codes).all() else None

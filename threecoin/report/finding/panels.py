@@ -1,25 +1,30 @@
-"""A finding as pieces of HTML. The page and the offline report are both made of these."""
+"""A finding as pieces of HTML. The page, the static site and the offline report are all made of these."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 from markupsafe import Markup
 
-from threecoin.model.inference.finding import Finding
+from threecoin.model.inference.result import Finding
 from threecoin.report.charts.figures import Figure
 from threecoin.report.charts.plotly_js import PLOTLY_JS
 from threecoin.report.finding import own_table
+from threecoin.report.finding.methods import covariance_name, methods
+from threecoin.report.finding.naming import crossed
 from threecoin.report.finding.picture import observed_and_expected
+from threecoin.report.finding.program import DATA_FILE, as_program
+from threecoin.report.finding.rows import Rows, marked_group
 from threecoin.report.finding.summary import Summary
+from threecoin.report.finding.view import FindingView
 from threecoin.report.markup import asset, joined, marked, render, styles, table, tag
 from threecoin.report.stories.choose import tell
-from threecoin.report.style import MARKS, brief, number, percent
+from threecoin.report.style import MARKS, number
 from threecoin.scenes.scene import FIRST_AXES, Axes
 from threecoin.scenes.sources import Dataset, Example, Source, Uploaded
 from threecoin.text import Words
 
-_MOST_ROWS = 50
+_MOST_ROWS, _MOST_IN_A_REPORT = 50, 1_000
 _MOST_SIDE_BY_SIDE = 4  # estimates
 
 
@@ -28,17 +33,11 @@ class Panels:
         self, found: Finding, say: Words, source: Source, dataset: Dataset, axes: Axes = FIRST_AXES
     ) -> None:
         self.found, self.say, self.source = found, say, source
-        self.story = tell(say, dataset, found.fit.family.like(found.data), axes)
+        self.story = tell(say, dataset, found.model.family.like(found.data), axes)
         names = own_table.column_names(source, self.story.reader_keywords) or dataset.names(say)
-        self.summary = Summary(found, say, names)
-
-    @property
-    def has_groups(self) -> bool:
-        """Whether each row can be given one."""
-        return not self.found.rejected and (self.found.components > 1 or len(self.found.aside) > 0)
-
-    def _name(self, group: int) -> str:
-        return self.summary.name(group) if group < 0 else marked(MARKS[group], self.summary.name(group))
+        self.label_columns = own_table.label_columns(source, found.data) if found.components > 1 else {}
+        labels = list(self.label_columns.values())
+        self.summary = Summary(found, say, names, labels, own_table.unread(source, say))
 
     def origin(self) -> Markup:
         say = self.say
@@ -56,14 +55,19 @@ class Panels:
 
     def verdict(self) -> Markup:
         summary = self.summary
+
+        def each(sentences: Sequence[str], css: str = "") -> Markup:
+            return joined(tag("p", sentence, css=css) for sentence in sentences if sentence)
+
         groups = (tag("li", marked(MARKS[k], sentence)) for k, sentence in enumerate(summary.groups))
         return tag(
             "div",
             tag("strong", summary.headline),
-            *(tag("p", doubt) for doubt in summary.doubts),
+            each([summary.reassurance, *summary.doubts]),
             tag("ul", *groups) * bool(summary.groups),
-            *(tag("p", sentence, css="set-aside") for sentence in summary.set_aside),
-            tag("p", summary.reassurance, css="passed") * bool(summary.reassurance),
+            each(summary.remarks, "remark"),
+            each(summary.set_aside, "set-aside"),
+            each([summary.left_out], "left-out"),
             css=f"note finding {summary.tone}",
             role="status",
         )
@@ -72,15 +76,15 @@ class Panels:
         return observed_and_expected(self.summary, self.story.axes)
 
     def estimates(self) -> Markup:
-        summary, theta, groups = self.summary, self.found.fit.theta, range(self.found.components)
+        summary, theta, groups = self.summary, self.found.model.theta, range(self.found.components)
         if not summary.estimates:
             return Markup()
         cells = [
             [tag("b", e.of(theta, k)) + " " + tag("small", summary.interval(e, k)) for k in groups]
             for e in summary.estimates
         ]
-        headings = [tag("span", summary.heading(estimate), css="label") for estimate in summary.estimates]
-        names = [self._name(k) for k in groups]
+        headings = [tag("span", summary.heading(estimate), css="whole") for estimate in summary.estimates]
+        names = [marked_group(summary, k) for k in groups]
         caption = self.say("groups.estimates" if self.found.bounds is None else "groups.intervals")
         corner = tag("span", self.say("groups.group"), css="unseen")
         if len(headings) <= _MOST_SIDE_BY_SIDE:
@@ -89,93 +93,85 @@ class Panels:
         rows = [[heading, *row] for heading, row in zip(headings, cells, strict=True)]
         return tag("div", table(caption, [corner, *names], rows), css="estimates")
 
-    def data_columns(self, rows: slice) -> dict[str, Any]:
-        """The story's, under the user's names."""
-        columns = self.story.data_columns(rows)
-        own = self.summary.names if len(self.summary.names) == len(columns) else [""] * len(columns)
-        named = {name or plain: cells for name, (plain, cells) in zip(own, columns.items(), strict=True)}
-        return named if len(named) == len(columns) else columns
-
-    def rows(self) -> Markup:
-        """The least certain first."""
-        found, say, data = self.found, self.say, self.found.data
-        if found.rejected or found.components == 1:
-            return Markup()
-        sureness = np.where((found.groups < 0) | (data.count == 0), 2, found.probabilities)
-        least = np.argpartition(sureness, min(_MOST_ROWS, len(data)) - 1)[:_MOST_ROWS]
-        rows = []
-        for row in least[np.lexsort([least, sureness[least]])].tolist():
-            group, chance = int(found.groups[row]), float(found.probabilities[row])
-            held = (cells[0] for cells in self.data_columns(slice(row, row + 1)).values())
-            style = f"--mark:{MARKS[group].colour};--share:{chance:.1%}"
-            rows.append(
-                [
-                    f"{data.row_number(row)}",
-                    *([] if data.labels is None else [tag("span", str(data.labels[row]), css="label")]),
-                    *map(_cell, held),
-                    *[f"{data.count[row]:,}"] * data.counted,
-                    self._name(group),
-                    "" if group < 0 else tag("span", percent(chance), css="bar", style=style),
-                ]
-            )
-        headings = [
-            say("column.row"),
-            *[own_table.label_name(self.source) or say("column.label")] * (data.labels is not None),
-            *self.data_columns(slice(0)),
-            *[say("column.count")] * data.counted,
-            say("groups.group"),
-            say("groups.probability"),
-        ]
-        key = "groups.all_rows" if len(data) <= _MOST_ROWS else "groups.some_rows"
-        return tag("div", table(say(key, shown=_MOST_ROWS, n=len(data)), headings, rows), css="uncertain")
-
     @cached_property
-    def label_columns(self) -> dict[str, Any]:
-        several = not self.found.rejected and self.found.components > 1
-        return own_table.label_columns(self.source, self.found.data) if several else {}
+    def _rows(self) -> Rows:
+        found = self.found
+        return Rows(self.summary, self.story, self.source, found.groups, found.probabilities)
+
+    def rows(self, most: int = _MOST_ROWS) -> Markup:
+        """With one group and nothing set aside, they would all say the same."""
+        return self._rows.markup(most) if self.found.components > 1 or len(self.found.aside) else Markup()
+
+    def whole_table(self) -> dict[str, Any]:
+        """For data that came from no table of the user's."""
+        return self._rows.whole_table()
 
     def cross_table(self, column: str) -> Markup:
         """How many rows of each label fall in each group."""
-        found, say = self.found, self.say
-        labels = own_table.labels_of(self.source, found.data, self.label_columns[column])
-        assert labels is not None
+        found, say, labels = self.found, self.say, self.label_columns[column]
         groups = [*range(found.components), *[-1] * bool(len(found.aside))]
-        counts = np.array(
-            [
-                np.bincount(labels.rows, found.data.count * (found.groups == k), len(labels.names))
-                for k in groups
-            ]
-        )
         rows = (
             [
-                tag("span", name or say("groups.blank"), css="label"),
-                *(tag("b" if n == row.max() else "span", f"{n:,.0f}") for n in row),
+                tag("span", name or say("groups.blank"), css="whole"),
+                *(tag("b" if n == row.max() else "span", f"{n:,}") for n in row),
             ]
-            for name, row in zip(labels.names, counts.T, strict=True)
+            for name, row in zip(labels.names, crossed(found, labels)[:, groups], strict=True)
         )
         column = column or say("column.label")
-        headings = [tag("span", column, css="label"), *map(self._name, groups)]
+        headings = [tag("span", column, css="whole"), *(marked_group(self.summary, k) for k in groups)]
         return tag("div", table(say("groups.against", name=column), headings, rows), css="cross")
 
+    @property
+    def methods(self) -> str:
+        return methods(self.summary)
+
     def sizes(self) -> Markup:
-        """BIC and AIC for each number of groups that was tried."""
+        """BIC and AIC for each number of components that was tried."""
         say, tried = self.say, [c for c in self.found.candidates if not c.family.underdetermined]
+        measured = self.found.fit.family.unbounded
         rows = (
-            [f"{c.components}", number(c.log_likelihood), number(c.bic, places=2), number(c.aic, places=2)]
+            [
+                f"{c.components}",
+                *([covariance_name(say, c)] if measured else []),
+                *(number(c.log_likelihood), number(c.bic, places=2), number(c.aic, places=2)),
+            ]
             for c in tried
         )
-        headings = [say("groups.how_many"), say("column.log_likelihood"), "BIC", "AIC"]
+        headings = [say("groups.components"), *[say("groups.covariance")] * measured]
+        chosen = [i for i, c in enumerate(tried) if c is self.found.evidence.chosen]
         return table(
-            say("groups.sizes"), headings, rows, [i for i, c in enumerate(tried) if c is self.found.fit]
+            say("groups.sizes"), [*headings, say("column.log_likelihood"), "BIC", "AIC"], rows, chosen
         )
 
-    def report(self, notes: Markup) -> bytes:
-        """One file that says what the page says, with no network. `notes` are the file reader's."""
+    def view(self) -> FindingView:
+        found, program = self.found, as_program(self.found, self.say, self.source)
+        return FindingView(
+            origin=self.origin(),
+            verdict=self.verdict(),
+            figure=self.picture(),
+            menus=self.story.picture.menus(),
+            estimates=self.estimates(),
+            rows=self.rows(),
+            cross_tables={column: self.cross_table(column) for column in self.label_columns},
+            methods=self.methods,
+            sizes=self.sizes(),
+            program=program,
+            data_file=DATA_FILE * (f'"{DATA_FILE}"' in program),
+            file_stem=f"{own_table.file_stem(self.source)}-{self.say('groups.file')}",
+            sets_aside=len(found.aside) > 0,
+            better_as_logarithms=found.better_as_logarithms,
+        )
+
+    def report(self) -> bytes:
+        """One file that says what the page says, with no network."""
+        notes = self.source.notes if isinstance(self.source, Uploaded) else ()
+        sentences = [entry.message(self.say) for entry in notes]
         return render(
             "finding",
             say=self.say,
             panels=self,
-            notes=notes,
+            notes=self.summary.paragraph(*(s for s in sentences if s not in self.summary.unread.sentences)),
+            rows=self.rows(_MOST_IN_A_REPORT),
             cross_tables=joined(map(self.cross_table, self.label_columns)),
             payload={"figures": [self.picture()], "saveLabel": self.say("player.save")},
             style=styles() + asset("handout.css"),
@@ -184,5 +180,7 @@ class Panels:
         ).encode()
 
 
-def _cell(value: Any) -> str:
-    return value if isinstance(value, str) else "" if np.isnan(value) else brief(float(value))
+def view_of(
+    found: Finding, say: Words, source: Source, dataset: Dataset, axes: Axes = FIRST_AXES
+) -> FindingView:
+    return Panels(found, say, source, dataset, axes).view()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from threecoin.model.observations import Floats
+from threecoin.model.observations import Floats, Integers
 from threecoin.report.charts.figures import Figure
 from threecoin.report.stage.reel import Slots
 from threecoin.report.style import Mark
@@ -28,6 +28,7 @@ class Grip(NamedTuple):
 
 
 class Picture(ABC):
+    groups: Integers | None = None  # the group of each component, if the data are to be tinted by those
     close_up = False  # whether it may show only where the data lie, as nothing will be dragged elsewhere
 
     @abstractmethod

@@ -1,13 +1,21 @@
-"""Find groups: how many there are, who is in which, and every reason to doubt it."""
+"""Find groups: how many there are, who is in which, and every reason to doubt it.
+
+The finding needs SciPy and pyarrow, so it is imported only once it is on show.
+"""
+
+from typing import Any
 
 from markupsafe import Markup
 
+from threecoin.model.errors import InputError
 from threecoin.model.families.parameters import MAX_COMPONENTS
-from threecoin.ui import finding
-from threecoin.ui.actions import Assumes, action
-from threecoin.ui.markup import render
+from threecoin.ui.actions import Assumes, action, upload
+from threecoin.ui.markup import error_at, render
 from threecoin.ui.notices import or_notice
+from threecoin.ui.sidebar.upload import ENDINGS
 from threecoin.ui.state.visit import Visit
+
+_TABLES = tuple(ending for ending in ENDINGS if ending != ".json")
 
 
 def show(visit: Visit) -> Markup:
@@ -19,17 +27,19 @@ def show(visit: Visit) -> Markup:
 
 
 def _found(visit: Visit) -> Markup:
-    current = finding.current_finding(visit)
-    columns, chosen = list(current.panels.label_columns), visit.choices.label_column
+    from threecoin.ui import finding
+
+    view, waiting = finding.current_finding(visit)
+    columns, chosen = list(view.cross_tables), visit.choices.label_column
     return render(
         "groups_found",
         visit,
-        panels=current.panels,
-        waiting=current.waiting,
-        downloads=finding.downloads(visit, current),
-        program=finding.in_python(visit, current.panels),
+        view=view,
+        waiting=waiting,
         columns={column: column for column in columns},
         column=chosen if chosen in columns else next(iter(columns), None),
+        endings=_TABLES,
+        new_rows=error_at(visit, "new_rows") or or_notice(visit, lambda: finding.new_rows(visit)),
     )
 
 
@@ -41,3 +51,23 @@ def _groups(visit: Visit, groups: int) -> None:
 @action("keep-strays", Assumes.MODEL)
 def _keep_strays(visit: Visit, keep: bool) -> None:
     visit.look(keeps_strays=bool(keep))
+
+
+@action("logarithms", Assumes.OBSERVATIONS)
+def _logarithms(visit: Visit, columns: list[int] | None) -> None:
+    visit.look(logarithms=tuple(map(int, columns or ())))
+
+
+@upload("new-rows", _TABLES)
+def _take_new_rows(visit: Visit, name: str, content: bytes | InputError) -> None:
+    with visit.reporting("new_rows"):
+        if isinstance(content, InputError):
+            raise content
+        visit.drafts.new_file = name, content
+
+
+@action("new-rows")
+def _paste_new_rows(visit: Visit, text: Any) -> None:
+    """The button sends no text: leaving the box has."""
+    visit.drafts.new_file = None
+    visit.drafts.new_text = visit.drafts.new_text if text is None else str(text)

@@ -17,7 +17,6 @@ from threecoin.scenes.scene import Scene
 from threecoin.scenes.scene_files import open_scene, save_scene
 from threecoin.scenes.sources import Uploaded
 from threecoin.text import LANGUAGES
-from threecoin.ui import finding
 from threecoin.ui.actions import action, download, upload
 from threecoin.ui.addresses import is_private, page_url, qr_code
 from threecoin.ui.markup import error_at, render
@@ -54,15 +53,10 @@ def show(visit: Visit) -> Markup:
 
 
 def _finding(visit: Visit) -> Markup:
-    current = finding.current_finding(visit)
-    return render(
-        "share_finding",
-        visit,
-        panels=current.panels,
-        waiting=current.waiting,
-        downloads=finding.downloads(visit, current),
-        program=finding.in_python(visit, current.panels),
-    )
+    from threecoin.ui import finding  # which needs SciPy and pyarrow
+
+    view, waiting = finding.current_finding(visit)
+    return render("share_finding", visit, view=view, waiting=waiting)
 
 
 def _run(visit: Visit) -> Markup:

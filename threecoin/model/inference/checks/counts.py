@@ -1,13 +1,20 @@
-"""Judging counts. Their rival is one population whose rates are smoothly spread: the negative binomial."""
+"""Judging counts. Their rival is one population whose rates are smoothly spread."""
 
 import numpy as np
 
 from threecoin.model.distributions import poisson_cdf
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.families.poissons import RATE, PoissonFamily
-from threecoin.model.inference.checks.base import Check, Rival, hidden_groups
+from threecoin.model.inference.checks.base import Check, Rival, best_rival, hidden_groups
 from threecoin.model.inference.checks.known_groups import weight_interval
-from threecoin.model.inference.checks.line import PLAINLY_NEAR, distance_from_uniform, two_sided
+from threecoin.model.inference.checks.line import (
+    PLAINLY_NEAR,
+    cell_between,
+    distance_from_uniform,
+    flat_spread,
+    two_sided,
+)
+from threecoin.model.inference.valleys import Normals
 from threecoin.model.observations import MAX_COUNT, Counts, Floats, Integers
 
 _REWEIGHINGS = 30
@@ -39,9 +46,25 @@ class CountsCheck(Check):
         x, t, count = self.data.pairs
         return distance_from_uniform(theta[WEIGHT] @ _cumulative(x, theta[RATE, :, None] * t), count)
 
+    def missing_zeros(self, theta: Floats) -> float:
+        x, t, count = self.data.pairs
+        return 0.0 if x.min() == 0 else float(theta[WEIGHT] @ np.exp(-theta[RATE, :, None] * t) @ count)
+
+    def as_normals(self, theta: Floats) -> Normals:
+        """On the scale of square roots, where a count has the same variance at any rate."""
+        _, t, count = self.data.pairs
+        usual = np.quantile(t, 0.5, weights=count, method="inverted_cdf")
+        means = np.sqrt(theta[RATE] + 0.3 / usual)
+        return Normals(theta[WEIGHT], means[:, None], np.full((len(means), 1, 1), 0.24 / usual))
+
+    def coordinates(
+        self, theta: Floats, hidden: Integers, random: np.random.Generator
+    ) -> tuple[Floats, Floats]:
+        return cell_between(*np.sqrt(np.array([self.data.x, self.data.x + 1]) / self.data.t))
+
     def tails(self, theta: Floats) -> Floats:
         x, t = self.data.x, self.data.t
-        exposure = np.maximum(theta[WEIGHT] * self.data.size, 1) * self.data.mean_exposure
+        exposure = np.maximum(theta[WEIGHT] * self.fitted.size, 1) * self.fitted.mean_exposure
         rates = theta[RATE] + 0.5 / exposure  # none so far is not never
         far = np.ones(len(x), dtype=bool)
         for rate in rates:
@@ -51,12 +74,25 @@ class CountsCheck(Check):
         return tails
 
     def rival(self) -> Rival | None:
+        return best_rival(self.data.size, self._gamma(), self._flat()) if self.data.rate > 0 else None
+
+    def _flat(self) -> Rival:
+        """Rates spread evenly between two bounds, charged as much as two groups are."""
+        from scipy.special import gammainc
+
+        x, t, count = self.data.pairs
+        bounds, log_likelihood = flat_spread(x / t, count, lambda rate: gammainc(x + 1, rate * t), np.inf)
+
+        def tails(rows: Counts) -> Floats:
+            return two_sided(_cumulative(rows.x, np.linspace(*bounds)[:, None] * rows.t).mean(axis=1))
+
+        return Rival(log_likelihood - float(count @ np.log(t)), 3, tails)
+
+    def _gamma(self) -> Rival:
         from scipy.optimize import minimize_scalar
         from scipy.special import betainc, betaln
 
         (x, t, count), overall = self.data.pairs, self.data.rate
-        if overall == 0:
-            return None
 
         def rate_for(shape: float) -> float:
             """The wider the spread, the less a long exposure counts. Equal ones give the overall rate."""

@@ -1,5 +1,6 @@
 """Observed against expected, for observations that lie along one line."""
 
+from collections.abc import Callable
 from math import erf
 
 import numpy as np
@@ -27,6 +28,37 @@ def distance_from_uniform(cumulative: Floats, count: Floats) -> float:
 def two_sided(cumulative: Floats) -> Floats:
     below, up_to = cumulative
     return (2 * np.minimum(up_to, 1 - below)).clip(0, 1)
+
+
+def cell_between(low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """The centres and the widths, each as one column."""
+    return (low + high)[:, None] / 2, (high - low)[:, None]
+
+
+def flat_spread(
+    rates: Floats, count: Floats, integral: Callable[[float], Floats], highest: float
+) -> tuple[Floats, float]:
+    """The likeliest bounds of an even spread of rates, and its log-likelihood.
+
+    `rates` are the rows' own, and `integral` gives the integral of each row's likelihood up to a rate.
+    """
+    from scipy.optimize import minimize
+
+    centre = np.average(rates, weights=count)
+    reach = np.sqrt(3 * np.average((rates - centre) ** 2, weights=count)) + 1e-12
+
+    def bounds(point: Floats) -> Floats:
+        return (centre + reach * point).clip(0, highest)
+
+    def negative_log_likelihood(point: Floats) -> float:
+        low, high = bounds(point)
+        between = np.maximum(integral(high) - integral(low), 1e-300)
+        return float(-count @ np.log(between / (high - low))) if high - low > 1e-6 * reach else np.inf
+
+    options = {"xatol": 0.02, "fatol": 0.1, "maxfev": 50, "initial_simplex": [[-1, 1], [-0.7, 1], [-1, 0.7]]}
+    with np.errstate(invalid="ignore"):
+        best = minimize(negative_log_likelihood, [-1, 1], method="Nelder-Mead", options=options)
+    return bounds(best.x), -float(best.fun)
 
 
 def smooth_spread() -> tuple[Floats, Floats]:

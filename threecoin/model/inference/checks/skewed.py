@@ -9,7 +9,8 @@ from threecoin.model.engine.logs import quietly
 from threecoin.model.observations import Floats
 
 _FINE = 100  # steps across the data, from which a density will do for the chance of a step
-_FEWEST_FOR_FLAT = 100  # with fewer values, its sharp ends let it pass for two real groups
+_HANDICAP = 1  # in log-likelihood: a plateau is made to mimic two groups, so to beat it at all is enough
+_HALF_BELL = np.sqrt(np.pi / 2)  # the area under half a bell curve whose peak and width are 1
 _LOG_ROOT_2PI = 0.5 * np.log(2 * np.pi)
 
 
@@ -21,12 +22,10 @@ class Shape(NamedTuple):
 
 @quietly
 def best_shape(x: Floats, count: Floats, step: float) -> Shape:
-    """By BIC, among sinh-arcsinh, Student's t, a flat shape, and lognormal and gamma leaning either way."""
+    """By BIC, among sinh-arcsinh, Student's t, a plateau, and lognormal and gamma leaning either way."""
     coarse = step if step * _FINE > np.ptp(x) else 0.0
     shapes = [_sinh_arcsinh(x, count, coarse), *_leaning(x, count, step, 1), *_leaning(x, count, step, -1)]
-    shapes.append(_student(x, count, step))
-    if count.sum() >= _FEWEST_FOR_FLAT:
-        shapes.append(_flat(x, count, step))
+    shapes += [_student(x, count, step), _plateau(x, count, step)]
     if coarse:
         shapes = [s._replace(log_likelihood=float(count @ _log_cells(s.cumulative, x, step))) for s in shapes]
     charge = np.log(count.sum()) / 2
@@ -53,19 +52,53 @@ def _student(x: Floats, count: Floats, step: float) -> Shape:
         centre = trust @ y[:, None]
         variance = np.maximum((trust * (y - centre) ** 2).sum(axis=1, keepdims=True), step**2 / 12)
     peak = -betaln(freedom / 2, 0.5) - np.log(freedom * variance) / 2
-    heights = (peak - (freedom + 1) / 2 * np.log1p((y - centre) ** 2 / variance / freedom)) @ count
-    i = int(heights.argmax())
+    log_likelihoods = (peak - (freedom + 1) / 2 * np.log1p((y - centre) ** 2 / variance / freedom)) @ count
+    i = int(log_likelihoods.argmax())
     return Shape(
-        float(heights[i]), 3, lambda at: stdtr(freedom[i], (at - x[0] - centre[i]) / variance[i] ** 0.5)
+        float(log_likelihoods[i]),
+        3,
+        lambda at: stdtr(freedom[i], (at - x[0] - centre[i]) / variance[i] ** 0.5),
     )
 
 
-def _flat(x: Floats, count: Floats, step: float) -> Shape:
-    """The limit of ever lighter tails, so it is charged as much as the shapes that have them."""
-    n = count.sum()
-    margin = max(step / 2, np.ptp(x) / n)
-    low, width = x[0] - margin, np.ptp(x) + 2 * margin
-    return Shape(float(-n * np.log(width)), 4, lambda at: ((at - low) / width).clip(0, 1))
+def _plateau(x: Floats, count: Floats, step: float) -> Shape:
+    """A flat top between two halves of bell curves: what two groups would be with their valley filled in."""
+    from scipy.optimize import minimize
+    from scipy.special import ndtr
+
+    n, span = count.sum(), np.ptp(x)
+    y, share = (x - x[0]) / span, count / n
+    sharpest = max(step / span / 4, 1 / n)
+
+    def sides(low: float, high: float) -> tuple[Floats, Floats]:
+        """How far the values lie beyond each end of the top, and the best widths of the halves there."""
+        beyond = np.array([low - y, y - high]).clip(0)
+        squares, widths = beyond**2 @ share, np.full(2, 0.1)
+        for _ in range(12):
+            widths = np.cbrt(squares * ((high - low) / _HALF_BELL + widths.sum())).clip(sharpest)
+        return beyond, widths
+
+    def negative_log_likelihood(point: Floats) -> tuple[float, Floats]:
+        beyond, widths = sides(point[0], point.sum())
+        area, pulls = point[1] + _HALF_BELL * widths.sum(), beyond @ share / widths**2
+        value = np.log(area) + beyond**2 @ share @ widths**-2 / 2
+        return float(value), np.array([pulls[0] - pulls[1], 1 / area - pulls[1]])
+
+    low, high = np.quantile(y, [0.15, 0.85], weights=share, method="inverted_cdf")
+    best = minimize(negative_log_likelihood, [low, high - low], jac=True, method="SLSQP", bounds=[(0, 1)] * 2)
+    low, high = best.x.cumsum()
+    left, right = sides(low, high)[1]
+
+    def cumulative(at: Floats) -> Floats:
+        at = (at - x[0]) / span
+        halves = left * ndtr(np.minimum(at - low, 0) / left) + right * (
+            ndtr((at - high).clip(0) / right) - 0.5
+        )
+        return (2 * _HALF_BELL * halves + at.clip(low, high) - low) / (
+            high - low + _HALF_BELL * (left + right)
+        )
+
+    return Shape(float(-n * (best.fun + np.log(span)) - _HANDICAP), 4, cumulative)
 
 
 def _leaning(x: Floats, count: Floats, step: float, side: int) -> list[Shape]:
@@ -84,7 +117,9 @@ def _leaning(x: Floats, count: Floats, step: float, side: int) -> list[Shape]:
     gap = np.log(mean) - mean_log
     k = (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)  # within 1.5% of the best (Minka 2002)
     gamma = n * ((k - 1) * mean_log - k - k * np.log(mean / k) - gammaln(k))
-    i, j = (int(np.nan_to_num(heights, nan=-np.inf).argmax()) for heights in (lognormal, gamma))
+    i, j = (
+        int(np.nan_to_num(log_likelihoods, nan=-np.inf).argmax()) for log_likelihoods in (lognormal, gamma)
+    )
 
     def since(at: Floats, lead: float) -> Floats:
         return np.maximum(side * at - first + lead, 1e-300)
@@ -111,13 +146,15 @@ def _sinh_arcsinh(x: Floats, count: Floats, step: float) -> Shape:
     def cumulative(point: Floats) -> Callable[[Floats], Floats]:
         return lambda at: ndtr(np.sinh(inner(point, at)[1].clip(-50, 50)))
 
-    def depth(point: Floats) -> float:
+    def negative_log_likelihood(point: Floats) -> float:
         if step:
             return float(-_log_cells(cumulative(point), x, step) @ share - np.log(scale) - _LOG_ROOT_2PI)
         z, u = inner(point, x)
         each = np.log1p(z**2) / 2 + np.sinh(u) ** 2 / 2 - np.log(np.cosh(u))
         return float(np.nan_to_num(each @ share + point[1] - point[3], nan=1e100, posinf=1e100))
 
-    best = minimize(depth, np.zeros(4), method="L-BFGS-B", bounds=[(-9, 9), (-4, 4), (-4, 4), (-1.5, 1)])
-    height = -n * (best.fun + np.log(scale) + _LOG_ROOT_2PI)
-    return Shape(float(height), 4, cumulative(best.x))
+    best = minimize(
+        negative_log_likelihood, np.zeros(4), method="L-BFGS-B", bounds=[(-9, 9), (-4, 4), (-4, 4), (-1.5, 1)]
+    )
+    log_likelihood = -n * (best.fun + np.log(scale) + _LOG_ROOT_2PI)
+    return Shape(float(log_likelihood), 4, cumulative(best.x))

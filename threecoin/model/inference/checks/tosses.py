@@ -5,14 +5,17 @@ import numpy as np
 from threecoin.model.distributions import binomial_cdf
 from threecoin.model.families.coins import CHANCE, CoinFamily
 from threecoin.model.families.parameters import WEIGHT
-from threecoin.model.inference.checks.base import Check, Rival, hidden_groups
+from threecoin.model.inference.checks.base import Check, Rival, best_rival, hidden_groups
 from threecoin.model.inference.checks.known_groups import wilson
 from threecoin.model.inference.checks.line import (
     PLAINLY_NEAR,
+    cell_between,
     distance_from_uniform,
+    flat_spread,
     smooth_spread,
     two_sided,
 )
+from threecoin.model.inference.valleys import Normals
 from threecoin.model.observations import Floats, Integers, Tosses
 
 _FEWEST_LONG_ROWS = 10
@@ -36,13 +39,26 @@ class TossesCheck(Check):
         heads, tosses, count = self.data.tally
         return distance_from_uniform(theta[WEIGHT] @ _cumulative(heads, tosses, theta[CHANCE]), count)
 
+    def as_normals(self, theta: Floats) -> Normals:
+        """On the arcsine scale, where a trial of the usual length has the same variance at any chance."""
+        _, tosses, count = self.data.tally
+        m = np.quantile(tosses, 0.5, weights=count, method="inverted_cdf")
+        means = np.arcsin(np.sqrt((m * theta[CHANCE] + 0.5) / (m + 1)))
+        return Normals(theta[WEIGHT], means[:, None], np.full((len(means), 1, 1), 1 / (4 * m + 4)))
+
+    def coordinates(
+        self, theta: Floats, hidden: Integers, random: np.random.Generator
+    ) -> tuple[Floats, Floats]:
+        heads = self.data.heads
+        return cell_between(*np.arcsin(np.sqrt(np.array([heads, heads + 1]) / (self.data.tosses + 1))))
+
     def could_show_groups(self) -> bool:
         _, tosses, count = self.data.tally
         return bool(count[tosses >= 3].sum() >= min(_FEWEST_LONG_ROWS, self.data.size / 2))
 
     def tails(self, theta: Floats) -> Floats:
         heads, tosses = self.data.heads, self.data.tosses
-        seen = theta[WEIGHT] * self.data.totals[1]
+        seen = theta[WEIGHT] * self.fitted.totals[1]
         chances = (theta[CHANCE] * seen + 0.5) / (seen + 1)  # no heads so far does not mean none ever
         far = np.ones(len(heads), dtype=bool)
         for p in chances:
@@ -54,39 +70,20 @@ class TossesCheck(Check):
     def rival(self) -> Rival | None:
         if self.data.longest < 2 or self.data.totals[0] in (0, self.data.totals[1]):
             return None
-        charge = np.log(self.data.size) / 2
-        return max(self._beta(), self._flat(), key=lambda r: r.log_likelihood - charge * r.free_parameters)
+        return best_rival(self.data.size, self._beta(), self._flat())
 
     def _flat(self) -> Rival:
         """Chances spread evenly between two bounds, charged as much as two groups are."""
-        from scipy.optimize import minimize
         from scipy.special import betainc, betaln
 
         heads, tosses, count = self.data.tally
-        a, b, rates = heads + 1.0, tosses - heads + 1.0, heads / tosses
-        centre = np.average(rates, weights=count)
-        reach = np.sqrt(3 * np.average((rates - centre) ** 2, weights=count)) + 1e-12
-
-        def bounds(point: Floats) -> Floats:
-            return (centre + reach * point).clip(0, 1)
-
-        def depth(point: Floats) -> float:
-            low, high = bounds(point)
-            between = np.maximum(betainc(a, b, high) - betainc(a, b, low), 1e-300)
-            return float(-count @ np.log(between / (high - low))) if high - low > 1e-6 * reach else np.inf
-
-        options = {
-            "xatol": 0.02,
-            "fatol": 0.1,
-            "maxfev": 50,
-            "initial_simplex": [[-1, 1], [-0.7, 1], [-1, 0.7]],
-        }
-        best = minimize(depth, [-1, 1], method="Nelder-Mead", options=options)
+        a, b = heads + 1.0, tosses - heads + 1.0
+        bounds, log_likelihood = flat_spread(heads / tosses, count, lambda p: betainc(a, b, p), 1)
 
         def tails(rows: Tosses) -> Floats:
-            return two_sided(_cumulative(rows.heads, rows.tosses, np.linspace(*bounds(best.x))).mean(axis=1))
+            return two_sided(_cumulative(rows.heads, rows.tosses, np.linspace(*bounds)).mean(axis=1))
 
-        return Rival(float(count @ betaln(a, b) - best.fun), 3, tails)
+        return Rival(log_likelihood + float(count @ betaln(a, b)), 3, tails)
 
     def _beta(self) -> Rival:
         from scipy.optimize import minimize
@@ -97,15 +94,23 @@ class TossesCheck(Check):
         def shapes(point: Floats) -> Floats:
             return expit([point[0], -point[0]]) * np.exp(point[1])
 
-        def depth(point: Floats) -> float:
+        def negative_log_likelihood(point: Floats) -> float:
             a, b = shapes(point)
             return float(count @ (betaln(a, b) - betaln(heads + a, tosses - heads + b)))
 
         # Beyond this concentration the spread is nil, and the logs of beta functions lose their digits.
         centre, most = logit(self.data.totals[0] / self.data.totals[1]), np.log(1e3 * self.data.longest)
-        start = min((np.array([centre, size]) for size in np.linspace(-2, most - 1, 16)), key=depth)
+        start = min(
+            (np.array([centre, size]) for size in np.linspace(-2, most - 1, 16)), key=negative_log_likelihood
+        )
         options = {"initial_simplex": start + np.array([[0, 0], [0.2, 0], [0, 0.5]]), "xatol": 1e-2}
-        best = minimize(depth, start, method="Nelder-Mead", bounds=[(-40, 40), (-6, most)], options=options)
+        best = minimize(
+            negative_log_likelihood,
+            start,
+            method="Nelder-Mead",
+            bounds=[(-40, 40), (-6, most)],
+            options=options,
+        )
 
         def tails(rows: Tosses) -> Floats:
             weights, levels = smooth_spread()

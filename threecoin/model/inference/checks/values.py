@@ -4,9 +4,10 @@ import numpy as np
 
 from threecoin.model.families.gaussians import MEAN, VARIANCE, GaussianFamily
 from threecoin.model.families.parameters import WEIGHT
-from threecoin.model.inference.checks.base import Check, Pile, Rival, hidden_groups
+from threecoin.model.inference.checks.base import Pile, Rival, hidden_groups
 from threecoin.model.inference.checks.known_groups import normal_intervals, weight_interval
 from threecoin.model.inference.checks.line import PLAINLY_NEAR, distance_from_uniform, two_sided
+from threecoin.model.inference.checks.measured import MeasuredCheck
 from threecoin.model.inference.checks.rounding import lattice_excess, piled_values, resolution
 from threecoin.model.inference.checks.skewed import best_shape
 from threecoin.model.observations import Flags, Floats, Integers, Values
@@ -17,11 +18,13 @@ _FEWEST_FOR_A_SHAPE = 6
 _MOST_SPREAD = 1_000  # different values that stand in for a pile
 
 
-class ValuesCheck(Check):
+class ValuesCheck(MeasuredCheck):
     data: Values
 
     def __init__(self, data: Values) -> None:
-        self.data, self.step = data, resolution(*data.tally)
+        super().__init__(data)
+        self.step = resolution(*data.tally)
+        self.steps = np.array([self.step])
 
     def restrain(self, theta: Floats) -> None:
         """One standard deviation to each side spans at least a step. Any less would gain from the ties."""
@@ -71,7 +74,7 @@ class ValuesCheck(Check):
         from scipy.special import stdtr
 
         x, (weight, mean, variance) = self.data.x, theta
-        size = np.maximum(weight * self.data.size, 2)
+        size = np.maximum(weight * self.fitted.size, 2)
         spread = np.sqrt(variance * (size + 1) / (size - 1))
         far = np.ones(len(x), dtype=bool)
         for centre, width in zip(mean, spread, strict=True):
@@ -113,9 +116,7 @@ class ValuesCheck(Check):
         (x, count), (mean, variance) = self.data.tally, self.data.moments
         caps = []
         for pile in piles:
-            side = int(pile.value > self.data.high) - int(pile.value < self.data.low)
-            gap = min(abs(pile.value - x[0]), abs(pile.value - x[-1]))
-            if side and gap <= max(variance**0.5 / 2, 1.5 * self.step):
+            if side := self.side_of_scale(pile):
                 parts = min(pile.size, _MOST_SPREAD)
                 sizes = np.diff(np.linspace(0, pile.size, parts + 1).round())
                 caps.append(
