@@ -52,8 +52,10 @@ def number(value: float, scale: float = 1.0, places: int | None = None) -> str:
     return text.replace("-", "−")
 
 
-def brief(value: float) -> str:
+def brief(value: float | str) -> str:
     """A start or a datum as the user would type it. A blank answer is left blank."""
+    if isinstance(value, str):
+        return value
     return "" if np.isnan(value) else f"{value:z.12g}".replace("-", "−")
 
 

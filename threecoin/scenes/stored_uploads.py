@@ -66,8 +66,7 @@ def _steps(numbers: Any) -> list[int]:
 
 def _rows_of(data: Observations) -> dict[str, Any]:
     rows: dict[str, Any] = {name: getattr(data, name).tolist() for name in data.column_names}
-    if data.names is not None:
-        rows["names"] = data.names
+    rows |= data.description
     if data.counted:
         rows["count"] = data.count.tolist()
     if data.labels is not None:
@@ -159,7 +158,7 @@ def _data_from(rows: dict[str, Any], model: Model) -> Observations:
         rows.get("count"),
         labels=list(map(str, rows["labels"])) if "labels" in rows else None,
         rows=np.cumsum(rows["row_steps"]) if "row_steps" in rows else None,
-        **{"names": rows["names"]} if "names" in rows else {},
+        **{name: rows[name] for name in ("names", "answers", "exposure") if name in rows},
     )
 
 

@@ -112,7 +112,7 @@ def _gaussians(family: GaussianFamily, improved: Floats, slot: int) -> Recipe:
 def _classes(family: LatentClassFamily, improved: Floats, slot: int) -> Recipe:
     form = family.answer_form
     question, answer = int(form.question[slot - 1]), int(form.answer[slot - 1])
-    columns = (question, answer) if form.several else (question,)
+    columns = (question,) if family.data.yes_no else (question, answer)
     return Estimated.ANSWER, columns, lambda y, k: (y[slot - 1], y[form.question == question].sum(axis=0))
 
 

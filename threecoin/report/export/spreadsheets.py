@@ -45,7 +45,8 @@ def data_frame(story: Story) -> pd.DataFrame:
     }
     if data.labels is not None:
         columns[say("column.label")] = as_text(data.labels)
-    columns |= story.data_columns(slice(None))
+    for name, cells in story.data_columns(slice(None)).items():
+        columns[name] = as_text(cells, numbers=True) if cells.dtype == object else cells
     if data.counted:
         columns[say("column.count")] = data.count
     return pd.DataFrame(columns)
@@ -75,7 +76,8 @@ def data_in_python(story: Story, download: str) -> str:
     if len(data) <= _MOST_ROWS_IN_CODE:
         names = (*data.column_names, "count") if data.counted else data.column_names
         arguments = "".join(f"    {name}={getattr(data, name).tolist()},\n" for name in names)
-        arguments = arguments.replace("nan", "None") + f"    names={data.names},\n" * bool(data.names)
+        arguments = arguments.replace("nan", "None")
+        arguments += "".join(f"    {name}={value},\n" for name, value in data.description.items())
         return f"tc.{type(data).__name__}(\n{arguments})"
     # Each keyword names one column, unless it is the one that lists them all. The last may be optional.
     columns, keywords = list(story.data_columns(slice(0))), story.reader_keywords
@@ -83,6 +85,7 @@ def data_in_python(story: Story, download: str) -> str:
         zip(keywords, [columns] if "columns" in keywords else columns, strict=False)
     )
     headings |= {"count": say("column.count")} if data.counted else {}
+    headings |= story.reader_choices
     arguments = ", ".join(
         f"{keyword}={json.dumps(heading, ensure_ascii=False)}" for keyword, heading in headings.items()
     )

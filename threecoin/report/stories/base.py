@@ -172,6 +172,11 @@ class Story(ABC):
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
         """The user's rows, by heading."""
 
+    @property
+    def reader_choices(self) -> dict[str, Any]:
+        """What else the file reader must be told, to make the same data of `data_columns`."""
+        return {}
+
     @abstractmethod
     def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]: ...
 

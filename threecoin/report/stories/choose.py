@@ -12,6 +12,7 @@ from threecoin.report.stories.coins import BagStory, CoinStory
 from threecoin.report.stories.counts import CountStory
 from threecoin.report.stories.gaussians import GaussianStory
 from threecoin.report.stories.points import PointStory
+from threecoin.report.stories.ratings import RatingStory
 from threecoin.scenes.scene import FIRST_AXES, Axes
 from threecoin.scenes.sources import Dataset
 from threecoin.text import Words
@@ -28,4 +29,6 @@ _RETOLD: dict[tuple[type[Family], str], type[Story]] = {(CoinFamily, "bags"): Ba
 
 def tell(say: Words, dataset: Dataset, family: Family, axes: Axes = FIRST_AXES) -> Story:
     story = _RETOLD.get((type(family), say.story), STORY_OF[type(family)])
+    if isinstance(family, LatentClassFamily) and not family.data.yes_no:
+        story = RatingStory
     return story(say, dataset, family, axes)

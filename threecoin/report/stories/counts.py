@@ -16,14 +16,16 @@ from threecoin.report.stories.base import Credit, Formula, Panel, Quantity, Stor
 from threecoin.report.stories.count_picture import CountPicture
 from threecoin.report.style import MARKS, amount, brief
 
-DENSITY = r"\frac{e^{-\lambda_k}\lambda_k^{x_j}}{x_j!}"
-EXPOSED_DENSITY = r"\frac{e^{-\lambda_k T_j}(\lambda_k T_j)^{x_j}}{x_j!}"
-
 
 class CountStory(Story):
     family: PoissonFamily
     picture_leads = True
     reader_keywords = ("column", "exposure")
+
+    @property
+    def density(self) -> str:
+        mean = r"\lambda_k" if self.family.data.exposure is None else r"(\lambda_k T_j)"
+        return rf"\frac{{e^{{-{mean.strip('()')}}}{mean}^{{x_j}}}}{{x_j!}}"
 
     def describe(self, entry: Entry) -> Quantity:
         k, (symbol, kind) = entry.component, (("π{}", "weight"), ("λ{}", "rate"))[entry.slot]
@@ -87,9 +89,9 @@ class CountStory(Story):
 
     def e_formulas(self, theta: Floats, row: int, component: int) -> list[Formula]:
         data, rate = self.family.data, latex(self.written(self.rates[component], theta))
-        x, general, mean = data.x[row], DENSITY, rate
+        x, mean = data.x[row], rate
         if data.exposure is not None:
-            general, mean = EXPOSED_DENSITY, rf"{rate} \times {latex(f'{data.t[row]:.10g}')}"
-        general = rf"\pi_k\,{general}"
+            mean = rf"{rate} \times {latex(f'{data.t[row]:.10g}')}"
+        general = rf"\pi_k\,{self.density}"
         worked = rf"{theta[WEIGHT, component]:.4f} \times \frac{{e^{{-{mean}}} ({mean})^{{{x}}}}}{{{x}!}}"
         return formulas.e_step(self, theta, row, component, general, worked)

@@ -9,20 +9,17 @@ from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.families.latent_classes import LatentClassFamily
 from threecoin.model.families.multivariate import MultivariateFamily
 from threecoin.model.families.poissons import PoissonFamily
+from threecoin.report.stories.answers import AnswerStory
 from threecoin.report.stories.base import Story
+from threecoin.report.stories.counts import CountStory
+from threecoin.report.stories.ratings import RatingStory
 
 # Its name under `symbols` in the catalogue, a responsibility, a weight, a row, and P(row | component).
 _FAMILIES = {
     CoinFamily: ("coins", r"\mu", r"\pi", "y", ""),
     GaussianFamily: ("gaussians", r"\hat\gamma", r"\alpha", "y", r"\phi(y_j \mid \mu_k,\sigma_k^2)"),
-    PoissonFamily: ("counts", r"\gamma", r"\pi", "x", r"e^{-\lambda_k}\lambda_k^{x_j}/x_j!"),
-    LatentClassFamily: (
-        "answers",
-        r"\gamma",
-        r"\pi",
-        "y",
-        r"\prod_{d \in A_j} \mu_{kd}^{y_{jd}}(1-\mu_{kd})^{1-y_{jd}}",
-    ),
+    PoissonFamily: ("counts", r"\gamma", r"\pi", "x", ""),
+    LatentClassFamily: ("answers", r"\gamma", r"\pi", "y", ""),
     MultivariateFamily: ("points", r"\gamma", r"\pi", "x", r"\mathcal N(x_j \mid \mu_k,\Sigma_k)"),
 }
 _PLAIN = {r"\mu": "μ", r"\gamma": "γ", r"\hat\gamma": "γ"}
@@ -44,6 +41,10 @@ class Notation:
         self.name, self.gamma, self.weight, self.row, self.density = _FAMILIES[type(story.family)]
         if self.name == "coins":
             self.weight, self.density = story.say("term.pi").replace("π", r"\pi"), self.tossed("p_k")
+        if isinstance(story, AnswerStory | CountStory):
+            self.density = story.density
+        self.name = "ratings" if isinstance(story, RatingStory) else self.name
+        self.exposed = "exposure" in story.family.data.column_names
         self.each_row = r"\sum_j f_j\," if self.counted else r"\sum_j "
 
     @cached_property
@@ -69,13 +70,14 @@ class Notation:
         if name == "coins":
             parts += ["toss" if self.single_tosses else "tosses", "coins" if story.grouped else "two_coins"]
         else:
-            parts += [name, *["blanks"] * story.family.fills_blanks]
+            parts += [name, *["exposure"] * self.exposed, *["blanks"] * story.family.fills_blanks]
         sentences = (say(f"symbols.{part}", n=story.family.data.size) for part in parts)
         return say("sentence_separator").join(sentences)
 
     def written(self, update: Update) -> Written:
         k, grouped = update.component + 1, self.story.grouped
         d, e = [column + 1 for column in (*update.columns, 0, 0)[:2]]
+        choice = f"{d},{e}" if self.name == "ratings" else d  # a question, and which of its answers
         own = "k" if update.pooled else k  # whose mean a spread is taken about
         heads, tosses = ("y", "") if self.single_tosses else ("h", "m")
         # The symbol, what a row brings above and below the line, and the same two in plain text.
@@ -85,13 +87,13 @@ class Notation:
                 f"p_{{{k}}}" if grouped else "pq"[k > 1],
                 *(f"{heads}_j", tosses and "m_j", heads, tosses),
             ),
-            Estimated.RATE: (rf"\lambda_{{{k}}}", "x_j", "", "x", ""),
+            Estimated.RATE: (rf"\lambda_{{{k}}}", "x_j", "T_j" * self.exposed, "x", "T" * self.exposed),
             Estimated.MEAN: (rf"\mu_{{{k}}}", "y_j", "", "y", ""),
             Estimated.VARIANCE: (
                 r"\sigma^2" if update.pooled else rf"\sigma_{{{k}}}^2",
                 *(rf"(y_j-\mu_{{{own}}})^2", "", "(y−μ)²", ""),
             ),
-            Estimated.ANSWER: (rf"\mu_{{{k},{d}}}", f"y_{{j{d}}}", f"a_{{j{d}}}", "y", "a"),
+            Estimated.ANSWER: (rf"\mu_{{{k},{choice}}}", f"y_{{j{choice}}}", f"a_{{j{d}}}", "y", "a"),
             Estimated.CENTRE: (rf"\mu_{{{k},{d}}}", f"x_{{j{d}}}", "", "x", ""),
             Estimated.COVARIANCE: (
                 rf"\Sigma_{{{d},{e}}}" if update.pooled else rf"(\Sigma_{{{k}}})_{{{d},{e}}}",
