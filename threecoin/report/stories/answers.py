@@ -129,6 +129,12 @@ class AnswerStory(Story):
     def data_columns(self, rows: slice) -> dict[str, NDArray[Any]]:
         return dict(zip(self.column_names, self.family.data.y[rows].T, strict=True))
 
+    @property
+    def reader_choices(self) -> dict[str, Any]:
+        """A column of 1s and blanks would look like one of ticks."""
+        data = self.family.data
+        return {"empty": "missing"} if data.totals.sum() < data.size * data.width else {}
+
     def explain_ridge(self) -> str:
         return self.say("verdict.ridge_questions", width=self.family.data.width, k=self.family.components)
 

@@ -79,4 +79,4 @@ class RatingStory(AnswerStory):
     @property
     def reader_choices(self) -> dict[str, Any]:
         own = zip(self.column_names, self.family.data.answers, strict=True)
-        return {"answers": {name: words for name, words in own if words != YES_NO}}
+        return super().reader_choices | {"answers": {name: words for name, words in own if words != YES_NO}}
