@@ -1,14 +1,13 @@
 """HTML in which any plain string is escaped, so that users' text stays text."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from latex2mathml.converter import convert
 from markupsafe import Markup
 
+from threecoin.report import mathml
 from threecoin.report.glossary import glossed, term
 from threecoin.report.style import Mark, number
 
@@ -59,10 +58,8 @@ def tag(name: str, *content: str, css: str = "", **attributes: str) -> Markup:
 
 @lru_cache(maxsize=1024)
 def formula(latex: str) -> Markup:
-    """Our own LaTeX, never a user's, as MathML. latex2mathml lacks `aligned`, so lines are set apart."""
-    lines = re.split(r"\\\\(?:\[\S+?])?", re.sub(r"\\(?:begin|end){aligned}|&", "", latex))
-    maths = [Markup(convert(rf"\displaystyle {line}")) for line in lines if line.strip()]
-    return tag("span", Markup("<br>").join(maths), css="formula")
+    """Our own LaTeX, never a user's, as MathML."""
+    return tag("span", Markup("<br>".join(mathml.lines_of(latex))), css="formula")
 
 
 def glyph(mark: Mark) -> Markup:
