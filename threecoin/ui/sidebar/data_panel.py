@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from threecoin.data.colours import respelt
 from threecoin.model.errors import InputError
 from threecoin.scenes.registry import STORIES
 from threecoin.scenes.scene import example_scene
@@ -65,6 +66,7 @@ def _typed(visit: Visit) -> Markup:
         "typed",
         visit,
         entry=entry,
+        text=entry.text if refusal else respelt(entry.text, visit.scene.story),
         refusal=refusal and refusal.message(say) + say("sentence_separator") + say("data.still_earlier"),
         summary=_summary(visit) if entry == visit.scene.source else "",
         unread=error_at(visit, "regroup"),
