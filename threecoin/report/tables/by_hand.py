@@ -50,7 +50,7 @@ def bound_figure(story: Story, bound: Bound, iteration: int) -> Figure:
             marker={"size": 10},
             showlegend=False,
             text=[say("bound.touches"), say("bound.peaks"), ""],
-            textposition=["top left", "bottom center", "top center"],
+            textposition=["top left", "bottom left", "top center"],
         ),
     ]
     ticks = [str(_theta(iteration)), str(_theta(iteration + 1))]
@@ -116,10 +116,10 @@ def enumeration_table(story: Story, listed: Enumeration, iteration: int = 0) -> 
     seen = (story.token(story.family.input_columns(slice(row, row + 1))[:, 0]) for row in listed.rows)
     observations = tag(
         "p",
-        say("q.rows", n=len(listed.rows)),
+        say("q.seen"),
         *(tag("span", token) for token in seen),
         tag("small", say("q.counted") * bool(data.counted)),
-        css="listed",
+        css=f"listed {say.story}",
     )
     return observations + table(say("q.caption"), headings, rows, [len(rows) - 2, len(rows) - 1])
 

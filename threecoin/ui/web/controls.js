@@ -52,9 +52,15 @@ addEventListener("submit", (event) => {
 });
 
 // Selecting and copying works over plain http too, where the browser offers no clipboard object.
-function copy(text) {
-  getSelection().selectAllChildren(text);
+// A button copies its own data-copy or, if that is empty, the element before it.
+function copy(button) {
+  const own = button.dataset.copy;
+  const substitute = (event) => (event.clipboardData.setData("text/plain", own), event.preventDefault());
+  if (own) addEventListener("copy", substitute);
+  getSelection().selectAllChildren(button.previousElementSibling);
   if (document.execCommand("copy")) statusLine.flash("copied");
+  removeEventListener("copy", substitute);
+  if (own) getSelection().removeAllRanges();
 }
 
 addEventListener(
@@ -73,7 +79,7 @@ addEventListener(
     if (act) wire.say(act, JSON.parse(value ?? "null"));
     if (plays !== undefined) stage.command("play");
     if (opens) document.getElementById(opens).showModal();
-    if ("copy" in button.dataset) copy(button.previousElementSibling);
+    if ("copy" in button.dataset) copy(button);
   },
   true,
 );

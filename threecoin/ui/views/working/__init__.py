@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from threecoin.model.engine.runs import Run
 from threecoin.model.engine.stopping import Stop
+from threecoin.report.glossary import glossed
 from threecoin.report.markup import note
 from threecoin.scenes.scene import Scene
 from threecoin.ui.markup import render
@@ -54,7 +55,7 @@ def _iteration(visit: Visit, run: Run) -> Markup:
     return stage(visit) + render(
         "working_iteration",
         visit,
-        about=say("working.settled" if settled else f"working.{view}", i=i, next=i + 1, theta=theta),
+        about=glossed(say, "working.settled" if settled else f"working.{view}", i=i, next=i + 1, theta=theta),
         body=or_notice(visit, lambda: _VIEWS[view](now)),
         tabled=tabled,
         iterations=steps.all_iterations(story, run) if tabled and visit.choices.all_iterations else "",

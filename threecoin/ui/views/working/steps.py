@@ -6,9 +6,11 @@ from markupsafe import Markup
 from threecoin.model.engine.runs import Run, landmarks
 from threecoin.model.engine.sweep import posterior
 from threecoin.model.observations import Floats
+from threecoin.report.glossary import glossed
 from threecoin.report.markup import note, table
 from threecoin.report.stories.base import Formula, Story
 from threecoin.report.style import number
+from threecoin.report.working.copying import as_latex
 from threecoin.report.working.derivation import COMMON_LINES, LINES_EACH, down_to_q, to_the_update
 from threecoin.report.working.hard_step import e_step_formulas
 from threecoin.report.working.marking import mark
@@ -68,10 +70,19 @@ def _ask(visit: Visit, question: str, right: float, scale: float, others: Floats
     return shown, form
 
 
-def _beside(now: Iteration, sheet: Markup, formulas: list[Formula], shown: bool, form: Markup) -> Markup:
-    symbols = Notation(now.story).symbols()
+def _beside(
+    now: Iteration, sheet: Markup, formulas: list[Formula], shown: bool, form: Markup, below: Markup
+) -> Markup:
     return render(
-        "working_step", now.visit, sheet=sheet, formulas=formulas, shown=shown, form=form, symbols=symbols
+        "working_step",
+        now.visit,
+        sheet=sheet,
+        formulas=formulas,
+        shown=shown,
+        form=form,
+        below=below,
+        symbols=[Notation(now.story).symbols()],
+        latex=as_latex(formulas, shown),
     )
 
 
@@ -86,7 +97,7 @@ def e_step(now: Iteration) -> Markup:
     sheet.component = k if story.grouped else None
     formulas = e_step_formulas(story, now.theta, row, k)
     extras = Markup() if working_position.is_trying(visit) else story.extras(now.theta)
-    return _beside(now, sheet.markup(visit.say("sheet.shares")), formulas, shown, form) + extras
+    return _beside(now, sheet.markup(visit.say("sheet.shares")), formulas, shown, form, extras)
 
 
 def _around(place: int, count: int) -> range:
@@ -128,10 +139,10 @@ def m_step(now: Iteration) -> Markup:
         sheet.chips.append(
             Chip(f"{quantities[n].symbol} = {value if known else '?'}", quantities[n].mark, n, n == place)
         )
-    markup = _beside(now, sheet.markup(visit.say("sheet.data")), [fraction.formula()], shown, form)
+    warning = Markup()
     if fraction.collapses and shown:
-        markup += note(visit.say("working.collapsing", name=story.name(quantity.component)), "warning")
-    return markup
+        warning = note(visit.say("working.collapsing", name=story.name(quantity.component)), "warning")
+    return _beside(now, sheet.markup(visit.say("sheet.data")), [fraction.formula()], shown, form, warning)
 
 
 def derivation(now: Iteration) -> Markup:
@@ -150,11 +161,11 @@ def derivation(now: Iteration) -> Markup:
         for n in _around(place, len(quantities))
         if line >= COMMON_LINES - 1
     ]
-    symbols = (
-        Notation(story).symbols(),
-        visit.say("symbols.derivation" if story.grouped else "symbols.two_as_k"),
+    keys = [*["two_as_k"] * (not story.grouped), "bound", "derivation"]
+    symbols = [Notation(story).symbols(), *(glossed(visit.say, f"symbols.{key}") for key in keys)]
+    return render(
+        "derivation", visit, formulas=formulas, chips=chips, symbols=symbols, latex=as_latex(formulas)
     )
-    return render("derivation", visit, formulas=formulas, chips=chips, symbols=symbols)
 
 
 def all_iterations(story: Story, run: Run) -> Markup:
