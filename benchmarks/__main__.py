@@ -6,6 +6,7 @@ from benchmarks import engine, families, finding, hall, page, reading, rivals
 
 PARTS = {
     "engine": engine.main,
+    "starts": engine.many_starts,
     "rivals": rivals.main,
     "families": families.main,
     "reading": reading.main,

@@ -1,16 +1,15 @@
-"""The engine beside textbook NumPy EM and scikit-learn, from the same starts for the same iterations."""
+"""The coins beside textbook NumPy EM, from the same starts for the same iterations; maps; and searches."""
 
 import time
 import tracemalloc
-import warnings
 from functools import partial
 from urllib.parse import parse_qsl
 
 import numpy as np
-from sklearn.mixture import GaussianMixture
+from threadpoolctl import threadpool_limits
 
 import threecoin as tc
-from benchmarks.timing import heading, report, seconds
+from benchmarks.timing import heading, report, seconds, side_by_side
 from tests.known import FIVE_ROUNDS, SAXONY, TWO_MAXIMA
 from tests.textbook import coin_step
 from threecoin.model.starts.atlas import atlases
@@ -35,7 +34,7 @@ def mixture(random, size, k, apart=2.5):
 
 
 def million_trials(random):
-    heading("A million trials, tallying included, against textbook EM")
+    heading("fit on a million trials, tallying included, against textbook EM with a row per trial")
     start = tc.Coins(0.5, 0.4, 0.6)
     for name, tosses in [("10 tosses each", 10), ("5 to 30 tosses each", random.integers(5, 31, 10**6))]:
         heads = coin_trials(random, tosses, 10**6)
@@ -44,8 +43,8 @@ def million_trials(random):
             return tc.fit(tc.Tosses(heads, tosses), start)
 
         iterations = ours().iterations
-        theirs = seconds(partial(textbook, heads, tosses, start, iterations), 1)
-        report(f"{name}, {iterations} iterations", seconds(ours, 5), theirs, 100)
+        times = side_by_side(ours, partial(textbook, heads, tosses, start, iterations))
+        report(f"{name}, {iterations} iterations", *times, 100)
 
 
 def _cells(starts):
@@ -53,7 +52,7 @@ def _cells(starts):
 
 
 def maps(random):
-    heading("The 101×101 map, against looping textbook EM (timed on every 53rd start)")
+    heading("map_starts, 101×101, against a loop of textbook EM (timed on every 53rd start, and scaled)")
     for name, data in [
         ("five rounds", FIVE_ROUNDS),
         ("two maxima", TWO_MAXIMA),
@@ -62,10 +61,15 @@ def maps(random):
         cells = _cells(tc.map_starts(data, START))
         iterations, sample = tc.fit_many(data, cells).iterations, np.arange(0, 101**2, 53)
         starts = [((cells.pi, cells.p[i], cells.q[i]), iterations[i]) for i in sample]
-        looped = seconds(lambda d=data, s=starts: [textbook(d.heads, d.tosses, *one) for one in s], 2)
-        theirs = looped * iterations.sum() / iterations[sample].sum()
-        report(name, seconds(partial(tc.map_starts, data, START), 5), theirs, 100)
-    heading("The same, against running every cell out")
+        ours, looped = side_by_side(
+            partial(tc.map_starts, data, START),
+            lambda d=data, s=starts: [textbook(d.heads, d.tosses, *one) for one in s],
+        )
+        report(name, ours, looped * iterations.sum() / iterations[sample].sum(), 100)
+
+
+def savings(random):
+    heading("map_starts, against our own fit_many running every cell to its end")
     lengths = np.arange(1, 1001)
     for name, data, target in [
         ("easy: two maxima", TWO_MAXIMA, 1),
@@ -74,8 +78,8 @@ def maps(random):
         ("slow: a single coin", tc.Tosses(range(5), 4, [10, 40, 60, 40, 10]), 20),
         ("slow: coins of .55 and .42", tc.Tosses(coin_trials(random, 9, 20_000, (0.55, 0.42)), 9), 20),
     ]:
-        ours, cells = seconds(partial(tc.map_starts, data, START), 5), _cells(tc.map_starts(data, START))
-        report(name, ours, seconds(partial(tc.fit_many, data, cells), 5 if ours < 0.02 else 1), target)
+        ours = partial(tc.map_starts, data, START)
+        report(name, *side_by_side(ours, partial(tc.fit_many, data, _cells(ours()))), target)
     tracemalloc.start()
     tc.map_starts(tc.Tosses(coin_trials(random, lengths, 1000), lengths), START)
     print(f"peak memory on 1,000 lengths: {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB (limit 200)")
@@ -124,51 +128,6 @@ def pictures(_):
         print(f"{name:<36}", ", ".join(times), flush=True)
 
 
-def scikit_learn(x, means, iterations):
-    """Seconds at the fastest covariance type that gives each component its own variance."""
-    k = len(means[0])
-
-    def fit_all(kind, shape):
-        for start, limit in zip(means, iterations, strict=True):
-            GaussianMixture(
-                k,
-                covariance_type=kind,
-                weights_init=np.full(k, 1 / k),
-                means_init=start[:, None],
-                precisions_init=np.ones(shape),
-                init_params="random_from_data",
-                tol=0,
-                max_iter=int(limit),
-            ).fit(x[:, None])
-
-    kinds = {"spherical": k, "diag": (k, 1), "full": (k, 1, 1)}
-    with warnings.catch_warnings(action="ignore"):
-        return min(
-            seconds(partial(fit_all, *kind), 3 if len(x) * len(means) < 2e4 else 1) for kind in kinds.items()
-        )
-
-
-def gaussians(random):
-    heading("Gaussians, against scikit-learn")
-    for size, k, starts, target in [
-        (300, 2, 1, 2),
-        (10_000, 2, 1, 10),
-        (10_000, 5, 1, 10),
-        (100_000, 3, 1, 10),
-        (100_000, 10, 1, 10),
-        (1_000_000, 2, 1, 10),
-        (300, 3, 100, 15),
-    ]:
-        x, means = mixture(random, size, k), random.uniform(0, 2.5 * (k - 1), (starts, k))
-
-        def ours(x=x, means=means, k=k):
-            fit = tc.fit_many if len(means) > 1 else tc.fit
-            return fit(tc.Values(x), tc.Gaussians(np.full(k, 1 / k), means, np.ones(k)), max_iter=30)
-
-        theirs = scikit_learn(x, means, np.atleast_1d(ours().iterations))
-        report(f"{size:,} values, K = {k}, {starts} start(s)", seconds(ours), theirs, target)
-
-
 def searches(random):
     heading("Searches and intervals")
     for name, data in [
@@ -183,7 +142,14 @@ def searches(random):
 
 
 def main(seed=0):
-    for part in (million_trials, maps, agreement, pictures, gaussians, searches):
+    with threadpool_limits(1):
+        for part in (million_trials, maps, savings):
+            part(np.random.default_rng(seed))
+
+
+def many_starts(seed=0):
+    """What has no rival to compare with, and takes longer."""
+    for part in (agreement, pictures, searches):
         part(np.random.default_rng(seed))
 
 

@@ -1,4 +1,4 @@
-"""Points beside scikit-learn, and answers beside StepMix, from the same starts for the same iterations."""
+"""Values and points beside scikit-learn, and answers beside StepMix: same starts, same iterations."""
 
 import time
 import tracemalloc
@@ -11,12 +11,10 @@ from stepmix.stepmix import StepMix
 from threadpoolctl import threadpool_limits
 
 import threecoin as tc
-from benchmarks import timing
-from benchmarks.timing import heading, report
+from benchmarks.timing import heading, report, seconds, side_by_side
 
 ITERATIONS = 30
-# Threads that wait for a busy core would flatter us, so both sides get one and pay in processor time.
-seconds = partial(timing.seconds, clock=time.process_time)
+KINDS = ("spherical", "diag", "full")  # of covariance, which are all one model in one column
 
 
 def cloud(random, size, width, k):
@@ -31,43 +29,87 @@ def quiz(random, size, questions, k):
     return y, tc.LatentClasses(np.full(k, 1 / k), random.uniform(0.3, 0.7, (10, k, questions)))
 
 
-def fit_points(x, start, iterations=ITERATIONS):
-    return tc.fit(tc.Points(x), start, max_iter=iterations)
-
-
 def fit_answers(y, starts, iterations=ITERATIONS):
     return tc.fit_many(tc.Responses(y), starts, max_iter=iterations)
 
 
+def scikit_learn(x, means, iterations, kind="full"):
+    """The means from each start, with equal weights and unit variances."""
+    k, width = means.shape[1:]
+    precisions = {"full": np.tile(np.eye(width), (k, 1, 1)), "diag": np.ones((k, 1)), "spherical": np.ones(k)}
+    start = {"weights_init": np.full(k, 1 / k), "precisions_init": precisions[kind]}
+    options = {"covariance_type": kind, "init_params": "random_from_data", "reg_covar": 0, "tol": 0}
+    return [
+        GaussianMixture(k, means_init=one, max_iter=int(limit), **start, **options).fit(x).means_
+        for one, limit in zip(means, iterations, strict=True)
+    ]
+
+
+def values(random):
+    heading("fit on values, against scikit-learn at its fastest covariance type; one thread, processor time")
+    for size, k, starts, target in [
+        (300, 2, 1, 4),
+        (10_000, 2, 1, 20),
+        (10_000, 5, 1, 20),
+        (100_000, 3, 1, 20),
+        (100_000, 10, 1, 20),
+        (1_000_000, 2, 1, 20),
+        (300, 3, 100, 15),
+    ]:
+        x, means = random.normal(random.integers(k, size=size) * 2.5), random.uniform(0, 2.5 * k, (starts, k))
+        fit, start = tc.fit_many if starts > 1 else tc.fit, tc.Gaussians(np.full(k, 1 / k), means, np.ones(k))
+        ours = partial(lambda fit, x, start: fit(tc.Values(x), start, max_iter=ITERATIONS), fit, x, start)
+        rival, run = partial(scikit_learn, x[:, None], means[..., None]), ours()
+        kind = min(KINDS, key=lambda kind, fit=rival, n=starts: seconds(partial(fit, [2] * n, kind), 1))
+        theirs, ends = partial(rival, np.atleast_1d(run.iterations), kind), []
+        times = side_by_side(ours, lambda theirs=theirs, ends=ends: ends.append(theirs()))
+        np.testing.assert_allclose(np.ravel(run.final.means), np.ravel(ends[0]), atol=1e-6)
+        report(f"{size:,} values, K = {k}, {starts} start(s), {kind}", *times, target)
+
+
+def _against_scikit_learn(random, size, width, k, target, clock=time.process_time):
+    (x, start), ends = cloud(random, size, width, k), []
+
+    def ours():
+        return tc.fit(tc.Points(x), start, max_iter=ITERATIONS)
+
+    run = ours()
+    times = side_by_side(
+        ours, lambda: ends.extend(scikit_learn(x, start.means[None], [run.iterations])), clock
+    )
+    np.testing.assert_allclose(run.final.means, ends[0], atol=1e-7)
+    report(f"{size:,} points of {width} columns, K = {k}", *times, target)
+
+
 def points(random):
-    heading("Points, against scikit-learn")
-    for size, width, k, target in [
-        (300, 2, 2, 3),
-        (300, 10, 3, 3),
-        (10_000, 2, 2, 15),
+    heading("fit on points, against scikit-learn with full covariances; one thread, processor time")
+    for case in [
+        (300, 2, 2, 4),
+        (300, 10, 3, 4),
+        (10_000, 2, 2, None),
         (10_000, 5, 3, 15),
         (10_000, 10, 5, 15),
-        (100_000, 2, 3, 15),
+        (10_000, 30, 3, None),
+        (40_000, 8, 3, 15),
+        (100_000, 2, 3, None),
         (100_000, 10, 3, 15),
-        (1_000_000, 2, 3, 15),
-        (1_000_000, 10, 3, 15),
+        (1_000_000, 5, 3, 15),
     ]:
-        x, start = cloud(random, size, width, k)
-        run = fit_points(x, start)
-        other = GaussianMixture(
-            k,
-            weights_init=start.weights,
-            means_init=start.means,
-            precisions_init=start.covariances,
-            init_params="random_from_data",
-            reg_covar=0,
-            tol=0,
-            max_iter=run.iterations,
-        )
-        theirs = seconds(partial(other.fit, x), 5 if size <= 10_000 else 1)
-        np.testing.assert_allclose(run.final.means, other.means_, atol=1e-7)
-        ours = seconds(partial(fit_points, x, start), 9 if size <= 10_000 else 2)
-        report(f"{size:,} points of {width} columns, K = {k}", ours, theirs, target)
+        _against_scikit_learn(random, *case)
+
+
+def points_as_installed(random):
+    heading("fit on points, against scikit-learn as installed: default threads, time on the clock")
+    _against_scikit_learn(random, 40_000, 8, 3, 20, time.perf_counter)
+
+
+def blanks(random):
+    heading("fit on points with a tenth of the cells blank, against our own fit with none blank")
+    for size, width in [(300, 2), (10_000, 5), (10_000, 30), (100_000, 10)]:
+        x, start = cloud(random, size, width, 3)
+        tables = np.where(random.random(x.shape) < 0.1, np.nan, x), x
+        fits = (partial(lambda x, start: tc.fit(tc.Points(x), start, max_iter=10), x, start) for x in tables)
+        report(f"{size:,} points of {width} columns, K = 3, 10 iterations", *side_by_side(*fits))
 
 
 class StartedStepMix(StepMix):
@@ -88,7 +130,9 @@ def step_mix(y, starts, iterations):
 
 
 def answers(random):
-    heading("Answers from ten starts, tallying included, against StepMix")
+    heading(
+        "fit_many on answers from ten starts, tallying included, against StepMix; one thread, processor time"
+    )
     for size, questions, k, target in [
         (1_000, 6, 2, 30),
         (1_000, 12, 3, 30),
@@ -100,10 +144,12 @@ def answers(random):
     ]:
         y, starts = quiz(random, size, questions, k)
         ends, weights = fit_answers(y, starts), []
-        theirs = seconds(lambda y=y, s=starts, e=ends, w=weights: w.extend(step_mix(y, s, e.iterations)), 1)
-        np.testing.assert_allclose(ends.final.weights, weights, atol=1e-7)
-        ours = seconds(partial(fit_answers, y, starts), 5)
-        report(f"{size:,} rows of {questions} questions, K = {k}", ours, theirs, target)
+        times = side_by_side(
+            partial(fit_answers, y, starts),
+            lambda y=y, s=starts, e=ends, w=weights: w.append(step_mix(y, s, e.iterations)),
+        )
+        np.testing.assert_allclose(ends.final.weights, weights[0], atol=1e-7)
+        report(f"{size:,} rows of {questions} questions, K = {k}", *times, target)
 
 
 def memory(random):
@@ -117,9 +163,12 @@ def memory(random):
 
 
 def main(seed=0):
-    with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
-        for part in (points, answers, memory):
-            part(np.random.default_rng(seed))
+    with warnings.catch_warnings(action="ignore"):
+        points_as_installed(np.random.default_rng(seed))
+        # Threads that wait for a busy core would flatter us, so from here both sides get one.
+        with threadpool_limits(1):
+            for part in (points, values, blanks, answers, memory):
+                part(np.random.default_rng(seed))
 
 
 if __name__ == "__main__":

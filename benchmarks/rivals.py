@@ -12,6 +12,7 @@ import numpy as np
 import threecoin as tc
 from benchmarks.timing import heading, report, seconds
 
+GOES = 3  # for each side, of which the quickest counts
 _MCLUST = """
 suppressMessages(library(mclust))
 given <- commandArgs(TRUE)
@@ -27,7 +28,7 @@ timed <- function() {
   fit <<- suppressWarnings(meV(x, estepV(x, start)$z, control = control))
   as.numeric(Sys.time() - began, units = "secs")
 }
-cat(min(replicate(3, timed())), format(fit$parameters$mean, digits = 15))
+cat(min(replicate(GOES, timed())), format(fit$parameters$mean, digits = 15))
 """
 
 
@@ -35,7 +36,7 @@ def mclust(x, means, iterations):
     with tempfile.TemporaryDirectory() as folder:
         values, program = Path(folder, "values"), Path(folder, "fit.R")
         x.tofile(values)
-        program.write_text(_MCLUST)
+        program.write_text(f"GOES <- {GOES}{_MCLUST}")
         command = ["Rscript", program, values, str(iterations), *map(str, means)]
         took, *ends = map(float, subprocess.check_output(command).split())
     return took, ends
@@ -58,12 +59,15 @@ def pomegranate(x, means, iterations):
         weights = [1 / len(means)] * len(means)
         GeneralMixtureModel(bells, weights, max_iter=iterations, tol=0).fit(rows)
 
-    return seconds(fit), [float(bell.means) for bell in bells]
+    return seconds(fit, GOES), [float(bell.means) for bell in bells]
 
 
 def main():
     for rival, installed in [(mclust, has_mclust()), (pomegranate, find_spec("pomegranate"))]:
-        heading(f"Gaussians, against {rival.__name__}" + " (not installed)" * (not installed))
+        heading(
+            f"fit on values, against {rival.__name__} as installed; time on the clock"
+            + " (not installed)" * (not installed)
+        )
         random = np.random.default_rng(0)
         for size, k in [(400, 2), (10_000, 2), (10_000, 5), (100_000, 3), (10**6, 2)] * bool(installed):
             x, means = random.normal(random.integers(k, size=size) * 2.5), random.uniform(0, 2.5 * (k - 1), k)
@@ -71,4 +75,4 @@ def main():
             ours = partial(lambda x, start: tc.fit(tc.Values(x), start, max_iter=30), x, start)
             theirs, ends = rival(x, means, ours().iterations)
             apart = np.abs(ours().final.means - ends).max()
-            report(f"{size:,} values, K = {k} (means {apart:.0e} apart)", seconds(ours, 5), theirs)
+            report(f"{size:,} values, K = {k} (means {apart:.0e} apart)", seconds(ours, GOES), theirs)

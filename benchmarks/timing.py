@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 
+_MOST_GOES, _ENOUGH_SECONDS = 9, 1.0
+
 
 def seconds(
     work: Callable[[], object], repeats: int = 3, clock: Callable[[], float] = time.perf_counter
@@ -14,6 +16,16 @@ def seconds(
         work()
         times.append(clock() - began)
     return min(times)
+
+
+def side_by_side(
+    ours: Callable[[], object], theirs: Callable[[], object], clock: Callable[[], float] = time.process_time
+) -> tuple[float, float]:
+    """The quickest go of each. They take turns, so they have as many goes and meet the same disturbances."""
+    goes: list[tuple[float, float]] = []
+    while len(goes) < _MOST_GOES and sum(map(sum, goes)) < _ENOUGH_SECONDS:
+        goes.append((seconds(ours, 1, clock), seconds(theirs, 1, clock)))
+    return min(go[0] for go in goes), min(go[1] for go in goes)
 
 
 def heading(title: str) -> None:
