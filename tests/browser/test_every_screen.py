@@ -21,6 +21,7 @@ SCENES = [
     "model=bags&truth=0.3,0.3,0.4,0.1,0.5,0.9&tosses=12&size=40&start=0.2,0.3,0.5,0.7,0.4,0.2&i=2",
     "example=three-clouds&i=3&lang=zh",
     "example=quiz&i=3&present=1",
+    "tables=1&example=overlapping&i=30",
     "example=two-maxima&view=map&pins=0.5,0.4,0.9",
     "example=five-rounds&view=m-step&line=1",
     "example=exercise-9-3&view=derivation&line=9&present=1",

@@ -51,9 +51,9 @@ SCENES = {
 
 @pytest.mark.parametrize("query", SCENES.values(), ids=SCENES)
 def test_every_view(query):
-    page = Page(query).say("choose", ["all_iterations", True])
-    for view in (view for tab in TABS for view in page.scene.views(tab)):
-        page.visit.look(view=view, swarm=int(view == "map"), line=99)
+    page = Page(query)
+    for n, view in enumerate(["watch", *(view for tab in TABS for view in page.scene.views(tab))]):
+        page.visit.look(view=view, tables=not n, swarm=int(view == "map"), line=99)
         shown = [page.say("rest").data["page"].partition("</nav>")[2]]
         if "tc-stage" in shown[0]:
             replies = [page.ask("reel", iteration=0), page.ask("more")]

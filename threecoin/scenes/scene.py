@@ -51,6 +51,7 @@ class Scene:
     shares_groups: bool = False  # whether Share passes on its finding, and not the run
     axes: Axes = FIRST_AXES
     logarithms: tuple[int, ...] = ()  # the columns whose logarithms Find groups fits, from 0
+    tables: bool = False  # whether Watch EM shows tables and large charts, and not the picture
     hard: bool = False  # whether the runs are hard EM's. Find groups always uses EM
 
     @property
@@ -89,7 +90,9 @@ class Scene:
 
     def with_example(self, name: str) -> "Scene":
         fresh = example_scene(self.story, name)
-        return replace(fresh, view=self.view, language=self.language, presenting=self.presenting)
+        return replace(
+            fresh, view=self.view, tables=self.tables, language=self.language, presenting=self.presenting
+        )
 
 
 def example_scene(story: str = "coins", name: str | None = None) -> Scene:

@@ -25,10 +25,13 @@ _GAP = 0.1  # between panels, for their tick labels
 
 
 class Paths:
-    """The traces' `meta` tells the player what they are: "past", "head" or "truth"."""
+    """A trace's `meta` tells the player what it is: "past", "head", "truth", or a "secret" path ahead."""
 
-    def __init__(self, story: Story, run: Run, along: IterationAxis, ahead: bool = True) -> None:
-        """If `ahead`, the rest of the run shows faintly."""
+    def __init__(
+        self, story: Story, run: Run, along: IterationAxis, ahead: bool = True, large: bool = False
+    ) -> None:
+        """If `ahead`, the rest of the run shows faintly. `large` charts print their values, and zoom."""
+        self.large = large
         self.story, self.run, self.ahead = story, run, ahead
         self.panels, self.along = story.panels, along
         self.kept = landmarks(run.iterations, MOST_POINTS)
@@ -56,7 +59,11 @@ class Paths:
         x, when = self.along.at(self.kept), self.story.say("column.iteration")
         template = f"{when} %{{customdata:,}}<br>{name} = %{{y:.{min(places, 15)}f}}<extra></extra>"
         hover: dict[str, Any] = {"customdata": listed(self.kept), "hovertemplate": template}
-        past = scatter(x, y, meta="past", line=line | {"width": 2.4}, **hover)
+        mode = "lines+markers" if self.large and not self.along.logarithmic else "lines"
+        past = scatter(x, y, mode, meta="past", line=line | {"width": 2.4}, marker={"size": 6}, **hover)
+        # A puzzle is typed out and has a truth. Its paths ahead wait for the first Step.
+        dataset = self.story.dataset
+        hover["meta"] = "secret" if dataset.built_in and dataset.truth is not None else "ahead"
         faint = {"color": line.get("color", GREY), "dash": "2px,3px", "width": 1.3}
         return [past, *[scatter(x, y, line=faint, opacity=0.6, **hover)] * self.ahead]
 
@@ -89,12 +96,7 @@ class Paths:
         }
         traces.append(scatter([], [], "markers", meta="head", marker=marker, cliponaxis=False))
         if len(self.panels) == 1:
-            labels = [f"  {quantity.tag}" for quantity in panel.quantities]
-            traces.append(
-                scatter(
-                    [], [], "text", meta="head", text=labels, textposition="middle right", cliponaxis=False
-                )
-            )
+            traces.append(_labels())
         return traces
 
     def figures(self) -> list[Figure]:
@@ -105,7 +107,7 @@ class Paths:
             traces += [trace | {"xaxis": f"x{n}", "yaxis": f"y{n}"} for trace in self._traces(panel)]
             domain = [left, min(left + width - _GAP, 1)]
             axes[f"xaxis{n}"] = self._iterations("", 8 // count + 1) | {"domain": domain, "anchor": f"y{n}"}
-            axes[f"yaxis{n}"] = axis(span=span, nticks=4, anchor=f"x{n}")
+            axes[f"yaxis{n}"] = axis(span=span, nticks=7 if self.large else 4, anchor=f"x{n}")
             where = {
                 "xref": "paper",
                 "yref": "paper",
@@ -119,6 +121,7 @@ class Paths:
         climb = [
             *self._lines(heights[self.kept], "L", 4, {}),
             scatter([], [], "markers", meta="head", marker={"size": 10}, cliponaxis=False),
+            *[_labels()] * self.large,
         ]
         xaxis = self._iterations(
             say("chart.iteration_log" if self.along.logarithmic else "column.iteration"), 9
@@ -129,22 +132,35 @@ class Paths:
         yaxis = axis(
             span=padded(ends, 0.01), tickvals=listed(ends), ticktext=ticktext, showticklabels=self.ahead
         )
-        return [
+        if self.large:
+            yaxis = axis(span=padded(ends, 0.01), nticks=6, showticklabels=self.ahead)
+        figures = [
             figure(self.title, traces, 255, annotations=titles, **axes),
             figure(say("chart.log_likelihood"), climb, 255, xaxis=xaxis, yaxis=yaxis),
         ]
+        for chart, labelled in zip(figures, (count == 1, True), strict=True) if self.large else ():
+            chart["layout"] |= {"uirevision": repr(self._spans), "margin": {"r": 85 if labelled else 14}}
+            chart["layout"]["meta"]["zooms"] = True
+        return figures
 
     def _iterations(self, title: str, most_ticks: int) -> dict[str, Any]:
         return self.along.layout(title, most_ticks, showgrid=False, showticklabels=self.ahead)
 
     def heads(self, iteration: int) -> list[dict[str, Any]]:
-        x, theta, heads = float(self.along.at(iteration)), self.run.theta[..., iteration], []
+        x, theta = float(self.along.at(iteration)), self.run.theta[..., iteration]
+        heads: list[dict[str, Any]] = []
         for panel, span in zip(self.panels, self._spans, strict=True):
             y = [float(quantity.of(theta)) for quantity in panel.quantities]
             heads.append({"x": [x] * len(y), "y": y})
             if len(self.panels) == 1:
-                heads.append({"x": [x] * len(y), "y": _apart(y, 0.14 * (span[1] - span[0]))})
-        return [*heads, {"x": [x], "y": [float(self.run.log_likelihood[iteration])]}]
+                text = [
+                    f"\u2002{q.tag}" + f" = {self.story.written(q, theta)}" * self.large
+                    for q in panel.quantities
+                ]
+                gap = (0.08 if self.large else 0.14) * (span[1] - span[0])
+                heads.append({"x": [x] * len(y), "y": _apart(y, gap), "text": text})
+        reached = {"x": [x], "y": [float(self.run.log_likelihood[iteration])]}
+        return [*heads, reached, *[{**reached, "text": ["\u2002" + number(reached["y"][0])]}] * self.large]
 
     def moves(self) -> Floats:
         return np.max(
@@ -155,6 +171,10 @@ class Paths:
             ],
             axis=0,
         )
+
+
+def _labels() -> Trace:
+    return scatter([], [], "text", meta="head", text=[], textposition="middle right", cliponaxis=False)
 
 
 def _apart(heights: list[float], gap: float) -> list[float]:

@@ -31,6 +31,11 @@ class Picture(ABC):
     groups: Integers | None = None  # the group of each component, if the data are to be tinted by those
     close_up = False  # whether it may show only where the data lie, as nothing will be dragged elsewhere
 
+    @property
+    def informative(self) -> bool:
+        """Whether it shows enough to be worth its room."""
+        return True
+
     @abstractmethod
     def markup(self, theta: Floats) -> Markup:
         """With slots for whatever depends on the values in theta."""

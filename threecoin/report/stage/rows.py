@@ -15,7 +15,8 @@ _MOST_SORTED = 5_000
 
 class Row(NamedTuple):
     token: Callable[[], Markup]  # what the row holds, which a glimpse does not need drawn
-    name: str  # its label or number, where that says something
+    number: str  # empty for equal observations that are shown together
+    name: str  # its label
     times: int
     hidden: int | None  # the component that really made it
 
@@ -37,34 +38,34 @@ def rows_on_show(story: Story, most: int, page: int = 0) -> Rows:
     """Only these are ever computed, so the table costs the same however long the data."""
     family, say, n = story.family, story.say, len(story.family.data)
     if is_shown_whole(n, most):
-        return Rows(*_listed(story, np.arange(n), numbered=False), "", 0, 0)
+        return Rows(*_listed(story, np.arange(n)), "", 0, 0)
     pages = -(-n // most)
     if page := min(max(page, 0), pages):
         first, last = (page - 1) * most, min(page * most, n)
         caption = say("rows.page", first=first + 1, last=last, n=n)
-        return Rows(*_listed(story, np.arange(first, last), numbered=True), caption, page, pages)
+        return Rows(*_listed(story, np.arange(first, last)), caption, page, pages)
     if family.rows <= most + 1 and family.count is not None:  # the loop has already gathered equal rows
         columns = family.columns(slice(None))
         rows = [
-            Row(partial(story.token, row), "", int(count), None)
+            Row(partial(story.token, row), "", "", int(count), None)
             for row, count in zip(columns.T, family.count, strict=True)
         ]
         return Rows(columns, rows, say("rows.gathered", n=n), 0, pages)
     sample = np.unique(np.linspace(0, n - 1, min(n, _MOST_SORTED)).astype(int))
     order = sample[np.argsort(story.row_places(_columns(story, sample)), kind="stable")]
     picked = order[np.linspace(0, len(order) - 1, most).round().astype(int)]
-    return Rows(*_listed(story, picked, numbered=False), say("rows.spread", shown=most, n=n), 0, pages)
+    return Rows(*_listed(story, picked), say("rows.spread", shown=most, n=n), 0, pages)
 
 
 def _columns(story: Story, indices: Integers) -> Floats:
     return story.family.input_columns(cast(slice, indices))
 
 
-def _listed(story: Story, indices: Integers, numbered: bool) -> tuple[Floats, list[Row]]:
+def _listed(story: Story, indices: Integers) -> tuple[Floats, list[Row]]:
     data, hidden, columns = story.family.data, story.dataset.hidden, _columns(story, indices)
     rows = []
     for index, column in zip(indices.tolist(), columns.T, strict=True):
-        name = f"{data.row_number(index):,}:" * numbered if data.labels is None else str(data.labels[index])
+        number, name = f"{data.row_number(index):,}", "" if data.labels is None else str(data.labels[index])
         made_by = None if hidden is None else int(hidden[index])
-        rows.append(Row(partial(story.token, column, index), name, int(data.count[index]), made_by))
+        rows.append(Row(partial(story.token, column, index), number, name, int(data.count[index]), made_by))
     return columns, rows

@@ -17,7 +17,7 @@ from threecoin.report.estimates_in_words import so_far
 from threecoin.report.glossary import glossed
 from threecoin.report.markup import note, render
 from threecoin.report.stage.reel import Show, Slots
-from threecoin.report.stage.rows import rows_on_show
+from threecoin.report.stage.rows import Rows, rows_on_show
 from threecoin.report.stories.base import Story
 from threecoin.report.style import MARKS, ROUNDED_AMOUNT, number
 from threecoin.report.truth import true_values
@@ -32,28 +32,37 @@ class Watch(Show):
         """If not `live`, there is no Python behind the page, and nothing offers to change the run."""
         super().__init__(story.say, run.iterations, open_ended)
         self.story, self.run, self.live = story, run, live
-        self.rows = rows_on_show(story, _ROWS_AT_THE_SIDE if story.picture_leads else _ROWS, page)
-        self.ahead = not open_ended
+        self.page, self.ahead = page, not open_ended
+
+    @cached_property
+    def rows(self) -> Rows:
+        return rows_on_show(self.story, _ROWS_AT_THE_SIDE if self.story.picture_leads else _ROWS, self.page)
 
     @cached_property
     def paths(self) -> Paths:
         return Paths(self.story, self.run, self.along, self.ahead)
 
+    def heading_values(self, player: Markup) -> dict[str, object]:
+        """What the picture and the tables are both made from."""
+        return {
+            "say": self.say,
+            "story": self.story,
+            "player": player,
+            "true_values": true_values(self.story),
+            "live": self.live,
+            "rows": self.rows,
+            "marks": MARKS,
+            "components": range(self.story.family.components),
+            "paths_title": self.paths.title,
+        }
+
     def markup(self, player: Markup) -> Markup:
         story, start = self.story, self.run.theta[..., 0]
         return render(
             "watch",
-            say=self.say,
-            story=story,
-            player=player,
-            true_values=true_values(story),
-            live=self.live,
-            picture=story.picture.markup(start),
-            rows=self.rows,
-            marks=MARKS,
-            components=range(story.family.components),
+            **self.heading_values(player),
+            picture=story.picture.markup(start) if story.picture.informative else "",
             credits=story.credits(self._sums(start), start),
-            paths_title=self.paths.title,
         )
 
     @cached_property
@@ -70,7 +79,6 @@ class Watch(Show):
         improved = run.theta[..., iteration + 1] if iteration < self.last else next_theta(run.family, theta)
         shares = responsibilities(story.family, theta, self.rows.columns)
         credits = story.credits(self._sums(theta), improved)
-        remark = self._remark(iteration) if iteration < self.last else self.say("watch.checking")
         return {
             **story.picture.slots(theta),
             **{quantity.key: story.written(quantity, theta) for quantity in story.shown},
@@ -78,9 +86,12 @@ class Watch(Show):
             "lean": shares[:, -1].round(4).tolist(),
             "counted": [credit.counted for credit in credits],
             "result": [credit.result for credit in credits],
-            "height": number(run.log_likelihood[iteration]),
-            "remark": note(remark),
+            "log_likelihood": number(run.log_likelihood[iteration]),
+            "remark": self.remark(iteration),
         }
+
+    def remark(self, iteration: int) -> Markup:
+        return note(self._remark(iteration) if iteration < self.last else self.say("watch.checking"))
 
     def _remark(self, iteration: int) -> str:
         if iteration == 0:

@@ -19,6 +19,10 @@ _BINS = 20
 class CoinPicture(Histogram):
     family: CoinFamily
 
+    @property
+    def informative(self) -> bool:
+        return self.family.data.longest > 1  # single tosses make only two bars
+
     @cached_property
     def _length(self) -> int:
         """The tosses in every row, where each number of heads can have a bar. Otherwise 1, for shares."""

@@ -1,12 +1,21 @@
 """The user's rows with their responsibilities, as a plain table."""
 
+import numpy as np
 from markupsafe import Markup
 
 from threecoin.model.engine.runs import Run
 from threecoin.model.engine.sweep import posterior
+from threecoin.model.observations import Floats
 from threecoin.report.markup import bar, marked, table, tag
 from threecoin.report.stories.base import Story
-from threecoin.report.style import MARKS, brief
+from threecoin.report.style import MARKS, brief, number
+
+
+def _written(values: Floats) -> list[str]:
+    """As typed, unless that takes more digits than the column's range calls for."""
+    known = values[np.isfinite(values)]
+    scale = float(np.ptp(known)) / 10 if len(known) else 0
+    return [min(brief(value), number(value, scale), key=len) if scale else brief(value) for value in values]
 
 
 def row_cells(story: Story, rows: slice) -> tuple[list[str], list[list[str]]]:
@@ -19,7 +28,7 @@ def row_cells(story: Story, rows: slice) -> tuple[list[str], list[list[str]]]:
         columns.append(
             (say("column.label"), [tag("span", str(data.labels[i]), css="label") for i in indices])
         )
-    columns += [(name, list(map(brief, values))) for name, values in story.data_columns(rows).items()]
+    columns += [(name, _written(values)) for name, values in story.data_columns(rows).items()]
     if data.counted:
         columns.append((say("column.count"), [f"{n:,}" for n in data.count[rows]]))
     headings, cells = zip(*columns, strict=True)

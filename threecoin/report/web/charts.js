@@ -70,9 +70,10 @@ function drawNow(chart, { figure: { data, layout }, saveLabel, hurried }) {
   const template = chartTemplate(chart);
   const size = template.layout.font.size;
   const left = Math.round(size * (0.8 + 0.55 * Math.max(layout.meta.room, saveLabel ? 5 : 4)));
+  const low = chart.offsetHeight < 9 * size; // too low to spare a line for the title of its axis
   const bare = {
     t: layout.annotations?.length || layout.showlegend ? size * 1.5 : 6,
-    b: size * (layout.xaxis?.title?.text ? 2.9 : 1.6),
+    b: size * (layout.xaxis?.title?.text && !low ? 2.9 : 1.6),
     r: 14,
   };
   const sized = {
@@ -83,10 +84,13 @@ function drawNow(chart, { figure: { data, layout }, saveLabel, hurried }) {
     width: chart.offsetWidth,
     height: chart.offsetHeight,
   };
+  if (low && sized.xaxis) delete sized.xaxis.title;
+  // A finger has to scroll, so only a mouse zooms.
+  if (layout.meta.zooms && matchMedia("(pointer: fine)").matches) template.layout.xaxis.fixedrange = false;
   if (!chart.config || chart.saveLabel !== saveLabel) {
     const save = { name: "save", title: saveLabel, icon: Plotly.Icons.camera, click: () => saveChart(chart, "png") };
     const buttons = saveLabel ? { modeBarButtons: [[save]] } : { displayModeBar: false };
-    chart.config = { displaylogo: false, showSendToCloud: false, showTips: false, doubleClick: false, ...buttons };
+    chart.config = { displaylogo: false, showSendToCloud: false, showTips: false, doubleClick: "reset", ...buttons };
     chart.saveLabel = saveLabel;
   }
   const traces = JSON.stringify(data.map((trace) => [trace.type, trace.visible, Object.keys(trace)]));

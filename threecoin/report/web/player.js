@@ -25,6 +25,7 @@ class Player {
     Object.assign(this, { reel, paint: painter(this.root), frames: new Map(), frame: null });
     this.charts = [...this.root.querySelectorAll(".tc-chart")];
     this.scrubber = this.root.querySelector(".tc-scrubber");
+    this.pastRows = [...this.root.querySelectorAll("[data-past]")];
     this.add(reel);
     this.reveal(this.revealed);
     this.setPlaying(this.timer);
@@ -115,6 +116,8 @@ class Player {
     Object.assign(this, { frame, figures });
     this.paint(frame.slots);
     stackGrips(this.root);
+    for (const row of this.pastRows) row.hidden = Number(row.dataset.past) >= frame.i;
+    this.stepped ||= frame.i > 0;
     this.plot(hurried);
   }
 
@@ -150,6 +153,7 @@ class Player {
       return { x: past(trace.x), y: past(trace.y), customdata: past(trace.customdata) };
     };
     const changes = { past: until, head: () => heads.shift(), truth: () => ({ visible: this.revealed }) };
+    if (!this.stepped) changes.secret = () => ({ x: [], y: [] });
     this.figures.forEach(({ data, layout }, place) => {
       plot(
         this.charts[place],

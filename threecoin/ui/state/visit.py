@@ -152,7 +152,16 @@ class Visit:
         now = self.scene
         view = now.view if scene.has_view(now.view) and now.view != "lessons" else "watch"
         story = now.story if scene.model is now.model else scene.story
-        self.open(replace(scene, story=story, view=view, language=now.language, presenting=now.presenting))
+        self.open(
+            replace(
+                scene,
+                story=story,
+                view=view,
+                tables=now.tables,
+                language=now.language,
+                presenting=now.presenting,
+            )
+        )
 
     def look(self, **changes: Any) -> None:
         """Change how the run is shown: the view, iteration, kept runs or language."""
@@ -197,6 +206,7 @@ class Visit:
                 other,
                 story=story,
                 view=view,
+                tables=scene.tables,
                 language=scene.language,
                 presenting=scene.presenting,
             )

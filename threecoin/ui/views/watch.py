@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from threecoin.model.engine.runs import Run
 from threecoin.model.starts.seeding import tidied
+from threecoin.report.stage.tables import Tables
 from threecoin.report.stage.watch import Watch
 from threecoin.report.verdict import judge
 from threecoin.scenes.sources import Typed, origin_of
@@ -20,7 +21,9 @@ from threecoin.ui.state.visit import Visit
 class Watching(Staged):
     def show(self, visit: Visit, run: Run) -> Watch:
         story = visit.story(visit.setup.family(hold=visit.scene.hold).hardened(visit.scene.hard))
-        return Watch(story, run, visit.choices.rows_page, open_ended=visit.scene.is_predicting)
+        return (Tables if visit.scene.tables else Watch)(
+            story, run, visit.choices.rows_page, open_ended=visit.scene.is_predicting
+        )
 
     def more(self, visit: Visit, run: Run, seen: Any) -> dict[str, Any]:
         rivals = results.rivals(visit, run)
@@ -32,6 +35,12 @@ class Watching(Staged):
 
 def show(visit: Visit) -> Markup:
     return stage(visit)
+
+
+@action("tables")
+def _tables(visit: Visit, tables: bool) -> None:
+    visit.look(tables=bool(tables))
+    visit.choices.rows_page = 0
 
 
 @action("page")
