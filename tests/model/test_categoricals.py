@@ -11,6 +11,7 @@ from scipy import optimize, special
 
 import threecoin as tc
 from threecoin.model.families.latent_classes import LatentClassFamily
+from threecoin.model.inference.checks import ability
 from threecoin.model.inference.checks.responses import ResponsesCheck
 from threecoin.model.starts.seeding import START_METHODS, start_by, tidied
 
@@ -86,7 +87,7 @@ def test_many_starts_end_as_each_does_alone():
 
 def test_the_survey_holds_three_groups():
     found = tc.find_groups(SURVEY)
-    assert found.components == 3
+    assert (found.components, list(found.doubts)) == (3, [])
     assert found.final.chances.sum(axis=2) == approx(1)
 
 
@@ -121,7 +122,8 @@ def attitudes(seed, rows, slopes, answers=4):
     return np.digitize(felt, np.linspace(-1.8, 1.8, answers - 1))
 
 
-def test_the_rival_reaches_its_maximum_however_the_answers_are_ordered():
+def test_the_rival_reaches_its_maximum_however_the_answers_are_ordered(monkeypatch):
+    monkeypatch.setattr(ability, "_SHAPES", ())
     y, abilities = attitudes(0, 200, [1.5, -1.2, 1.8], 3), np.linspace(-4, 4, 33)
 
     def misfit(free):
@@ -131,12 +133,24 @@ def test_the_rival_reaches_its_maximum_however_the_answers_are_ordered():
 
     best = optimize.minimize(misfit, [1, -1, 1, *[0] * 6])
     for codes in (y, np.c_[y[:, :2], (y[:, 2] + 1) % 3]):
-        assert ResponsesCheck(tc.Responses(codes)).rival()[:2] == (approx(-best.fun, abs=0.05), 9)
+        assert ResponsesCheck(tc.Responses(codes)).rival()[:2] == (approx(-best.fun, abs=0.05), 10)
+
+
+def test_ordinal_classes_reach_their_maximum():
+    y = attitudes(0, 200, [1.5, -1.2, 1.8], 3)
+
+    def misfit(free):
+        level, shift = np.c_[np.zeros(3), free[:6].reshape(3, 2)], np.c_[np.zeros(3), free[6:9]]
+        chances = special.softmax(level[..., None] + np.arange(3)[:, None] * shift[:, None], axis=1)
+        return -np.log(chances[np.arange(3), y].prod(axis=1) @ special.softmax([0, free[9]])).sum()
+
+    best, data = optimize.minimize(misfit, [*[0] * 6, 1, -1, 1, 0]), tc.Responses(y)
+    assert ResponsesCheck(data).restricted(tc.fit(data).theta[..., -1]) == (approx(-best.fun, abs=0.2), 10)
 
 
 def test_a_smooth_spread_of_attitudes_is_not_passed_as_groups():
     found = tc.find_groups(tc.Responses(attitudes(1, 400, [1.5, 2, -1.5, 1, 2])))
-    assert tc.Doubt.ONE_POPULATION in found.doubts
+    assert found.components == 1 or tc.Doubt.ONE_POPULATION in found.doubts
 
 
 def test_new_rows_are_recoded_by_their_words():

@@ -48,6 +48,9 @@ def against_rival(candidate: Candidate, check: Check) -> tuple[Rival, Contest] |
 
 def _lowest_bic(candidate: Candidate, check: Check) -> float:
     """The rival is the best of several shapes, so the components may also save on their parameters."""
+    data = candidate.family.data
+    if candidate.components > 1 and (simpler := check.on(data).restricted(candidate.theta)):
+        return min(candidate.bic, bic(*simpler, data.size))
     if not candidate.family.unbounded or candidate.components == 1 or candidate.covariance.shared:
         return candidate.bic
     shared, theta = candidate.covariance._replace(shared=True), candidate.theta[..., None].copy()

@@ -9,7 +9,7 @@ import numpy as np
 
 from threecoin.model.families.parameters import WEIGHT, Entry, Role
 from threecoin.model.inference.result import Finding
-from threecoin.model.observations import Floats
+from threecoin.model.observations import YES, YES_NO, Counts, Floats, Responses
 from threecoin.report.style import number, percent
 from threecoin.text import Words
 
@@ -38,7 +38,8 @@ def estimates(found: Finding, say: Words, names: Sequence[str]) -> list[Estimate
     each = [
         estimate for entry in entries for estimate in _TOLD[entry.parameter.role](found, say, names, entry)
     ]
-    return sorted(each, key=lambda estimate: [other.name for other in each].index(estimate.name))
+    order = {name: place for place, name in enumerate(dict.fromkeys(estimate.name for estimate in each))}
+    return sorted(each, key=lambda estimate: order[estimate.name])
 
 
 def rate_writer(say: Words, rates: Floats, error: float = 1.0) -> Callable[[float], str]:
@@ -93,12 +94,13 @@ def _weights(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> 
 
 def _chances(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> Iterator[Estimate]:
     if entry.columns:
-        yield Estimate(
-            "yes",
-            _name(found, say, names, entry, "question"),
-            entry.slot,
-            _in_percent(max(_error(found, entry.slot), 0.5 / found.data.size**0.5)),
-        )
+        assert isinstance(found.data, Responses)
+        kind, name = "yes", _name(found, say, names, entry, "question")
+        if (answers := found.data.answers[entry.columns[0]]) != YES_NO:
+            answer = answers[YES if entry.answer is None else entry.answer]
+            kind, name = "answer", say("finding.answer_to", question=name, answer=answer)
+        error = max(_error(found, entry.slot), 0.5 / found.data.size**0.5)
+        yield Estimate(kind, name, entry.slot, _in_percent(error))
         return
     outcome, total = (*names, "", "")[:2]
     name = outcome or say("term.heads")
@@ -112,10 +114,24 @@ def _chances(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> 
 
 
 def _rates(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> Iterator[Estimate]:
+    assert isinstance(found.data, Counts)
+    means = found.model.theta[entry.slot] * found.data.mean_exposure
+    least = float(means[means > 1e-9].min(initial=1))
+    write = _to_a_hundredth_of(min(least, least**0.5) / found.data.mean_exposure, _error(found, entry.slot))
+    if found.data.exposure is None:
+        yield Estimate("mean", _name(found, say, names, entry, "count"), entry.slot, write)
+        return
+    events, exposure = (*names, "", "")[:2]
+    name = say(
+        "finding.per_unit",
+        events=events or say("finding.unnamed.events"),
+        exposure=exposure or say("finding.unnamed.exposure"),
+    )
     rates = found.model.theta[entry.slot]
-    least = float(rates[rates > 1e-9].min(initial=1))
-    write = _to_a_hundredth_of(min(least, least**0.5), _error(found, entry.slot))
-    yield Estimate("mean", _name(found, say, names, entry, "count"), entry.slot, write)
+    if 0 < rates.max() < _RARE:  # so many per 100,000
+        yield Estimate("rate", name, entry.slot, rate_writer(say, rates, 2 * _error(found, entry.slot)))
+    else:
+        yield Estimate("exposed", name, entry.slot, write)
 
 
 def _measured(found: Finding, say: Words, names: Sequence[str], entry: Entry) -> Iterator[Estimate]:

@@ -129,9 +129,9 @@ class Summary:
         theta, told = model.theta, self.estimates[several:]
         if len(told) > _MOST_CLAUSES:  # those in which this group stands out most
             told = [estimate for estimate in told if estimate.power == 1]
-            apart = (
-                np.abs(theta[:, group] - theta @ theta[0]) / model.family.units(theta[..., None])[:, group, 0]
-            )
+            above = (theta[:, group] - theta @ theta[0]) / model.family.units(theta[..., None])[:, group, 0]
+            # Of several answers, one that the group gives says more than one that it avoids.
+            apart = {e.slot: above[e.slot] if e.kind == "answer" else abs(above[e.slot]) for e in told}
             chosen = sorted(told, key=lambda estimate: -round(apart[estimate.slot], 6))[:_MOST_CLAUSES]
             told = [estimate for estimate in told if estimate in chosen]
         clauses = [self.say(f"finding.clause.{e.kind}", name=e.name, value=e.of(theta, group)) for e in told]

@@ -13,6 +13,11 @@ from threecoin.model.observations import Floats, Responses
 
 _ABILITIES = np.linspace(-4, 4, 33)
 _PRIOR = np.exp(-(_ABILITIES**2) / 2) / np.exp(-(_ABILITIES**2) / 2).sum()
+# Ratings also show the shape of the spread: it may be even, or lean either way. Each has variance near 1.
+_SHAPES = (
+    12**0.5 * (_PRIOR.cumsum() - _PRIOR / 2 - 0.5),
+    *(np.expm1(s * _ABILITIES) / s for s in (-0.4, 0.4)),
+)
 _STEEPEST = 4  # any steeper, and a question would split the population in two
 _ITERATIONS = 150
 _REORDERINGS = 2
@@ -21,6 +26,9 @@ _REORDERINGS = 2
 class _Fit(NamedTuple):
     log_likelihood: float
     abilities: Floats  # (questions, answers): the mean ability of those who gave each answer
+    scores: Floats
+    level: Floats
+    slope: Floats
 
 
 def ability_log_likelihood(data: Responses) -> float:
@@ -35,18 +43,21 @@ def ability_log_likelihood(data: Responses) -> float:
             break
         scores = ranks.astype(float)
         best = max(best, _fitted(data, scores), key=lambda fit: fit.log_likelihood)
-    return best.log_likelihood
+    shaped = (_fitted(data, best.scores, shape, best) for shape in _SHAPES * (max(data.sizes) > 2))
+    return max(fit.log_likelihood for fit in (best, *shaped))
 
 
-def _fitted(data: Responses, scores: Floats) -> _Fit:
+def _fitted(
+    data: Responses, scores: Floats, abilities: Floats = _ABILITIES, near: _Fit | None = None
+) -> _Fit:
     """An answer's log-odds are its level, plus its question's slope × its score × the ability."""
     form, (patterns, count), totals = answer_form(data.sizes), data.tally, data.totals
     choices, made = (form.question, form.answer), form.indicators(patterns)
-    level = np.where(totals > 0, np.log(totals + 0.5), -1e3)
-    slope = _directions(data, scores) / scores.max(axis=1).clip(1)
+    level = near.level if near else np.where(totals > 0, np.log(totals + 0.5), -1e3)
+    slope = near.slope if near else _directions(data, scores) / scores.max(axis=1).clip(1)
     log_likelihood, seen = -np.inf, np.zeros((*totals.shape, len(_ABILITIES)))
     for _ in range(_ITERATIONS):
-        odds = level[..., None] + (slope[:, None] * scores)[..., None] * _ABILITIES
+        odds = level[..., None] + (slope[:, None] * scores)[..., None] * abilities
         log_chance = odds - np.logaddexp.reduce(odds, axis=1, keepdims=True)
         joint = log_chance[choices].T @ made
         peak = joint.max(axis=0)
@@ -56,8 +67,8 @@ def _fitted(data: Responses, scores: Floats) -> _Fit:
         seen[choices] = made @ (joint * (count / evidence)).T
         if abs(log_likelihood - before) < 1e-3:
             break
-        level, slope = _newton_step(level, slope, scores, np.exp(log_chance), seen)
-    return _Fit(log_likelihood, seen @ _ABILITIES / totals.clip(1e-9))
+        level, slope = _newton_step(level, slope, scores, np.exp(log_chance), seen, abilities)
+    return _Fit(log_likelihood, seen @ abilities / totals.clip(1e-9), scores, level, slope)
 
 
 def _directions(data: Responses, scores: Floats) -> Floats:
@@ -73,11 +84,11 @@ def _directions(data: Responses, scores: Floats) -> Floats:
 
 
 def _newton_step(
-    level: Floats, slope: Floats, scores: Floats, chance: Floats, seen: Floats
+    level: Floats, slope: Floats, scores: Floats, chance: Floats, seen: Floats, abilities: Floats
 ) -> tuple[Floats, Floats]:
     """For each question's regression on ability. `chance` and `seen` are (questions, answers, abilities)."""
     expected = seen.sum(axis=1, keepdims=True) * chance
-    offset = (scores[..., None] - (scores[..., None] * chance).sum(axis=1, keepdims=True)) * _ABILITIES
+    offset = (scores[..., None] - (scores[..., None] * chance).sum(axis=1, keepdims=True)) * abilities
     # The information about the levels, between them and the slope, and about the slope.
     levels = (expected.sum(axis=2) + 1e-6)[..., None] * np.eye(scores.shape[1]) - expected @ chance.mT
     between, own = (expected * offset).sum(axis=2), (expected * offset**2).sum(axis=(1, 2))

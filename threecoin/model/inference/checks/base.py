@@ -114,6 +114,10 @@ class Check(ABC):
         """If the data are counts with no zeros: how many `theta` expects."""
         return 0.0
 
+    def restricted(self, theta: Floats) -> tuple[float, int] | None:
+        """The log-likelihood and the free parameters of the same components in a simpler form, if any."""
+        return None
+
     def rival(self) -> Rival | None:
         return None
 

@@ -10,6 +10,7 @@ from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.inference.checks.ability import ability_log_likelihood
 from threecoin.model.inference.checks.base import Check, Rival, hidden_groups
 from threecoin.model.inference.checks.known_groups import wilson
+from threecoin.model.inference.checks.ordinal import ordinal_log_likelihood
 from threecoin.model.inference.valleys import Normals
 from threecoin.model.observations import BLANK, Floats, Integers, Responses
 
@@ -132,9 +133,15 @@ class ResponsesCheck(Check):
             bounds[codes != BLANK] += (logs[..., None] * _TILTS + totals)[codes[codes != BLANK]]
         return np.exp(bounds.min(axis=2).max(axis=1))
 
+    def restricted(self, theta: Floats) -> tuple[float, int] | None:
+        if max(self.data.sizes) == 2:
+            return None
+        free = int((self.data.answers_given - 1).sum()) + (theta.shape[1] - 1) * (self.data.width + 1)
+        return ordinal_log_likelihood(self.data, theta), free
+
     def rival(self) -> Rival | None:
         if self.data.width < 3:
             return None
-        # Each question has a slope, and a level for every answer but one.
-        free = int(self.data.answers_given.sum())
+        # Each question has a slope, and a level for every answer but one. Ratings add the trait's shape.
+        free = int(self.data.answers_given.sum()) + (max(self.data.sizes) > 2)
         return Rival(ability_log_likelihood(self.data), free, lambda rows: np.ones(len(rows)))
