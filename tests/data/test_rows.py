@@ -138,8 +138,8 @@ def test_a_table_of_patterns_has_frequencies():
     assert tc.read_responses(b"a1,a2,a3,count\n0,0,0,34\n0,1,1,5\n1,1,1,16").count.tolist() == [34, 5, 16]
 
 
-def test_points_leave_out_a_row_with_a_gap_and_ask_about_other_numbers():
-    table = b"bird,bill,mass,year\na,39.1,3750,2007\nb,,3800,2007\nc,40.3,3250,2008\n"
+def test_points_ask_about_other_numbers():
+    table = b"bird,bill,mass,year\na,39.1,3750,2007\nb,,,2007\nc,40.3,3250,2008\n"
     with pytest.raises(Question, match="Which columns are the measurements"):
         tc.read_points(table)
     with pytest.warns(UserWarning, match="row 3"):

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from threecoin.data.files.book import File
 from threecoin.data.files.column import Column
 from threecoin.data.files.computed import leave_out_absent
@@ -39,7 +41,9 @@ def _read(table: Table) -> Numbers:
     columns = table.given_to("columns")
     for column in columns:
         leave_out_absent(table, column)
-    return tuple(read_numbers(table, column) for column in columns)
+    numbers = tuple(read_numbers(table, column, keep_missing=True) for column in columns)
+    table.leave_out("missing", np.logical_and.reduce([np.isnan(cells) for cells in numbers]))
+    return numbers
 
 
 points_from = Reader(Points, (Layout("measurements", ("columns",), _cast, _read),), wide=True)
@@ -48,7 +52,7 @@ points_from = Reader(Points, (Layout("measurements", ("columns",), _cast, _read)
 def read_points(file: File, **choices: Any) -> Points:
     """Points from a CSV, text or workbook file, given as a path, bytes or an open file.
 
-    Name 2 to 10 `columns`, unless every column of numbers is a measurement. A row that lacks one is left out,
-    with a warning. docs/data.md lists the keywords.
+    Name 2 to 30 `columns`, unless every column of numbers is a measurement. A missing cell is NaN, and a row
+    that has none of them is left out, with a warning. docs/data.md lists the keywords.
     """
     return points_from.load(file, choices)

@@ -134,7 +134,8 @@ class PointPicture(Picture):
         return grips
 
     def _tints(self, theta: Floats) -> list[str]:
-        return blended(responsibilities(self.family, theta, self._dots.T))
+        shares = responsibilities(self.family, theta, self._dots.T)
+        return blended(shares if self.groups is None else shares @ np.eye(self.groups.max() + 1)[self.groups])
 
     def _ticks(self, side: int) -> list[tuple[float, str]]:
         low, size = float(self.low[side]), float(self.size[side])
