@@ -12,6 +12,7 @@ from threecoin.model.families.latent_classes import LatentClassFamily
 from threecoin.model.inference.diagnosis import diagnose
 from threecoin.model.starts.labels import ordered
 from threecoin.model.starts.seeding import usual_start
+from threecoin.model.starts.single import best_single
 
 
 def every_pattern(questions):
@@ -38,7 +39,7 @@ def test_one_iteration_skips_blanks_as_the_textbook_does(questions):
     assert run.responsibilities(0) == approx(gamma)
     assert run.final.weights == approx(gamma.mean(axis=0))
     assert run.final.chances == approx(gamma.T @ (y == 1) / (gamma.T @ ~np.isnan(y)))
-    assert run.family.single()[0] == approx(np.nansum(np.log(np.abs(1 - y - np.nanmean(y, axis=0)))))
+    assert best_single(run.family)[0] == approx(np.nansum(np.log(np.abs(1 - y - np.nanmean(y, axis=0)))))
 
 
 def test_the_usual_start_parts_two_opposite_kinds_of_pupil():

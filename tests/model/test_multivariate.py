@@ -13,6 +13,7 @@ from threecoin.model.families.multivariate import MultivariateFamily
 from threecoin.model.inference.diagnosis import bic, diagnose
 from threecoin.model.starts.optima import survey
 from threecoin.model.starts.seeding import random_starts
+from threecoin.model.starts.single import best_single
 
 EYE = np.eye(2)
 POOR_START = tc.MultivariateGaussians([0.5, 0.5], np.array([[2.0, 85], [5, 55]]), np.diag([1.0, 180]))
@@ -42,7 +43,7 @@ def test_the_penguins_fall_into_their_species():
     runs = [tc.fit(PENGUINS, components=k) for k in (1, 2, 3)]
     assert np.argmin([bic(run.log_likelihood[-1], run.family.free_parameters, 333) for run in runs]) == 2
     assert runs[2].log_likelihood[-1] == approx(-2187.6318, abs=1e-4)
-    assert runs[0].family.single() == approx((runs[0].log_likelihood[-1], 5))
+    assert best_single(runs[0].family) == approx((runs[0].log_likelihood[-1], 5))
     groups = runs[2].responsibilities().argmax(axis=1)
     assert sum(np.bincount(groups[PENGUINS.labels == name]).max() for name in set(PENGUINS.labels)) == 315
 

@@ -9,6 +9,7 @@ import threecoin as tc
 from tests.known import DEATH_NOTICES
 from threecoin.model.families.poissons import PoissonFamily
 from threecoin.model.starts.labels import ordered
+from threecoin.model.starts.single import best_single
 
 
 def test_the_death_notices():
@@ -26,7 +27,7 @@ def test_one_iteration_is_the_textbooks():
     assert run.log_likelihood[0] == approx(np.log(joint.sum(axis=1)).sum(), rel=1e-12)
     assert run.responsibilities(0) == approx(gamma)
     assert np.array(run.final) == approx(np.array([gamma.mean(axis=0), x @ gamma / gamma.sum(axis=0)]))
-    assert PoissonFamily(tc.Counts(x)).single() == approx((poisson.logpmf(x, x.mean()).sum(), 1))
+    assert best_single(PoissonFamily(tc.Counts(x))) == approx((poisson.logpmf(x, x.mean()).sum(), 1))
 
 
 def test_overlapping_groups_of_huge_counts_converge():

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from copy import copy
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,13 +13,6 @@ from threecoin.model.engine.sums import Sums
 from threecoin.model.errors import InputError
 from threecoin.model.families.parameters import MAX_COMPONENTS, SHAPE, WEIGHT, Entry, Form
 from threecoin.model.observations import Flags, Floats, Integers, Observations
-
-
-class Single(NamedTuple):
-    """The best fit with one component only."""
-
-    log_likelihood: float
-    free_parameters: int
 
 
 class Family(ABC):
@@ -83,9 +76,6 @@ class Family(ABC):
     def completed(self, theta: Floats, rows: Block) -> Block:
         """The rows with what each component expects in their blank cells, where it `fills_blanks`."""
         return rows
-
-    @abstractmethod
-    def single(self) -> Single: ...
 
     @classmethod
     @abstractmethod
@@ -220,10 +210,10 @@ class Family(ABC):
     def entries(self) -> list[Entry]:
         return self.form.entries(self.components, self.data.width)
 
-    def tied_to(self, place: int) -> list[int]:
+    def tied_to(self, index: int) -> list[int]:
         """The numbers of a start that are one with this: its mirror in a matrix, and any that share it."""
         entries = self.entries
-        mine = entries[place]
+        mine = entries[index]
         return [
             n
             for n, entry in enumerate(entries)
@@ -233,12 +223,12 @@ class Family(ABC):
     @property
     def free_parameters(self) -> int:
         """The weights add up to 1, a shared parameter counts once, and a matrix is symmetric."""
-        free = [
-            entry
-            for entry in self.forms[0].entries(self.components, self.data.width)
-            if not self.held[entry.slot, entry.component] and sorted(entry.columns) == list(entry.columns)
+        first = [
+            e.slot for e in self.forms[0].entries(1, self.data.width) if e.columns == tuple(sorted(e.columns))
         ]
-        return sum(bool(e.component == 0 if self.shared[e.slot] else e.slot or e.component) for e in free)
+        free = (~self.held).sum(axis=1)
+        free[WEIGHT] = max(free[WEIGHT] - 1, 0)
+        return int(np.where(self.shared, free > 0, free)[first].sum())
 
     @property
     def cost(self) -> int:

@@ -122,16 +122,16 @@ def completed_by(theta: Floats, columns: Floats) -> Completed:
 
 
 def _inverse(matrices: Floats) -> tuple[Floats, Floats]:
-    """Of positive definite (n, m, m, patterns), by the sweep operator; and the log of its determinant.
+    """Of positive definite (n, m, m, patterns), by Gauss–Jordan elimination; and its log determinant.
 
     LAPACK takes longer to be called than to invert so small a matrix.
     """
-    swept, log_det = matrices.copy(), np.zeros(matrices.shape[::3])
+    inverse, log_det = matrices.copy(), np.zeros(matrices.shape[::3])
     for i in range(matrices.shape[1]):
-        pivot = np.maximum(swept[:, i, i], 1e-16 * matrices[:, i, i])
-        ratios = swept[:, i] / pivot[:, None]
-        swept -= ratios[:, :, None] * swept[:, None, i]
-        swept[:, i] = swept[:, :, i] = ratios
-        swept[:, i, i] = -1 / pivot
+        pivot = np.maximum(inverse[:, i, i], 1e-16 * matrices[:, i, i])
+        ratios = inverse[:, i] / pivot[:, None]
+        inverse -= ratios[:, :, None] * inverse[:, None, i]
+        inverse[:, i] = inverse[:, :, i] = ratios
+        inverse[:, i, i] = -1 / pivot
         log_det -= np.log(pivot)
-    return -swept, log_det
+    return -inverse, log_det

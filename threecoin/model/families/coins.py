@@ -13,7 +13,7 @@ from threecoin.model.condense.tosses import condense_tosses
 from threecoin.model.engine.blocks import Block
 from threecoin.model.engine.logs import log, log_one_minus
 from threecoin.model.engine.sums import Sums
-from threecoin.model.families.base import Family, Single, rounded
+from threecoin.model.families.base import Family, rounded
 from threecoin.model.families.parameters import WEIGHTS, Form, Parameter, Role
 from threecoin.model.families.two_coins import TWO_COINS
 from threecoin.model.observations import Floats, Integers, Observations, Tosses
@@ -42,10 +42,6 @@ class CoinFamily(Family):
         pi = sums.size / sums.n  # (9.6)
         p = heads / (heads + tails)  # (9.7), and (9.8) for the other coin
         return np.array([pi, p])
-
-    def single(self) -> Single:
-        heads, tosses = self.data.totals
-        return Single(sum(n * float(np.log(n / tosses)) for n in (heads, tosses - heads) if n), 1)
 
     @classmethod
     def draw(cls, theta: Floats, hidden: Integers, length: int, random: np.random.RandomState) -> Tosses:

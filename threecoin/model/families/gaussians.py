@@ -12,7 +12,7 @@ from threecoin.model.condense.values import condense_values
 from threecoin.model.engine.blocks import Block
 from threecoin.model.engine.logs import log, lowest
 from threecoin.model.engine.sums import TINY
-from threecoin.model.families.base import Family, Single, rounded
+from threecoin.model.families.base import Family, rounded
 from threecoin.model.families.degenerate_data import check_values
 from threecoin.model.families.moments import Moments
 from threecoin.model.families.parameters import WEIGHTS, Form, Parameter, Role
@@ -50,10 +50,6 @@ class GaussianFamily(Family):
         if self.shared_variance:
             sigma2[:] = (alpha * sigma2).sum(axis=0)
         return np.array([alpha, mu, sigma2])
-
-    def single(self) -> Single:
-        variance = self.data.moments[1]
-        return Single(float(-self.data.size / 2 * (np.log(2 * np.pi * variance) + 1)), 2)
 
     @classmethod
     def draw(cls, theta: Floats, hidden: Integers, length: int, random: np.random.RandomState) -> Values:

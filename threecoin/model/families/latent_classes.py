@@ -16,7 +16,7 @@ from threecoin.model.engine.blocks import Block
 from threecoin.model.engine.logs import log, log_one_minus
 from threecoin.model.engine.sums import Sums
 from threecoin.model.errors import InputError
-from threecoin.model.families.base import Family, Single, along_main_axis
+from threecoin.model.families.base import Family, along_main_axis
 from threecoin.model.families.categoricals import CHANCES, CLASSES, answer_form
 from threecoin.model.families.latent_identifiability import classes_determined
 from threecoin.model.families.parameters import WEIGHT, Form
@@ -39,11 +39,6 @@ class LatentClassFamily(Family):
         pi = sums.size / sums.n  # (9.60)
         mu = np.where(answered > 0, given / answered, theta[CHANCES])  # (9.59)
         return np.concatenate([pi[None], mu])
-
-    def single(self) -> Single:
-        seen = self.data.totals
-        shares = np.maximum(seen, 1) / seen.sum(axis=1, keepdims=True)
-        return Single(float((seen * np.log(shares)).sum()), int((self.data.answers_given - 1).sum()))
 
     @classmethod
     def draw(cls, theta: Floats, hidden: Integers, length: int, random: np.random.RandomState) -> Responses:

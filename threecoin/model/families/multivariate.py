@@ -12,7 +12,7 @@ from threecoin.model.condense.points import condense_points
 from threecoin.model.engine.blocks import Block
 from threecoin.model.engine.logs import log
 from threecoin.model.engine.sums import TINY
-from threecoin.model.families.base import Family, Single, along_main_axis, rounded
+from threecoin.model.families.base import Family, along_main_axis, rounded
 from threecoin.model.families.blanks import (
     Completed,
     ExpectedMoments,
@@ -24,7 +24,6 @@ from threecoin.model.families.degenerate_data import check_points, rounding_of
 from threecoin.model.families.ellipsoids import THINNEST, ellipsoids, joined, least_eigenvalue, split, widened
 from threecoin.model.families.moments import Moments
 from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Covariances, Form, Parameter, Role
-from threecoin.model.families.single_gaussian import highest_log_likelihood
 from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Points
 
 _LOG_2PI = np.log(2 * np.pi)
@@ -68,13 +67,6 @@ class MultivariateFamily(Family):
         if isinstance(rows, Completed) or not rows.derived(patterns_of):
             return rows
         return Completed(rows, ellipsoids(theta))
-
-    def single(self) -> Single:
-        covariance, d = self.data.moments[1], self.data.width
-        if self.fills_blanks:
-            return Single(highest_log_likelihood(self), d * (d + 3) // 2)
-        log_det = np.linalg.slogdet(widened(covariance, THINNEST * covariance.diagonal()))[1]
-        return Single(float(-self.data.size / 2 * (d * _LOG_2PI + log_det + d)), d * (d + 3) // 2)
 
     @classmethod
     def draw(cls, theta: Floats, hidden: Integers, length: int, random: np.random.RandomState) -> Points:

@@ -7,7 +7,7 @@ mixing weights. A number takes one slot, a vector one per column of the data, an
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import accumulate, count
+from itertools import accumulate, count, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -100,11 +100,12 @@ class Form:
         return dict(zip(self.names, map(slice, [0, *ends], ends), strict=False))
 
     def entries(self, components: int, width: int = 1) -> list[Entry]:
+        slots = self.slots(width)
         return [
-            Entry(parameter, self.slots(width)[parameter.name].start + offset, k, columns)
+            Entry(parameter, slots[parameter.name].start + offset, k, columns)
             for parameter in self.parameters
             for k in range(components)
-            for offset, columns in enumerate(np.ndindex((width,) * parameter.rank))
+            for offset, columns in enumerate(product(range(width), repeat=parameter.rank))
         ]
 
     def length(self, components: int, width: int = 1) -> int:

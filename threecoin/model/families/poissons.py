@@ -14,9 +14,8 @@ from threecoin.model.distributions import log_poisson_peak
 from threecoin.model.engine.blocks import Block
 from threecoin.model.engine.logs import log, log_ratio
 from threecoin.model.engine.sums import Sums
-from threecoin.model.engine.sweep import log_likelihoods
 from threecoin.model.errors import InputError
-from threecoin.model.families.base import Family, Single, rounded
+from threecoin.model.families.base import Family, rounded
 from threecoin.model.families.parameters import WEIGHTS, Form, Parameter, Role
 from threecoin.model.observations import MAX_COUNT, MAX_MAGNITUDE, Counts, Floats, Integers
 
@@ -45,10 +44,6 @@ class PoissonFamily(Family):
         pi = sums.size / sums.n
         rate = events / exposure
         return np.array([pi, rate])
-
-    def single(self) -> Single:
-        theta = np.array([1, self.data.rate]).reshape(2, 1, 1)
-        return Single(float(log_likelihoods(self.like(components=1), theta)[0]), 1)
 
     @classmethod
     def draw(cls, theta: Floats, hidden: Integers, length: int, random: np.random.RandomState) -> Counts:

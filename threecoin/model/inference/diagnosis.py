@@ -16,6 +16,7 @@ from threecoin.model.starts.optima import probe
 from threecoin.model.starts.redundant import has_twins, unused
 from threecoin.model.starts.search import tolerance
 from threecoin.model.starts.seeding import random_starts
+from threecoin.model.starts.single import best_single
 
 FEW_OBSERVATIONS = 4.5
 _STARTS_FOR_TIES, _MOST_FOR_TIES = 16, 500  # exact ties need symmetric data, which are short
@@ -78,7 +79,7 @@ def diagnose(run: Run) -> Diagnosis:
         twins=bool(has_twins(family, end)[0]) and not family.hard,
         unused=tuple(np.flatnonzero(idle).tolist()),
         thin=tuple(np.flatnonzero(few).tolist()),
-        bic_gain=bic(*family.single(), size)
+        bic_gain=bic(*best_single(family), size)
         - bic(ordinary_log_likelihood(run), family.free_parameters, size),
     )
 
