@@ -7,6 +7,7 @@ fresh, earlier, coverage, spikes and speed. The part tuning has the designs that
 import sys
 import warnings
 from functools import partial
+from time import process_time
 
 import numpy as np
 from sklearn.mixture import GaussianMixture
@@ -98,8 +99,8 @@ def speed():
         ("1000 lognormal points", lambda r: tc.Points(r.lognormal(0, 0.7, (1000, 2)))),
     ]:
         each = [draw(np.random.default_rng(seed)) for seed in range(3)]
-        ours = np.mean([seconds(partial(tc.find_groups, data), 1) for data in each])
-        theirs = np.mean([seconds(partial(usual_search, d.x.reshape(len(d), -1)), 1) for d in each])
+        ours = np.mean([seconds(partial(tc.find_groups, data), 1, process_time) for data in each])
+        theirs = np.mean([seconds(partial(usual_search, d.x.reshape(len(d), -1)), 1, process_time) for d in each])
         print(f"{name:<75} {ours:.2f} s / {theirs:.2f} s = {ours / theirs:.2f}", flush=True)
     heading("A finding on 1,000 rows of other kinds, the slowest of 3 data sets (target 2 s)")
     for name, draw, *_ in [
@@ -108,10 +109,10 @@ def speed():
         ("1000 responses from one ability", lambda r: designs.graded(r, 1000, 20)),
     ]:
         each = (draw(np.random.default_rng(seed)) for seed in range(3))
-        report(name, max(seconds(partial(tc.find_groups, data), 1) for data in each))
+        report(name, max(seconds(partial(tc.find_groups, data), 1, process_time) for data in each))
     heading("fit on 300,000 values from one normal, the slowest of 5 (target 3 s)")
     each = (tc.Values(np.random.default_rng(seed).normal(size=300_000)) for seed in range(5))
-    report("K = 2", max(seconds(partial(tc.fit, data), 1) for data in each))
+    report("K = 2", max(seconds(partial(tc.fit, data), 1, process_time) for data in each))
 
 
 def main(sets=DATA_SETS, parts=("fresh", "earlier", "coverage", "spikes", "speed")):
