@@ -100,7 +100,9 @@ def speed():
     ]:
         each = [draw(np.random.default_rng(seed)) for seed in range(3)]
         ours = np.mean([seconds(partial(tc.find_groups, data), 1, process_time) for data in each])
-        theirs = np.mean([seconds(partial(usual_search, d.x.reshape(len(d), -1)), 1, process_time) for d in each])
+        theirs = np.mean(
+            [seconds(partial(usual_search, d.x.reshape(len(d), -1)), 1, process_time) for d in each]
+        )
         print(f"{name:<75} {ours:.2f} s / {theirs:.2f} s = {ours / theirs:.2f}", flush=True)
     heading("A finding on 1,000 rows of other kinds, the slowest of 3 data sets (target 2 s)")
     for name, draw, *_ in [

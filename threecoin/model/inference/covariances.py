@@ -15,6 +15,11 @@ class Covariance(NamedTuple):
     shared: bool = False
     diagonal: bool = False
 
+    def free_parameters(self, components: int, columns: int) -> int:
+        """Of the whole mixture."""
+        each = columns if self.diagonal else columns * (columns + 1) // 2
+        return components * (1 + columns) - 1 + each * (1 if self.shared else components)
+
     def impose(self, theta: Floats) -> None:
         """In place. After a free M-step, this makes it the M-step under the constraint."""
         weights, means, covariances = split(theta)

@@ -25,6 +25,7 @@ from threecoin.model.starts.labels import ordered
 
 __all__ = ["Doubt", "Finding", "find"]
 
+_BEFORE_JOINING = 20  # cycles
 _HOPELESS = -10  # a lead in BIC, below which overlapping kinds are not worth reporting
 
 
@@ -108,10 +109,11 @@ def _judged(
     check, candidates = found.check, list(found.candidates)
 
     def judge(place: int, suggested: int | None) -> tuple[Groups, Evidence]:
-        rival = found.rival if candidates[place] is found.best else against_rival(candidates[place], check)
-        contest = rival[1] if rival else None
-        chosen = candidates[place] = polished(candidates[place], check, progress, most=60)
+        chosen = candidates[place] = polished(candidates[place], check, progress, most=_BEFORE_JOINING)
         grouping = grouped(chosen, check, seed)
+        settled = grouping.plain and not suggested and (grouping.finer == grouping.apart).all()
+        rival = None if settled else against_rival(chosen, check)
+        contest = rival[1] if rival else None
         labels = np.arange(place + 1) if suggested else _reported(chosen, grouping, contest)
         fit = chosen
         if count_of(labels) == chosen.components:

@@ -33,6 +33,8 @@ _Z_HIDDEN = 2.05  # a little more, as the rows' groups are estimated too
 _TAIL = 0.02  # percentiles at 0.025 cover about 93%
 _EXPLORERS = 60
 _JOINED_CYCLES = 3
+_TRIALS = 16
+_MOST_STRETCH, _LARGE, _MOST_IF_LARGE = 1.4, 100, 3  # groups of so many observations move in straight lines
 _COUNTS_IN_MEMORY = 2_000_000
 _WORK = 2e8  # array elements: about a second
 _MOST_COLLAPSES = 0.1
@@ -86,24 +88,29 @@ class Groups:
         return least_interval(self.family, self.theta, z)
 
 
-def intervals(groups: Groups, seed: int = 0, progress: Progress = unwatched) -> Intervals | None:
-    """None where many resamples collapse."""
+def intervals(
+    groups: Groups, seed: int = 0, progress: Progress = unwatched, doubted: bool = True
+) -> Intervals | None:
+    """None where many resamples collapse. Other fits are looked for unless the groups are plain."""
     fit, restrain = groups.fit, groups.fit.restraint(groups.check)
     family, z = fit.family.condensed(), _Z if groups.family.components == 1 else _Z_HIDDEN
-    top = squarem(family, fit.theta[..., None], 50, 1e-8, restrain=restrain)
+    one_each = groups.family.components == fit.components
+    top = squarem(family, fit.theta[..., None], 50 if one_each else 1, 1e-8, restrain=restrain)
     centre, near = top.theta[..., 0], top.theta
     # EM cannot leave an estimate of exactly 0 or 1, so the resamples start just inside.
     inside = centre + 0.05 * (np.mean(least_interval(fit.family, fit.theta, z), axis=0) - fit.theta)
     inside[WEIGHT] /= inside[WEIGHT].sum()
     family.rebalance(inside)
+    resamples = _Resamples(groups, family, centre, inside, np.random.default_rng(seed))
+    stretch = resamples.stretch()
     # Another fit may spend its components on other groups, so it is matched only where each is a group.
-    if groups.family.components == fit.components:
+    if one_each and (doubted or (stretch is None and not family.unbounded)):
         # A sample of longer data is surer than its own likelihood says.
         least = top.log_likelihood[0] - _Z**2 / 2 * family.data.size / fit.family.data.size
         found = _nearly_as_likely(family, least, restrain, seed, part_of(progress, 0, 0.2))
         near = matched(family, np.concatenate([near, found], axis=-1), centre)
     near = groups.joined(groups.freed(family, near))
-    refits = _refits(groups, family, inside, seed, part_of(progress, 0.2, 1))
+    refits = resamples.fits(stretch, part_of(progress, 0.2, 1))
     if refits.shape[-1] < (1 - _MOST_COLLAPSES) * RESAMPLES:
         return None
     lower, upper = np.quantile(refits, [_TAIL, 1 - _TAIL], axis=-1, method="weibull")
@@ -136,22 +143,71 @@ def _nearly_as_likely(
     return np.concatenate(found, axis=-1)
 
 
-def _refits(groups: Groups, family: Family, start: Floats, seed: int, progress: Progress) -> Floats:
-    """The groups in each resample, leaving out any that collapse. `family` may be on condensed data."""
-    fit, restrain = groups.fit, groups.fit.restraint(groups.check)
-    share = (np.ones(family.rows) if family.count is None else family.count) / family.data.size
-    random, cycles = np.random.default_rng(seed), affordable_cycles(family, _WORK, 6, 60, RESAMPLES)
-    one_each = groups.family.components == fit.components
-    batch, refits = max(1, _COUNTS_IN_MEMORY // family.rows), []
-    for first in range(0, RESAMPLES, batch):
-        many = min(batch, RESAMPLES - first)
-        counts = random.multinomial(fit.family.data.size, share, many).astype(float)
-        report = part_of(progress, first / RESAMPLES, (first + many) / RESAMPLES)
-        starts = np.repeat(start[..., None], many, axis=-1)
+@dataclass(frozen=True)
+class _Resamples:
+    groups: Groups
+    family: Family  # of the components, on condensed data if they are long
+    centre: Floats  # its fit
+    start: Floats
+    random: np.random.Generator
+
+    def _counts(self, many: int) -> Floats:
+        rows, size = self.family.rows, self.groups.fit.family.data.size
+        if self.family.count is None and rows == size:  # four times as fast
+            drawn = self.random.integers(rows, size=(many, rows)) + rows * np.arange(many)[:, None]
+            return np.bincount(drawn.ravel(), minlength=many * rows).reshape(many, rows).astype(float)
+        count = np.ones(rows) if self.family.count is None else self.family.count
+        return self.random.multinomial(size, count / self.family.data.size, many).astype(float)
+
+    def _stepped(self, counts: Floats | None) -> Floats:
+        """The groups after one iteration on each resample, or on the data."""
+        starts = np.repeat(self.centre[..., None], 1 if counts is None else len(counts), axis=-1)
+        theta = self.groups.moments(self.family, starts, counts)
+        self.groups.check.restrain(theta)
+        return self.groups.joined(theta)
+
+    def _refitted(self, counts: Floats, progress: Progress = unwatched) -> Floats:
+        """The groups in each resample, leaving out any that collapse."""
+        groups, family = self.groups, self.family
+        one_each = groups.family.components == family.components
         # What the components of one group trade among themselves is slow, and changes nothing.
-        most = cycles if one_each else _JOINED_CYCLES
-        ends = squarem(family, starts, most, 1e-3, report, restrain=restrain, counts=counts)
-        if (sound := ends.stop_code != COLLAPSED).any():
-            theta = matched(family, ends.theta[..., sound], start) if one_each else ends.theta[..., sound]
-            refits.append(groups.joined(groups.freed(family, theta, counts[sound])))
-    return np.concatenate(refits or [np.zeros((0, 0, 0))], axis=-1)
+        cycles = affordable_cycles(family, _WORK, 6, 60, RESAMPLES) if one_each else _JOINED_CYCLES
+        starts, restrain = (
+            np.repeat(self.start[..., None], len(counts), axis=-1),
+            groups.fit.restraint(groups.check),
+        )
+        gain = 0.05 if family.unbounded else 1e-3  # a near ridge is climbed in tiny steps
+        ends = squarem(family, starts, cycles, gain, progress, restrain=restrain, counts=counts)
+        if not (sound := ends.stop_code != COLLAPSED).any():
+            return np.zeros((*groups.theta.shape, 0))
+        theta = matched(family, ends.theta[..., sound], self.start) if one_each else ends.theta[..., sound]
+        return groups.joined(groups.freed(family, theta, counts[sound]))
+
+    def stretch(self) -> Floats | None:
+        """Where few rows could change their group, one iteration takes a resample nearly all the way.
+
+        This is how much further each estimate goes in a few whole refits; None if one goes much further.
+        """
+        if self.groups.family.components == 1 and not self.family.fills_blanks:
+            return np.ones((*self.groups.theta.shape, 1))
+        counts, middle = self._counts(_TRIALS), self._stepped(None)
+        whole, first = self._refitted(counts) - middle, self._stepped(counts) - middle
+        if whole.shape != first.shape:
+            return None
+        least = 1e-6 * self.groups.family.units(middle)
+        ratios = (np.linalg.norm(whole, axis=-1, keepdims=True) + least) / (
+            np.linalg.norm(first, axis=-1, keepdims=True) + least
+        )
+        most = _MOST_IF_LARGE if self.groups.fit.sizes.min() >= _LARGE else _MOST_STRETCH
+        return np.maximum(ratios, 1) if ratios.max() <= most else None
+
+    def fits(self, stretch: Floats | None, progress: Progress) -> Floats:
+        batch, fits, middle = max(1, _COUNTS_IN_MEMORY // self.family.rows), [], self._stepped(None)
+        for first in range(0, RESAMPLES, batch):
+            counts = self._counts(min(batch, RESAMPLES - first))
+            if stretch is None:
+                report = part_of(progress, first / RESAMPLES, (first + len(counts)) / RESAMPLES)
+                fits.append(self._refitted(counts, report))
+            else:
+                fits.append(middle + stretch * (self._stepped(counts) - middle))
+        return np.concatenate(fits, axis=-1)

@@ -152,7 +152,7 @@ class Finding:
     def with_intervals(self, progress: Progress = unwatched) -> Self:
         if self.fit.family.underdetermined:
             return self
-        return replace(self, bounds=intervals(self.model, self.seed, progress))
+        return replace(self, bounds=intervals(self.model, self.seed, progress, bool(self.doubts)))
 
     def __repr__(self) -> str:
         doubts = tuple(doubt.value for doubt in self.doubts)
