@@ -144,6 +144,12 @@ TUNING = [
     outside(
         "two lognormal groups", 2, lambda r: tc.Values(np.exp(around(r, [0, 2.2], r.normal(0, 0.4, 300))))
     ),
+    outside(
+        "two wide lognormal groups", 2, lambda r: tc.Values(np.exp(around(r, [0, 3], r.normal(0, 0.5, 400))))
+    ),
+    outside(
+        "two shifted lognormal groups", 2, lambda r: tc.Values(around(r, [0, 8], r.lognormal(0, 0.6, 300)))
+    ),
     outside("two exponential groups", 2, lambda r: tc.Values(around(r, [0, 7], r.exponential(1, 400)))),
     outside("two flat groups", 2, lambda r: tc.Values(around(r, [0, 1.5], r.random(300)))),
     outside(
