@@ -14,7 +14,6 @@ from threecoin.model.engine.runs import run_from
 from threecoin.model.starts.atlas import atlases, swarm
 from threecoin.model.starts.maps import start_map
 from threecoin.model.starts.seeding import usual_start
-from threecoin.report import solutions
 
 START = tc.Coins(0.5, 0.4, 0.6)
 
@@ -93,29 +92,7 @@ def test_maps_of_small_data_stay_in_the_parameter_space(maker, components):
 
 def finished(query):
     story, run = told(query)
-    *_, atlas = atlases(run.family, run.theta[..., 0], (0, 1))
-    return story, atlas
-
-
-@pytest.mark.parametrize(
-    ("query", "words"),
-    [
-        ("example=two-maxima", "4 in 10 starts end on a lower hill. Try 6 random starts"),
-        ("example=saddle", "Not here"),
-        ("example=saxony", "Not here"),
-        ("example=book", "every start gives another answer"),
-        ("text=5/10 5/10 4/10 6/10", "Hardly"),
-        ("example=two-maxima&start=0,0.1,0.6", "none of these finds the best fit"),
-    ],
-)
-def test_the_headline(query, words):
-    assert words in " ".join(solutions.answer(*finished(query))[:2])
-
-
-@pytest.mark.parametrize("query", ["start=0,0.1,0.6", "start=1,0.1,0.6", "start=1,0.1,0.6&hold=pi"])
-def test_an_unused_coin_does_not_pass_for_enough(query):
-    titles = [card.title for card in solutions.cards(*finished(f"example=two-maxima&{query}"))]
-    assert "A coin left unused · 100% of starts" in titles
+    return story, next(atlas for atlas in atlases(run.family, run.theta[..., 0], (0, 1)) if atlas.checked)
 
 
 @pytest.mark.parametrize(
@@ -130,9 +107,9 @@ def test_the_way_to_a_solution_ends_at_its_listed_values(query):
         )
 
 
-def test_beyond_two_components_the_weights_are_random_too():
+def test_random_starts_have_random_weights_too():
     _, run = told("example=lesser-maximum")
-    atlas = next(atlases(run.family, run.theta[..., 0], (0, 1)))
+    atlas = next(atlas for atlas in atlases(run.family, run.theta[..., 0], (0, 1)) if atlas.checked)
     swarming = np.stack([sketch.theta[..., 0] for sketch in swarm(run.family, run.theta[..., 0], 1)], axis=-1)
-    assert (atlas.starts[0].std(axis=-1) > 0.1).all()
+    assert (atlas.starts[0, :, : atlas.random].std(axis=-1) > 0.1).all()
     assert (swarming[0].std(axis=-1) > 0.1).all()

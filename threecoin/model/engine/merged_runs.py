@@ -6,11 +6,13 @@ So the ends are EM's own, and the iteration counts of slow runs are approximate.
 """
 
 from itertools import chain, repeat
+from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
 
 from threecoin.model.engine.batches import MAX_ITER, WORK_PER_ITERATION, Ends, climb
+from threecoin.model.engine.effort import effort
 from threecoin.model.engine.logs import log, quietly
 from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.engine.stopping import LIMIT
@@ -20,6 +22,7 @@ from threecoin.model.families.parameters import SHAPE
 from threecoin.model.observations import Flags, Floats, Integers
 
 _FIRST_BURSTS, _BURST = (8, 16), 8  # iterations of plain EM between savings
+_EXTRA_PASSES = 4  # over the data with each: for its stop, its log-likelihood and a stride
 CLOSE = 0.02  # in units, and in the logs of weights, edges and separations
 _SAME_SPEED = 0.25  # in logs
 _MOST_BEND = 0.3  # how much the step may change over a stride
@@ -43,9 +46,13 @@ def run_merging(
     progress: Progress = unwatched,
     work: float = np.inf,
     close: float = CLOSE,
+    deadline: float = np.inf,
 ) -> Crowd:
-    """Like `climb`. Runs that are still going when `work` is spent count as having reached the limit."""
-    total, spent = starts.shape[-1], 0.0
+    """Like `climb`. Runs count as having reached the limit if they are still going when `work` is spent.
+
+    At the `deadline`, a time of `perf_counter`, it all counts as spent.
+    """
+    total, spent, each = starts.shape[-1], 0.0, effort(family)
     ends = Ends(family, np.empty(starts.shape), np.empty(total), np.zeros(total, int), np.empty(total, int))
     running, theta, merges = np.arange(total), starts, []
     first_bursts = _FIRST_BURSTS if family.cost > _CHEAP else (sum(_FIRST_BURSTS),)
@@ -53,8 +60,12 @@ def run_merging(
         chain(first_bursts, repeat(_BURST)), len(_FIRST_BURSTS) - len(first_bursts)
     ):
         done = max(1 - len(running) / total, spent / work)
-        burst = climb(family, theta, min(length, max_iter), part_of(progress, done, done))
-        spent += (burst.iterations + 3).sum() * family.cost + length * WORK_PER_ITERATION
+        affordable = int(min(length, max(1, (work - spent) / (len(running) * each))))
+        burst = climb(family, theta, min(affordable, max_iter), part_of(progress, done, done))
+        spent += (burst.iterations + _EXTRA_PASSES).sum() * each + (
+            length + _EXTRA_PASSES
+        ) * WORK_PER_ITERATION
+        spent = spent if perf_counter() < deadline else max(spent, work)
         ends.theta[..., running], ends.log_likelihood[running] = burst.theta, burst.log_likelihood
         ends.stop_code[running] = burst.stop_code
         ends.iterations[running] += burst.iterations

@@ -1,52 +1,107 @@
-"""How much the start matters on some data: a map, and the solutions that starts lead to. It sharpens."""
+"""How much the start matters on some data: a map, and the solutions that it and random starts lead to."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property, partial, reduce
+from time import perf_counter
 
 import numpy as np
 
 from threecoin.model.engine.batches import WORK_PER_ITERATION, Ends, climb
+from threecoin.model.engine.effort import SECOND, effort
 from threecoin.model.engine.merged_runs import run_merging
 from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.engine.runs import Sketch, sketch_each
-from threecoin.model.engine.squarem import affordable_cycles, squarem
+from threecoin.model.engine.squarem import squarem
 from threecoin.model.engine.stopping import COLLAPSED, LIMIT
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
-from threecoin.model.observations import Floats, Integers
-from threecoin.model.starts.maps import SAME_HEIGHT, SIZES, Pair, StartMap, start_map
-from threecoin.model.starts.optima import Kind, Solution, Survey, survey
-from threecoin.model.starts.search import best_run
+from threecoin.model.observations import Flags, Floats, Integers
+from threecoin.model.starts.labels import ordered
+from threecoin.model.starts.maps import SAME_HEIGHT, SIZES, Pair, StartMap, size_for, start_map
+from threecoin.model.starts.optima import Kind, Solution, Survey, distance, survey
+from threecoin.model.starts.redundant import has_twins, unused
+from threecoin.model.starts.search import STARTS, best_run
 from threecoin.model.starts.seeding import random_starts
 
 SWARM = 70
 MOST_LISTED = 6  # maxima
-_RANDOM_STARTS = (30, 400)
-_GUESSED_ITERATIONS = 40
-# In array elements; a billion take about two seconds.
-_WORK_FOR_A_SWEEP, _WORK_FOR_A_FIRST_LOOK, _WORK_BETWEEN, _WORK_IN_ALL = 6e6, 1e8, 1e9, 8e9
+_RANDOM_STARTS = (12, 400)
+_GUESSED_ITERATIONS = 80
+_GROWTH = 1.5  # a map's work grows as this power of its side, and not as the square, since runs merge
+_LEVEL = 1e-6  # in log-likelihood: a flat maximum has no one place
+_NEAR, _NEAR_ON_STAND_IN = 1e-3, 0.3  # in units
+
+_WORK_UNDER_A_DRAG, _WORK_FOR_A_FIRST_LOOK = 0.04 * SECOND, 0.22 * SECOND
+_WORK_FOR_RANDOM_STARTS, _WORK_BETWEEN, _WORK_FOR_THE_FINEST = 0.5 * SECOND, 0.35 * SECOND, 5 * SECOND
+_WORK_FOR_A_SEARCH, _WORK_ON_ALL_ROWS, _WORK_FOR_THE_SWARM = 0.15 * SECOND, 0.4 * SECOND, SECOND
+_SECONDS = 3.5  # after the first look
 
 
 @dataclass(frozen=True)
 class Atlas:
+    """The survey is of the random starts, then of the map's cells, then of the best run that is known."""
+
     cells: StartMap
-    starts: Floats  # those that the survey is of: the map's, or ones that are random in everything
+    starts: Floats
     ends: Ends
     survey: Survey
-    checked: bool = False  # whether a search has shown what the best fit is
+    random: int = 0  # how many of the starts are random. A first look has none
+    condensed: bool = False  # whether the runs were on a stand-in for long data
+    on_all_rows: bool = True  # whether the listed log-likelihoods are the data's own, and not a stand-in's
 
-    def solutions_of(self, heights: Floats, stop_code: Integers) -> Integers:
-        """Which solution some other runs reached, going by their heights; -1 for none of these."""
-        reached = np.full(len(heights), -1)
-        for place, solution in reversed(list(enumerate(self.survey.solutions))):
-            code = {Kind.COLLAPSED: COLLAPSED, Kind.LIMIT: LIMIT}.get(solution.kind)
-            if code is None:
-                known = np.unique(self.ends.log_likelihood[self.survey.reached == place].round(5))[-50:]
-                near = (np.abs(heights[:, None] - known) <= SAME_HEIGHT).any(axis=1)
-                reached[near & (stop_code != COLLAPSED)] = place
-            else:
-                reached[stop_code == code] = place
+    @property
+    def checked(self) -> bool:
+        """Whether a search has shown what the best fit is."""
+        return self.random > 0
+
+    @property
+    def _map(self) -> slice:
+        return slice(self.random, self.random + self.cells.starts.shape[-1])
+
+    @property
+    def reached_by_cells(self) -> Integers:
+        return self.survey.reached[self._map]
+
+    @property
+    def successful_cells(self) -> Flags:
+        return self.survey.as_good_as_best[self._map]
+
+    @cached_property
+    def listed(self) -> list[int]:
+        """The maxima that are named singly: the highest, and then those that are most often reached."""
+        solutions = self.survey.solutions
+        of_plane = np.bincount(self.reached_by_cells, minlength=len(solutions)) / len(self.reached_by_cells)
+        maxima = [n for n, solution in enumerate(solutions) if solution.kind == Kind.MAXIMUM]
+        commonest = sorted(maxima[1:], key=lambda n: -solutions[n].share - of_plane[n])
+        return sorted([*maxima[:1], *commonest[: MOST_LISTED - 1]])
+
+    def solutions_of(self, ends: Ends) -> Integers:
+        """Which solution each of some other runs on these data reached; -1 for none of these."""
+        family, solutions = self.ends.family, self.survey.solutions
+        theta, reached = ordered(family, ends.theta), np.full(len(ends.stop_code), -1)
+        nearest = np.full(len(reached), _NEAR_ON_STAND_IN if self.condensed else _NEAR)
+        for n in [n for n, solution in enumerate(solutions) if solution.kind == Kind.MAXIMUM]:
+            apart = distance(family, theta, solutions[n].theta[..., None])
+            reached[(reached < 0) & (np.abs(ends.log_likelihood - solutions[n].log_likelihood) < _LEVEL)] = n
+            reached[apart < nearest], nearest = n, np.minimum(apart, nearest)
+        index = {solution.kind: n for n, solution in enumerate(solutions)}
+
+        def level_with(kind: Kind) -> Flags:
+            known = np.unique(self.ends.log_likelihood[self.survey.reached == index.get(kind, -1)].round(5))
+            return (np.abs(ends.log_likelihood[:, None] - known[-50:]) <= SAME_HEIGHT).any(axis=1)
+
+        for kind, members in (  # each overrules those before it
+            (Kind.SADDLE, level_with(Kind.SADDLE) & (reached < 0)),
+            (Kind.SPIKE, level_with(Kind.SPIKE) & (reached < 0)),
+            (Kind.EQUAL, has_twins(family, theta)),
+            (Kind.UNUSED, unused(family, theta).any(axis=0)),
+            (Kind.RIDGE, level_with(Kind.RIDGE)),
+            (Kind.LIMIT, ends.stop_code == LIMIT),
+            (Kind.COLLAPSED, ends.stop_code == COLLAPSED),
+        ):
+            reached[members] = index.get(kind, -1)
         return reached
 
     def way_to(self, solution: Solution) -> Floats:
@@ -54,88 +109,115 @@ class Atlas:
         start, end = self.starts[..., solution.start], self.ends.theta[..., solution.start]
         if solution.kind != Kind.MAXIMUM:
             return start
-        apart = (solution.theta[:, :, None] - end[:, None]) / self.ends.family.units(end[..., None])
-        return start[:, np.abs(apart).max(axis=0).argmin(axis=1)]
-
-
-def plane_says_all(family: Family) -> bool:
-    """Whether the plane holds all the places that a start can have."""
-    return family.components == 2 and family.data.width == 1 and not family.places(family.held).any()
-
-
-def _size_for(work: float, per_cell: float) -> int:
-    return max((size for size in SIZES if size**2 * per_cell <= work), default=SIZES[0])
+        named = ordered(self.ends.family, end[..., None])
+        return start[:, np.abs(named - end[:, None]).max(axis=0).argmin(axis=1)]
 
 
 def sweep(family: Family, base: Floats, pair: Pair) -> StartMap | None:
     """A map rough enough to follow a slider, if there is one."""
-    per_cell = family.condensed().cost * 15
-    if SIZES[1] ** 2 * per_cell > _WORK_FOR_A_SWEEP:
-        return None
-    return start_map(family, base, pair, _size_for(_WORK_FOR_A_SWEEP, per_cell), work=3 * _WORK_FOR_A_SWEEP)
+    size = size_for(_WORK_UNDER_A_DRAG, effort(family.condensed()) * 15)
+    return start_map(family, base, pair, size, work=2 * _WORK_UNDER_A_DRAG) if size > SIZES[1] else None
 
 
 def atlases(family: Family, base: Floats, pair: Pair, progress: Progress = unwatched) -> Iterator[Atlas]:
-    """A first look, unless the whole is as quick; then each finer than the last."""
+    """A first look at the map; then with a search and random starts; then with a finer map, if one fits.
+
+    Only the last map's resolution depends on the clock, since underflow can treble an iteration's time.
+    """
     short = family.condensed()
-    per_cell = float(short.cost * _GUESSED_ITERATIONS)
-    size, best, atlas = _size_for(_WORK_FOR_A_FIRST_LOOK / 2, per_cell), None, None
-    if size < SIZES[-1]:
-        atlas = _drawn(family, base, pair, size, _WORK_FOR_A_FIRST_LOOK, None, part_of(progress, 0, 0.05))
-        yield atlas
-    with suppress(InputError):  # every start collapses, as the survey will say
-        best = best_run(short, base, 2_000, part_of(progress, 0.05, 0.1)).theta[..., [0, -1]]
-    for work, share in ((_WORK_BETWEEN, (0.1, 0.3)), (_WORK_IN_ALL, (0.3, 1))):
-        if atlas is not None:
-            per_cell = max(per_cell, atlas.cells.work / len(atlas.cells.ends.iterations))
-        if atlas is not None and atlas.checked and size >= _size_for(work, per_cell):
-            break
-        size = max(size, _size_for(work, per_cell))
-        atlas = _drawn(family, base, pair, size, 2 * work, best, part_of(progress, *share))
-        atlas = replace(atlas, checked=True)
-        yield atlas if short is family else _on_all_rows(family, atlas, part_of(progress, share[1], share[1]))
+    size = size_for(_WORK_FOR_A_FIRST_LOOK, effort(short) * _GUESSED_ITERATIONS)
+    cells = start_map(family, base, pair, size, part_of(progress, 0, 0.04), _WORK_FOR_A_FIRST_LOOK)
+    first = survey(cells.ends, part_of(progress, 0.04, 0.05), probing=False)
+    yield Atlas(cells, cells.starts, cells.ends, first, 0, short is not family, short is family)
 
+    began = perf_counter()
+    best = _best_of_a_search(short, base, part_of(progress, 0.05, 0.15))
+    count = int(np.clip(_WORK_FOR_RANDOM_STARTS / (150 * effort(short)), *_RANDOM_STARTS))
+    starts = random_starts(short, base, count)
+    random = run_merging(short, starts, progress=part_of(progress, 0.15, 0.35), work=_WORK_FOR_RANDOM_STARTS)
 
-def _drawn(
-    family: Family, base: Floats, pair: Pair, size: int, work: float, best: Floats | None, progress: Progress
-) -> Atlas:
-    """`best` is the start and the end of the best run known."""
-    cells = start_map(family, base, pair, size, part_of(progress, 0, 0.7), work)
-    starts, ends, short = cells.starts, cells.ends, cells.ends.family
-    if not plane_says_all(family):
-        count = int(np.clip(work / (300 * short.cost), *_RANDOM_STARTS))
-        starts = random_starts(short, base, count)
-        ends = run_merging(short, starts, progress=part_of(progress, 0.7, 0.95), work=work).ends
-    counted = starts.shape[-1]
-    if best is not None:
-        starts, ends = (
-            np.concatenate([starts, best[..., :1]], axis=-1),
-            ends.joined(climb(short, best[..., 1:], 5)),
+    def surveyed(cells: StartMap, progress: Progress) -> Atlas:
+        every, ends = zip((starts, random.ends), (cells.starts, cells.ends), *best, strict=True)
+        joined = reduce(Ends.joined, ends)
+        atlas = Atlas(
+            cells,
+            np.concatenate(every, axis=-1),
+            joined,
+            survey(joined, progress, count),
+            count,
+            short is not family,
         )
-    return Atlas(cells, starts, ends, survey(ends, part_of(progress, 0.95, 1), counted))
+        return atlas if short is family else _on_all_rows(family, atlas, part_of(progress, 1, 1))
+
+    refining = partial(_refined, family, base, pair)
+    cells = refining(cells, _WORK_BETWEEN, np.inf, part_of(progress, 0.35, 0.45))
+    timed = perf_counter()
+    atlas = surveyed(cells, part_of(progress, 0.45, 0.5))
+    seconds_left = _SECONDS - (perf_counter() - began) - (perf_counter() - timed)
+    yield atlas
+
+    if seconds_left > 0:
+        finest = refining(
+            cells, _WORK_FOR_THE_FINEST, perf_counter() + seconds_left, part_of(progress, 0.5, 0.95)
+        )
+        if finest is not cells:
+            yield surveyed(finest, part_of(progress, 0.95, 1))
+
+
+def _best_of_a_search(family: Family, base: Floats, progress: Progress) -> list[tuple[Floats, Ends]]:
+    """Its start and end, unless every start collapses."""
+    iterations = _WORK_FOR_A_SEARCH / effort(family)
+    with suppress(InputError):
+        tries = int(np.clip(iterations / 25, 2, STARTS))
+        theta = best_run(family, base, 2_000, progress, tries=tries, work=iterations * family.cost).theta
+        return [(theta[..., :1], climb(family, theta[..., -1:], 5))]
+    return []
+
+
+def _refined(
+    family: Family,
+    base: Floats,
+    pair: Pair,
+    known: StartMap,
+    work: float,
+    deadline: float,
+    progress: Progress,
+) -> StartMap:
+    """Ever finer maps while `work` lasts. One that it leaves far less finished than the last is dropped."""
+    left = work
+    while left > 0:
+        side = max(len(known.x), len(known.y), SIZES[0])
+        finer = [size for size in SIZES if size > side and known.work * (size / side) ** _GROWTH <= left]
+        if known.cut_short and left > 1.5 * known.work:
+            size = side
+        elif finer and not known.cut_short:
+            size = finer[-1] if known.work * (finer[-1] / side) ** 2 <= left / 4 else finer[0]
+        else:
+            break
+        report = part_of(progress, 1 - left / work, 1)
+        drawn = start_map(family, base, pair, size, report, left, deadline=deadline)
+        left -= drawn.work
+        if drawn.unfinished > known.unfinished + 0.1 * (size > side):
+            break
+        known = drawn
+    return known
 
 
 def _on_all_rows(family: Family, atlas: Atlas, progress: Progress) -> Atlas:
-    """The listed solutions' values and heights, on the data themselves and not on their stand-in."""
+    """The listed solutions' values and log-likelihoods on the data themselves, if that is affordable."""
     solutions = list(atlas.survey.solutions)
-    listed = [n for n, solution in enumerate(solutions) if solution.kind == Kind.MAXIMUM][:MOST_LISTED]
-    for place in listed:
-        cycles = affordable_cycles(family, _WORK_BETWEEN / len(listed), 2, 50)
-        end = squarem(family, solutions[place].theta[..., None], cycles, 1e-7, progress)
-        solutions[place] = replace(
-            solutions[place], theta=end.theta[..., 0], log_likelihood=float(end.log_likelihood[0])
-        )
+    passes = _WORK_ON_ALL_ROWS / (effort(family) * max(len(atlas.listed), 1))
+    if passes < 4 or not atlas.listed:
+        return replace(atlas, on_all_rows=False)
+    starts = np.stack([solutions[n].theta for n in atlas.listed], axis=-1)
+    ends = squarem(family, starts, min(int(passes - 1) // 3, 50), 1e-7, progress)
+    for i, n in enumerate(atlas.listed):
+        solutions[n] = replace(solutions[n], theta=ends.theta[..., i], log_likelihood=ends.log_likelihood[i])
     return replace(atlas, survey=replace(atlas.survey, solutions=solutions))
 
 
 def swarm(family: Family, base: Floats, seed: int, progress: Progress = unwatched) -> list[Sketch]:
-    """Runs from random starts: anywhere on the plane if that says all, and otherwise random in everything."""
+    """Runs from starts that are random in everything, as the survey's are."""
     short = family.condensed()
-    starts = random_starts(short, base, SWARM, seed)
-    if plane_says_all(family):
-        starts[:] = base[..., None]
-        low, high = family.locations()[[1, -2]].tolist()
-        family.places(starts)[:] = np.random.default_rng(seed).uniform(low, high, (2, SWARM))
-    return sketch_each(
-        short, starts, int(np.clip(4e8 / (SWARM * short.cost + WORK_PER_ITERATION), 30, 20_000)), progress
-    )
+    limit = int(np.clip(_WORK_FOR_THE_SWARM / (SWARM * effort(short) + WORK_PER_ITERATION), 8, 20_000))
+    return sketch_each(short, random_starts(short, base, SWARM, seed), limit, progress)

@@ -1,4 +1,4 @@
-"""The plane of two components' places: where a start from each point ends, and how high the ground is."""
+"""The plane of two components' places, and where a start from each point of it ends."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from threecoin.model.engine.batches import MAX_ITER, Ends, climb
+from threecoin.model.engine.batches import MAX_ITER, Ends
 from threecoin.model.engine.logs import IMPOSSIBLE
 from threecoin.model.engine.merged_runs import CLOSE, distinct, run_merging
 from threecoin.model.engine.progress import Progress, part_of, unwatched
@@ -15,11 +15,9 @@ from threecoin.model.engine.stopping import COLLAPSED, CONVERGED, LIMIT
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Flags, Floats, Integers
 
-SIZES = (5, 11, 21, 51, 101)  # each one's cells are cells of the finest
+SIZES = (3, 5, 11, 21, 51, 101)  # each one's cells are cells of the finest
 SAME_HEIGHT = 1e-4
 _MOST_RECHECKS = 12
-_LANDSCAPE_ITERATIONS = 12
-_LANDSCAPE_WORK = 1.5e8
 
 Pair = tuple[int, int]
 
@@ -33,6 +31,11 @@ class StartMap:
     starts: Floats
     ends: Ends
     work: float
+    cut_short: bool = False  # whether the work allowed was too little for some runs
+
+    @property
+    def unfinished(self) -> float:
+        return float((self.ends.stop_code == LIMIT).mean())
 
     @property
     def log_likelihood(self) -> Floats:
@@ -54,12 +57,17 @@ class StartMap:
         return values.reshape(len(self.y), len(self.x), *values.shape[1:])
 
 
+def size_for(work: float, per_cell: float) -> int:
+    """The finest map that `work` pays for, or else the coarsest."""
+    return max((size for size in SIZES if size**2 * per_cell <= work), default=SIZES[0])
+
+
 def plane(family: Family, base: Floats, pair: Pair, size: int) -> tuple[Floats, Floats, Floats]:
     """The axes, and copies of the one theta `base` with the pair at each point. A held place has one cell."""
     axis = family.locations()[:: (SIZES[-1] - 1) // (size - 1)]
     x, y = (family.places(base)[[k]] if family.places(family.held)[k] else axis for k in pair)
     theta = np.repeat(base[..., None], len(x) * len(y), axis=-1)
-    family.places(theta)[list(pair)] = np.reshape(np.meshgrid(x, y), (2, -1))
+    family.put(theta, pair, np.reshape(np.meshgrid(x, y), (2, -1)))
     return x, y, theta
 
 
@@ -71,14 +79,19 @@ def start_map(
     progress: Progress = unwatched,
     work: float = np.inf,
     max_iter: int = MAX_ITER,
+    condense: bool = True,
+    deadline: float = np.inf,
 ) -> StartMap:
     """Runs can come close on their way to a saddle and then part, so cells at a border are run again.
 
-    Long data are mapped in condensed form.
+    If `condense`, long data are mapped in condensed form.
     """
     x, y, starts = plane(family, base, pair, size)
-    family = family.condensed()
-    ends, spent, merged = run_merging(family, starts, max_iter, part_of(progress, 0, 0.7), work)
+    family = family.condensed() if condense else family
+    ends, spent, merged = run_merging(
+        family, starts, max_iter, part_of(progress, 0, 0.7), work, deadline=deadline
+    )
+    cut_short = spent >= work
     for _ in range(_MOST_RECHECKS):
         doubtful = (
             np.flatnonzero(merged & _at_a_border(family, starts, ends, len(x)))
@@ -88,12 +101,14 @@ def start_map(
         if len(doubtful) == 0 or spent >= work:
             break
         report = part_of(progress, 0.7, 1)
-        again = run_merging(family, starts[..., doubtful], max_iter, report, work - spent, CLOSE / 100)
+        again = run_merging(
+            family, starts[..., doubtful], max_iter, report, work - spent, CLOSE / 100, deadline
+        )
         spent += again.work
         if spent < work:
             ends.put(doubtful, again.ends)
             merged[doubtful] = False
-    return StartMap(x, y, starts, ends, spent)
+    return StartMap(x, y, starts, ends, spent, cut_short)
 
 
 def _at_a_border(family: Family, starts: Floats, ends: Ends, columns: int) -> Flags:
@@ -110,7 +125,8 @@ def _at_a_border(family: Family, starts: Floats, ends: Ends, columns: int) -> Fl
 
 def exact_map(family: Family, base: Floats, max_iter: int = MAX_ITER) -> StartMap:
     """The finest map. On long data each distinct end goes on over all of them."""
-    rough = start_map(family, base, max_iter=max_iter)
+    # Hard EM's ends depend on every row, so those of a stand-in would be others.
+    rough = start_map(family, base, max_iter=max_iter, condense=not family.hard)
     if rough.ends.family is family:
         return rough
     ends = replace(rough.ends, family=family)
@@ -123,13 +139,3 @@ def exact_map(family: Family, base: Floats, max_iter: int = MAX_ITER) -> StartMa
                 full.log_likelihood[led_by],
             )
     return replace(rough, ends=ends)
-
-
-def landscape(family: Family, base: Floats, pair: Pair, progress: Progress = unwatched) -> Floats:
-    """(y, x): the log-likelihood with the pair at each point, once the weights and widths have adjusted."""
-    placing = {entry.parameter.name for entry in family.entries if entry.slot == family.place}
-    short = family.condensed()
-    affordable = (s for s in SIZES[:-1] if s**2 * short.cost * _LANDSCAPE_ITERATIONS <= _LANDSCAPE_WORK)
-    x, y, theta = plane(family, base, pair, max(affordable, default=SIZES[0]))
-    fixed = short.like(hold=placing | set(family.hold))
-    return climb(fixed, theta, _LANDSCAPE_ITERATIONS, progress).log_likelihood.reshape(len(y), len(x))

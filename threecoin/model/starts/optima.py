@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import zip_longest
 
 import numpy as np
 
 from threecoin.model.engine.batches import Ends, climb
+from threecoin.model.engine.effort import SECOND, effort
 from threecoin.model.engine.progress import Progress, unwatched
 from threecoin.model.engine.stopping import COLLAPSED, CONVERGED, LIMIT
 from threecoin.model.families.base import Family
@@ -17,12 +17,15 @@ from threecoin.model.starts.labels import ordered
 from threecoin.model.starts.redundant import SAME, has_twins, redundancy_can_be_best, unused
 from threecoin.model.starts.search import tolerance
 from threecoin.model.starts.seeding import random_starts
-from threecoin.model.starts.spikes import Spike, spike_in, worst_tolerated
+from threecoin.model.starts.spikes import Spike, can_collapse, spike_in, worst_tolerated
 
 _NUDGE = 1e-3
 _NUDGES = 3
-_WORK = 6e7  # array elements
-_MOST_PROBED = 12
+_WORK = SECOND / 6
+_MOST_PROBED = 6  # of the highest, and of the most often reached
+_MOST_TIED = 6
+_PLAINLY_APART = 0.02  # in units
+_LEVEL = 1e-2  # in log-likelihood: ends further apart need not be compared
 _CRAWLING_CLOSE = 1e-3  # in log-likelihood: an unfinished run this near the top has found it
 
 
@@ -52,7 +55,13 @@ class Solution:
 class Survey:
     solutions: list[Solution]
     reached: Integers  # for each start, its place in `solutions`
-    success: float  # the share of starts that fit as well as the best
+    as_good_as_best: Flags  # for each start
+    counted: int  # how many of the starts, from the first, the shares are of
+
+    @property
+    def success(self) -> float:
+        """The share of starts that fit as well as the best."""
+        return float(self.as_good_as_best[: self.counted].mean())
 
     @property
     def maxima(self) -> list[Solution]:
@@ -74,28 +83,32 @@ def probe(
     nudged[family.shared] = nudged[family.shared, :1]
     nudged[WEIGHT] /= nudged[WEIGHT].sum(axis=0)
     nudged[family.held] = copies[family.held]
-    ends = climb(family, nudged, int(np.clip(_WORK / (nudged.shape[-1] * family.cost), 20, 300)), progress)
+    ends = climb(family, nudged, int(np.clip(_WORK / (nudged.shape[-1] * effort(family)), 20, 300)), progress)
     climbed = np.where(ends.stop_code == COLLAPSED, -np.inf, ends.log_likelihood).reshape(-1, _NUDGES)
     saddle = climbed.max(axis=1) > heights + tolerance(float(np.abs(heights).max()))
     # What an unused component happens to hold is no part of the answer.
     ends.theta[SHAPE] = np.where(unused(family, ends.theta), copies[SHAPE], ends.theta[SHAPE])
-    moved = (_distance(family, ends.theta, copies) > SAME).reshape(-1, _NUDGES).any(axis=1)
+    moved = (distance(family, ends.theta, copies) > SAME).reshape(-1, _NUDGES).any(axis=1)
     return saddle, moved & ~saddle & family.underdetermined
 
 
-def survey(ends: Ends, progress: Progress = unwatched, counted: int | None = None) -> Survey:
+def survey(
+    ends: Ends, progress: Progress = unwatched, counted: int | None = None, probing: bool = True
+) -> Survey:
     """Sort ends into solutions. Mirror images are one; a whole ridge is one; stuck ends are no maxima.
 
-    Shares are of the first `counted` ends. Any others are there to show what those have missed.
+    Shares are of the first `counted` ends. Any others are there to be sorted with them, and
+    are the first choice as a solution's typical start. Without `probing`, a saddle passes for a maximum.
     """
     family, heights, theta = ends.family, ends.log_likelihood, ordered(ends.family, ends.theta)
-    groups = [(kind, members) for kind, members in _groups(ends, theta, progress) if members.any()]
+    groups = [(kind, members) for kind, members in _groups(ends, theta, progress, probing) if members.any()]
     # Where the likelihood is unbounded, an unfinished run may be on its way to a collapse.
     unranked = [Kind.COLLAPSED, Kind.SPIKE, *[Kind.LIMIT] * family.unbounded]
     if not redundancy_can_be_best(family):
         unranked += [Kind.EQUAL, Kind.UNUSED, Kind.SADDLE]
     top = max((heights[members].max() for kind, members in groups if kind not in unranked), default=-np.inf)
     unswapped = (theta == ends.theta).all(axis=(0, 1))
+    uncounted = np.arange(len(heights)) >= (counted or 0)
     solutions: list[Solution] = []
     reached, found = np.empty(len(heights), dtype=np.int64), np.zeros(len(heights), dtype=bool)
     for kind, members in groups:
@@ -103,7 +116,9 @@ def survey(ends: Ends, progress: Progress = unwatched, counted: int | None = Non
         leader = _highest(heights, members)
         height, typical = float(heights[leader]), int(np.median(ends.iterations[members]))
         peers = members & (heights >= height - tolerance(height))
-        candidates = np.flatnonzero(peers & unswapped if (peers & unswapped).any() else peers)
+        for preferred in (uncounted, unswapped):
+            peers = peers & preferred if (peers & preferred).any() else peers
+        candidates = np.flatnonzero(peers)
         start = int(candidates[np.abs(ends.iterations[candidates] - typical).argmin()])
         close = _CRAWLING_CLOSE if kind == Kind.LIMIT else tolerance(top)
         found |= members & (np.abs(heights - top) <= close) & np.isfinite(top)
@@ -112,35 +127,67 @@ def survey(ends: Ends, progress: Progress = unwatched, counted: int | None = Non
         best &= kind == Kind.MAXIMUM or not any(solution.best for solution in solutions)
         share = float(members[:counted].mean())
         solutions.append(Solution(kind, theta[..., leader], height, share, typical, start, bool(best)))
-    return Survey(solutions, reached, float(found[:counted].mean()))
+    return Survey(solutions, reached, found, counted or len(found))
 
 
-def _groups(ends: Ends, theta: Floats, progress: Progress) -> Iterator[tuple[Kind, Flags]]:
+def _groups(ends: Ends, theta: Floats, progress: Progress, probing: bool) -> Iterator[tuple[Kind, Flags]]:
     family, heights, left = ends.family, ends.log_likelihood, ends.stop_code == CONVERGED
+    has_ridge = False
     if family.underdetermined and left.any():
         top = float(heights.max(where=ends.stop_code != COLLAPSED, initial=-np.inf))
         at_top = left & (heights >= top - tolerance(top))
         sample = np.flatnonzero(at_top)[:: max(1, at_top.sum() // 4)]
         if len(sample) and probe(family, theta[..., sample], heights[sample])[1].any():
             yield Kind.RIDGE, at_top
-            left = left & ~at_top
+            left, has_ridge = left & ~at_top, True
     idle = left & unused(family, theta).any(axis=0)
     twins = left & ~idle & has_twins(family, theta)
     clusters = _clusters(family, theta, heights, left & ~idle & ~twins)
+    if not family.hard:
+        clusters, flat_top = _joined_where_flat(heights, clusters)
+        if flat_top and not has_ridge and _is_ridge(family, theta, heights, clusters[0], left):
+            yield Kind.RIDGE, clusters.pop(0)
     maxima, spikes = _without_spikes(family, theta, heights, clusters)
     saddles = np.zeros(len(heights), dtype=bool)
-    leaders = [_highest(heights, members) for members in maxima[:_MOST_PROBED]]
+    largest = np.argsort([-members.sum() for members in maxima], kind="stable")[:_MOST_PROBED].tolist()
+    probed = sorted({*range(len(maxima))[:_MOST_PROBED], *largest}) if probing else []
+    leaders = [_highest(heights, maxima[rank]) for rank in probed]
     climbing = (
         probe(family, theta[..., leaders], heights[leaders], progress)[0] if leaders else np.zeros(0, bool)
     )
-    for members, saddle in zip_longest(maxima, climbing):
-        if saddle:
+    is_saddle = dict(zip(probed, climbing, strict=True))
+    for rank, members in enumerate(maxima):
+        if is_saddle.get(rank):
             saddles |= members
         else:
             yield Kind.MAXIMUM, members
     yield from {Kind.SADDLE: saddles, Kind.EQUAL: twins, Kind.UNUSED: idle, Kind.SPIKE: spikes}.items()
     yield Kind.LIMIT, ends.stop_code == LIMIT
     yield Kind.COLLAPSED, ends.stop_code == COLLAPSED
+
+
+def _is_ridge(family: Family, theta: Floats, heights: Floats, flat: Flags, ended: Flags) -> bool:
+    """Whether the ends on a `flat` stretch are the best, and plainly different answers."""
+    leader = _highest(heights, flat)
+    best = heights[leader] >= heights[ended].max() - tolerance(heights[leader])
+    spread = distance(family, theta[..., flat], theta[..., [leader]]).max()
+    return bool(best and spread > _PLAINLY_APART and not can_collapse(family))
+
+
+def _joined_where_flat(heights: Floats, clusters: list[Flags]) -> tuple[list[Flags], bool]:
+    """The clusters, with those of a flat stretch as one; and whether the first is such.
+
+    A few that tie are mirror images in symmetric data. Many show that the data leave something open.
+    """
+    ties: list[list[Flags]] = []
+    level = np.inf
+    for members in clusters:
+        if (highest := float(heights[members].max())) < level - tolerance(highest):
+            level = highest
+            ties.append([])
+        ties[-1].append(members)
+    joined = [[np.any(tie, axis=0)] if len(tie) > _MOST_TIED else tie for tie in ties]
+    return [members for tie in joined for members in tie], bool(ties) and len(ties[0]) > _MOST_TIED
 
 
 def _without_spikes(
@@ -159,8 +206,11 @@ def _clusters(family: Family, theta: Floats, heights: Floats, left: Flags) -> li
     """Groups of ends that coincide, highest first."""
     clusters = []
     while left.any():
-        leader = theta[..., [_highest(heights, left)]]
-        clusters.append(left & (_distance(family, theta, leader) <= SAME))
+        leader = _highest(heights, left)
+        level = np.flatnonzero(left & (heights >= heights[leader] - _LEVEL - 1e-9 * abs(heights[leader])))
+        clusters.append(np.zeros(len(left), dtype=bool))
+        clusters[-1][level] = distance(family, theta[..., level], theta[..., [leader]]) <= SAME
+        clusters[-1][leader] = True
         left = left & ~clusters[-1]
     return clusters
 
@@ -169,7 +219,8 @@ def _highest(heights: Floats, members: Flags) -> int:
     return int(np.where(members, heights, -np.inf).argmax())
 
 
-def _distance(family: Family, theta: Floats, other: Floats) -> Floats:
+def distance(family: Family, theta: Floats, other: Floats) -> Floats:
+    """The largest difference in any parameter, in units."""
     # Far from zero, two ends can differ by the rounding of their last digit.
     apart = np.maximum(np.abs(theta - other) - 2 * np.spacing(np.abs(other)), 0)
     return (apart / family.units(other)).max(axis=(0, 1))

@@ -54,14 +54,15 @@ def summits(
     effort: Effort,
     progress: Progress = unwatched,
     restrain: Restraint = unrestrained,
+    work: float = _WORK,
 ) -> Iterator[Summit]:
     """Climb briefly from every start, then on from a few at a time, the most promising first.
 
     Each few come highest first. Collapses are left out, and spikes come last of all.
     """
-    cycles = affordable_cycles(family, _WORK, 4, effort.screening, starts.shape[-1])
+    cycles = affordable_cycles(family, work, 4, effort.screening, starts.shape[-1])
     screened = squarem(family, starts, cycles, 1e-4, part_of(progress, 0, 0.6), restrain=restrain)
-    cycles = affordable_cycles(family, _WORK, 10, effort.final, _FINALISTS)
+    cycles = affordable_cycles(family, work, 10, effort.final, _FINALISTS)
     queue = [i for i in _ranked(screened.log_likelihood) if screened.stop_code[i] != COLLAPSED]
     spikes: list[Summit] = []
     while queue:
@@ -102,27 +103,31 @@ def best_run(
     *,
     seed: int = 0,
     polish: int | None = None,
+    tries: int = STARTS,
+    work: float = _WORK,
 ) -> Run:
     """A run of plain EM to the highest maximum that a search finds.
 
     A collapse never wins, and a spike only on short data where every maximum has one.
     Long data are searched in condensed form. The winner then goes on over all of them, for up to
-    `polish` iterations.
+    `polish` iterations. `work` is for each stage of the search.
     """
     short = family.condensed()
-    starts = search_starts(family, base, 1 if family.components == 1 else STARTS, seed)
+    starts = search_starts(
+        family, base, 1 if family.components == 1 and not family.fills_blanks else tries, seed
+    )
     report, spiked, tried = part_of(progress, 0.7, 1), list[Run](), list[float]()
     slight, tolerated = False, worst_tolerated(family)
-    for found in summits(short, starts, _THOROUGH, part_of(progress, 0, 0.7)):
+    for found in summits(short, starts, _THOROUGH, part_of(progress, 0, 0.7), work=work):
         if any(abs(found.log_likelihood - known) <= tolerance(known) for known in tried):
             continue
         tried.append(found.log_likelihood)
         spike = spike_in(short, found.theta)
         if spike == Spike.NONE or (spike <= tolerated and len(spiked) < _FINALISTS):
             if short is family:
-                run = _run_to(family, found, starts[..., found.start], max_iter, report)
+                run = _run_to(family, found, starts[..., found.start], max_iter, report, work)
             else:
-                run = _run_on(family, found.theta, max_iter if polish is None else polish, report)
+                run = _run_on(family, found.theta, max_iter if polish is None else polish, report, work)
             if run.stop == Stop.COLLAPSED or _is_stuck(family, run.theta[..., -1:]):
                 continue
             if (spike := spike_in(short, run.theta[..., -1])) == Spike.NONE:
@@ -132,8 +137,16 @@ def best_run(
     if spiked:
         return max(spiked, key=lambda run: run.log_likelihood[-1])
     if slight:  # the data hold no more components than one fewer
-        fewer = best_run(family.like(components=family.components - 1), None, max_iter, report, seed=seed)
-        return _run_on(family, with_twin(fewer.theta[..., -1]), max_iter, report)
+        fewer = best_run(
+            family.like(components=family.components - 1),
+            None,
+            max_iter,
+            report,
+            seed=seed,
+            tries=tries,
+            work=work,
+        )
+        return _run_on(family, with_twin(fewer.theta[..., -1]), max_iter, report, work)
     raise _all_collapsed(family, starts[..., 0])
 
 
@@ -149,20 +162,22 @@ def with_twin(theta: Floats) -> Floats:
     return more
 
 
-def _run_to(family: Family, summit: Summit, start: Floats, max_iter: int, progress: Progress) -> Run:
+def _run_to(
+    family: Family, summit: Summit, start: Floats, max_iter: int, progress: Progress, work: float
+) -> Run:
     """From the summit's own start, if plain EM soon gets there too."""
-    limit = min(max_iter, _REPLAY, max(100, int(_WORK / family.cost)))
+    limit = min(max_iter, _REPLAY, max(100, int(work / family.cost)))
     run = run_from(family, start, limit, progress)
     arrived = abs(run.log_likelihood[-1] - summit.log_likelihood) <= tolerance(summit.log_likelihood)
     if (arrived and run.stop == Stop.CONVERGED) or max_iter == 0:
         return run
-    return _run_on(family, summit.theta, max_iter, progress)
+    return _run_on(family, summit.theta, max_iter, progress, work)
 
 
-def _run_on(family: Family, theta: Floats, max_iter: int, progress: Progress) -> Run:
+def _run_on(family: Family, theta: Floats, max_iter: int, progress: Progress, work: float) -> Run:
     """From beside a maximum. Surplus components would crawl for ever, so the work is bounded."""
-    ends = squarem(family, theta[..., None], affordable_cycles(family, _WORK, 15, 1_000), 0.0, progress)
-    limit = min(max_iter, int(np.clip(_WORK / 2 / family.cost, 50, 5 * _REPLAY)))
+    ends = squarem(family, theta[..., None], affordable_cycles(family, work, 15, 1_000), 0.0, progress)
+    limit = min(max_iter, int(np.clip(work / 2 / family.cost, 50, 5 * _REPLAY)))
     return run_from(family, ends.theta[..., 0], limit, progress)
 
 

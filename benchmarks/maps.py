@@ -1,0 +1,55 @@
+"""Maps of starts: how their time grows with K, and how soon the page has its pictures."""
+
+import time
+from urllib.parse import parse_qsl
+
+import numpy as np
+
+import threecoin as tc
+from benchmarks.timing import heading
+from threecoin.model.fitting import family_of
+from threecoin.model.observations.points import MAX_COLUMNS
+from threecoin.model.starts.atlas import atlases
+from threecoin.model.starts.seeding import usual_start
+from threecoin.scenes.links import from_query
+from threecoin.scenes.setup import Setup
+from threecoin.scenes.sources import EXAMPLES
+
+
+def _timed_pictures(name, family, start):
+    began, times = time.perf_counter(), []
+    for atlas in atlases(family, start, (0, 1)):
+        unfinished = (atlas.cells.stop == "iteration_limit").mean()
+        times.append(f"{len(atlas.cells.x):3}² at {time.perf_counter() - began:.2f} s ({unfinished:4.0%})")
+    print(f"{name:<38}", ", ".join(times), f"; done at {time.perf_counter() - began:.2f} s", flush=True)
+
+
+def examples(_):
+    heading("Each picture of Starting points, with its unfinished runs (targets: first 0.5 s, done 5 s)")
+    for name in (name for some in EXAMPLES.values() for name in some):
+        _timed_pictures(name, *Setup.of(from_query(dict(parse_qsl(f"example={name}")))).problem())
+
+
+def _data_of(rows, random):
+    group = random.integers(4, size=rows)
+    lengths = random.integers(5, 3000, rows)
+    yield "tosses", tc.Tosses(random.binomial(lengths, 0.1 + 0.2 * group), lengths)
+    yield "values", tc.Values(random.normal(8 * group))
+    yield "counts", tc.Counts(random.poisson(10 ** (1 + group)))
+    for width in (8, 100):
+        some = group[: 25_000_000 // width]  # a file of 50 MB
+        chances = random.random((4, width), dtype=np.float32)[some]
+        yield f"{width} questions", tc.Responses(random.random(chances.shape, dtype=np.float32) < chances)
+    for width in (2, MAX_COLUMNS):
+        if rows > 10 * width:
+            x = random.normal(random.normal(0, 4, (4, width))[group[: 10_000_000 // width]])
+            yield f"{width} columns", tc.Points(x)
+
+
+def limits(_, sizes=(40, 3_000, 5_000_000)):
+    heading("The same up to the limits of the data, on four groups")
+    for rows in sizes:
+        for name, data in _data_of(rows, np.random.default_rng(0)):
+            for k in (2, 10):
+                family = family_of(data)(data, k)
+                _timed_pictures(f"{len(data):,} rows of {name}, K = {k}", family, usual_start(family))
