@@ -10,8 +10,6 @@ from scipy import stats
 import threecoin as tc
 from tests.report.told import told
 from threecoin.model.families.ellipsoids import split
-from threecoin.model.starts.atlas import atlases
-from threecoin.report import solutions
 from threecoin.report.stories.choose import tell
 from threecoin.report.verdict import judge
 from threecoin.scenes.links import from_fields, has_link, to_fields, to_query
@@ -71,14 +69,6 @@ def test_a_collapse_names_the_place_in_both_columns():
         "model=points&text=0,0 1,2 2,1 3,3 1,1 50,9 52,11&start=0.5,0.5,1,1,50,9,1,0,0,1,1,0,0,1"
     )
     assert "Component 2 went flat on a few points around (51, 10)" in judge(story, run, None).sentences[0]
-
-
-def test_the_plane_owns_up_to_its_cells_that_no_random_start_matches():
-    story, run = told("example=faithful")
-    atlas = next(atlas for atlas in atlases(run.family, run.theta[..., 0], (0, 1)) if atlas.checked)
-    assert (atlas.cells.ends.log_likelihood < -1131).mean() > 0.02
-    assert solutions.answer(story, atlas)[0].startswith("Rarely")
-    assert solutions.cards(story, atlas)[-1].title.startswith("Other endings")
 
 
 def test_a_link_carries_the_width_and_refuses_a_start_of_another():

@@ -3,7 +3,6 @@ import json
 import numpy as np
 import plotly.graph_objects as go
 import pytest
-from markupsafe import Markup
 from pytest import approx
 
 from tests.report.told import told
@@ -24,7 +23,7 @@ def test_figures_are_valid_plotly_and_finite(query):
     around = Surroundings((0, 1), atlas=next(atlases(family, start, (0, 1))), swarm=swarm(family, start, 1))
     figures = [
         *still_figures(story, run),
-        *Plane(story, run, around, Markup()).figures(),
+        *Plane(story, run, around).figures(),
         bound_figure(story, lower_bound(family, start, run.theta[..., 1]), 0),
     ]
     for figure in figures:

@@ -3,23 +3,43 @@
 from math import ceil, log
 from typing import NamedTuple
 
-from threecoin.model.starts.atlas import MOST_LISTED, Atlas, plane_says_all
+import numpy as np
+
+from threecoin.model.inference.checks.known_groups import wilson
+from threecoin.model.starts.atlas import MOST_LISTED, Atlas
 from threecoin.model.starts.optima import Kind, Solution
+from threecoin.model.starts.spikes import can_collapse
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, OTHER_COLOURS, number, percent
 
 UNLISTED = OTHER_COLOURS[MOST_LISTED]
-_GREYS = {Kind.EQUAL: "#464b55", Kind.SADDLE: "#686d77", Kind.COLLAPSED: "#b4b8bf", Kind.SPIKE: "#9a7b5c"}
+_GREYS = {
+    Kind.EQUAL: "#464b55",
+    Kind.UNUSED: "#5f7d9c",
+    Kind.SADDLE: "#686d77",
+    Kind.COLLAPSED: "#b4b8bf",
+    Kind.SPIKE: "#9a7b5c",
+}
+_NUMERALS = ("I", "II", "III", "IV", "V", "VI")  # runs have the digits, and coins the letters
 _NEARLY_ALL = 0.98  # the starts with two equal components are a hundredth of a map
-_VISIBLE = 0.005  # of the plane
+_SURE = 1.645  # standard errors: advice holds for 19 in 20 draws of the random starts
+_RARE = 0.03
 
 
 class Card(NamedTuple):
     place: int | None  # among the survey's solutions; None for those that are not listed singly
     badge: str
     colour: str
-    title: str
+    name: str
     lines: list[str]
+    of_random: str  # the share of the random starts that end there, once it is known
+    of_plane: str
+    title: str  # the name and the first of these shares
+    solutions: tuple[int, ...] = ()  # all that it stands for
+    member_name: str = ""  # what any one of them is called
+
+
+NO_CARD = Card(None, "", GREY, "", [], "", "", "")
 
 
 class Answer(NamedTuple):
@@ -30,83 +50,105 @@ class Answer(NamedTuple):
 
 def colours(atlas: Atlas) -> list[str]:
     """Of each solution and, last, of any end that is none of them."""
-    return [
-        OTHER_COLOURS[min(place, MOST_LISTED)]
-        if s.kind in (Kind.MAXIMUM, Kind.RIDGE)
-        else _GREYS.get(s.kind, GREY)
-        for place, s in enumerate(atlas.survey.solutions)
-    ] + [UNLISTED]
+    own = dict(zip(atlas.listed, OTHER_COLOURS, strict=False))
+    shared = {Kind.MAXIMUM: UNLISTED, Kind.RIDGE: OTHER_COLOURS[0], **_GREYS}
+    if is_ridge(atlas):
+        own = dict(zip(atlas.listed, (*OTHER_COLOURS[1:MOST_LISTED], OTHER_COLOURS[-1]), strict=False))
+    return [own.get(n, shared.get(s.kind, GREY)) for n, s in enumerate(atlas.survey.solutions)] + [GREY]
 
 
 def cards(story: Story, atlas: Atlas) -> list[Card]:
-    say, solutions = story.say, atlas.survey.solutions
+    say, solutions, shades = story.say, atlas.survey.solutions, colours(atlas)
     top = max((s.log_likelihood for s in solutions if s.best), default=None)
-    listed, others = list[Card](), [s for s in atlas.survey.maxima if solutions.index(s) >= MOST_LISTED]
-    for place, (solution, colour) in enumerate(zip(solutions, colours(atlas), strict=False)):
-        if solution.kind != Kind.MAXIMUM or place < MOST_LISTED:
-            title = say("solution.title", name=_name(story, atlas, solution), share=percent(solution.share))
-            listed.append(Card(place, str(len(listed) + 1), colour, title, _lines(story, solution, top)))
-        elif solution is others[0]:
-            name, share = say("solution.others", n=len(others)), percent(sum(s.share for s in others))
-            listed.append(Card(None, "…", UNLISTED, say("solution.title", name=name, share=share), []))
-    if elsewhere := _elsewhere(story, atlas):
-        title = say("solution.elsewhere", share=percent(elsewhere))
-        listed.append(Card(None, "…", UNLISTED, title, [say("solution.not_at_random")]))
-    return listed
+    numerals = dict(zip(atlas.listed, _NUMERALS, strict=False))
+    others = [n for n, s in enumerate(solutions) if s.kind == Kind.MAXIMUM and n not in numerals]
 
+    def card(members: list[int], place: int | None, name: str, lines: list[str]) -> Card:
+        of_random = percent(sum(solutions[n].share for n in members)) if atlas.checked else ""
+        of_plane = percent(float(np.isin(atlas.reached_by_cells, members).mean()))
+        title = say("solution.title", name=name, share=of_random) if of_random else name
+        badge, colour = numerals.get(members[0], ""), shades[members[0]]
+        member_name = say("kind.lower") if place is None else name
+        return Card(
+            place, badge, colour, name, lines, of_random, of_plane, title, tuple(members), member_name
+        )
 
-def _elsewhere(story: Story, atlas: Atlas) -> float:
-    """The share of the plane that ends where none of the random starts did, if that can be seen."""
-    if plane_says_all(story.family) or is_ridge(atlas):
-        return 0
-    ends = atlas.cells.ends
-    share = float((atlas.solutions_of(ends.log_likelihood, ends.stop_code) < 0).mean())
-    return share if share > _VISIBLE else 0
+    singly = [
+        card([n], n, _name(story, atlas, solution), _lines(story, atlas, solution, top))
+        for n, solution in enumerate(solutions)
+        if solution.kind != Kind.MAXIMUM or n in numerals
+    ]
+    after = len(numerals) + is_ridge(atlas)
+    rest = [card(others, None, say("solution.others", n=len(others)), [])] if others else []
+    every = singly[:after] + rest + singly[after:]
+    return sorted(every, key=lambda one: not solutions[one.solutions[0]].best)
 
 
 def _name(story: Story, atlas: Atlas, solution: Solution) -> str:
-    if solution.kind == Kind.MAXIMUM:
+    if solution.kind != Kind.MAXIMUM:
+        enough = solution.best and atlas.checked and not story.family.hold
         return story.say(
-            "kind.lower" if not solution.best else "kind.best" if atlas.checked else "kind.highest"
+            f"kind.{solution.kind}" + "_best" * (enough and solution.kind in (Kind.EQUAL, Kind.UNUSED))
         )
-    enough = solution.best and atlas.checked and not story.family.hold
-    return story.say(
-        f"kind.{solution.kind}" + "_best" * (enough and solution.kind in (Kind.EQUAL, Kind.UNUSED))
-    )
+    if not solution.best:
+        return story.say("kind.lower")
+    if not atlas.checked:
+        return story.say("kind.highest")
+    # A likelihood without bound has no global maximum.
+    return story.say("kind.best" if can_collapse(story.family) else "kind.global")
 
 
-def _lines(story: Story, solution: Solution, top: float | None) -> list[str]:
+def _lines(story: Story, atlas: Atlas, solution: Solution, top: float | None) -> list[str]:
     if solution.kind not in (Kind.MAXIMUM, Kind.RIDGE):
         return [story.say(f"solution.{solution.kind}")]
-    height = story.say("solution.height", L=number(solution.log_likelihood))
+    values = story.lines(solution.theta) if solution.kind == Kind.MAXIMUM else []
+    if not atlas.on_all_rows:
+        return [*values, story.say("solution.from_a_summary")]
+    level = story.say("solution.log_likelihood", L=number(solution.log_likelihood))
     if top is not None and not solution.best:
-        height = story.say(
-            "solution.lower", height=height, gap=number(top - solution.log_likelihood, places=2)
-        )
-    return [*(story.lines(solution.theta) if solution.kind == Kind.MAXIMUM else []), height]
+        gap = top - solution.log_likelihood
+        level = story.say("solution.lower", level=level, gap=number(gap, places=2 if gap > 0.005 else 4))
+    return [*values, level]
 
 
 def is_ridge(atlas: Atlas) -> bool:
     return atlas.survey.solutions[0].kind == Kind.RIDGE
 
 
-def answer(story: Story, atlas: Atlas | None) -> Answer:
-    """Whether the start matters, and how many random starts it takes to find the best fit."""
+def starts_needed(success: float, tried: int) -> int:
+    """How many random starts hold a success 99 times in 100, allowing for the luck of the `tried` ones."""
+    least = float(wilson(np.array(success), tried, _SURE)[0])
+    return ceil(log(0.01) / log(1 - least))
+
+
+def answer(story: Story, atlas: Atlas | None, cancelled: bool = False) -> Answer:
+    """Whether the start matters, going by the random starts. What holds only for the plane is said apart."""
     say = story.say
     if atlas is None or not atlas.checked:
-        return Answer(say("matters.looking"))
-    success, best = atlas.survey.success, next((s for s in atlas.survey.solutions if s.best), None)
+        return Answer(say("matters.cancelled" if cancelled else "matters.looking"))
+    survey, on_plane = atlas.survey, float(atlas.successful_cells.mean())
+    success, best = survey.success, next((s for s in survey.solutions if s.best), None)
     if is_ridge(atlas) and success > 0.5:
-        return Answer(say("matters.ridge"))
+        return Answer(say("matters.ridge"), story.explain_ridge())
+    missed = survey.reached[: atlas.random][~survey.as_good_as_best[: atlas.random]]
+    kinds = [survey.solutions[n].kind for n in missed.tolist()]
+    if success < _NEARLY_ALL and kinds.count(Kind.LIMIT) > len(kinds) / 2:
+        return Answer(
+            say("matters.slow"),
+            say("matters.slow_advice", share=percent(kinds.count(Kind.LIMIT) / atlas.random)),
+        )
     if best is None:
-        return Answer(say("matters.no_fit"))
+        return Answer(say("matters.no_fit"), say("matters.no_fit_advice"))
     if success == 0:
-        return Answer(say("matters.none"), say("matters.change_the_rest"))
+        return Answer(say("matters.none", n=atlas.random), say("matters.go_there"))
+    needed = starts_needed(success, atlas.random)
+    advice = [say("matters.one_will_do" if needed == 1 else "matters.needed", n=needed)]
+    if atlas.cells.unfinished < 0.5 and abs(on_plane - success) > (0.1 if success < _NEARLY_ALL else 0.02):
+        advice.append(say("matters.plane" if on_plane else "matters.plane_never", share=percent(on_plane)))
+    joined = say("sentence_separator").join(advice)
     if success >= _NEARLY_ALL:
-        key = "rarely" if _elsewhere(story, atlas) else "no" if best.kind == Kind.MAXIMUM else "flat"
-        return Answer(say(f"matters.{key}"), say("matters.one_will_do"), harmless=True)
-    needed = say("matters.needed", n=ceil(log(0.01) / log(1 - success)))
+        return Answer(say("matters.no" if best.kind == Kind.MAXIMUM else "matters.flat"), joined, True)
     of = 10 if 0.1 <= success <= 0.9 else 100
-    lower = all(s.kind == Kind.MAXIMUM or s.share < 0.03 for s in atlas.survey.solutions)
+    only_lower = len(kinds) - kinds.count(Kind.MAXIMUM) < _RARE * atlas.random
     n = min(round((1 - success) * of), of - 1)
-    return Answer(say("matters.lower" if lower else "matters.missed", n=n, of=of), needed)
+    return Answer(say("matters.lower" if only_lower else "matters.missed", n=n, of=of), joined)

@@ -96,7 +96,7 @@ def _section(telling: Telling, runs: list[Run], atlas: Atlas | None) -> dict[str
     (story, notes), run = telling, runs[0]
     say, rows, picker = story.say, len(run.family.data), None
     if atlas is not None:
-        drawn = Plane(story, run, Surroundings(_PAIR, atlas=atlas), Markup())
+        drawn = Plane(story, run, Surroundings(_PAIR, atlas=atlas))
         picker = {
             "answer": solutions.answer(story, atlas)[0],
             "background": drawn.background(),

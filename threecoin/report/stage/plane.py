@@ -1,6 +1,6 @@
 """Starting points: one plane of two components' places, with every run that is on show."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -8,27 +8,24 @@ import numpy as np
 from markupsafe import Markup
 
 from threecoin.model.engine.runs import Run, Sketch
-from threecoin.model.engine.stopping import STOPS, Stop
 from threecoin.model.observations import Floats
-from threecoin.model.starts.atlas import Atlas, plane_says_all
-from threecoin.model.starts.maps import SIZES, Pair, StartMap
-from threecoin.model.starts.optima import Kind
+from threecoin.model.starts.atlas import Atlas
+from threecoin.model.starts.kept import compared, ends_of
+from threecoin.model.starts.maps import Pair, StartMap
 from threecoin.report import solutions
-from threecoin.report.charts.figures import Figure, axis, figure, many_lines, padded, scatter
+from threecoin.report.charts.compared import ComparedCharts
+from threecoin.report.charts.figures import Figure
 from threecoin.report.markup import render
-from threecoin.report.stage.backgrounds import Aside, Background, painted, shaded
+from threecoin.report.solutions import Card
+from threecoin.report.stage.backgrounds import Aside, Background
+from threecoin.report.stage.comparison import Comparison, KeptRun, Line
+from threecoin.report.stage.ground import ends_background, profile_background, time_background
 from threecoin.report.stage.histogram import ticks_between
 from threecoin.report.stage.reel import Show, Slots, svg_dots, svg_path
 from threecoin.report.stories.base import Quantity, Story
-from threecoin.report.style import GREY, OTHER_COLOURS, brief, number
+from threecoin.report.style import GREY, OTHER_COLOURS, brief
 
-_PIN_COLOUR, _TIME_COLOUR, _HEIGHT_COLOUR = "#7766cc", "#cc6677", "#3b8ea5"
-
-
-class Pinned(NamedTuple):
-    number: int
-    identity: Any  # by which the page names it when it is to be removed
-    sketch: Sketch
+_BADGE = 0.06  # its width, as a share of the plane
 
 
 @dataclass(frozen=True)
@@ -38,20 +35,48 @@ class Surroundings:
     pair: Pair
     view: str = "map"
     atlas: Atlas | None = None
-    ground: Floats | None = None
+    profile: Floats | None = None
     swarm: list[Sketch] = field(default_factory=list)
-    pins: list[Pinned] = field(default_factory=list)
+    kept: list[KeptRun] = field(default_factory=list)
     aside: Aside | None = None
     offers_contrast: bool = False  # whether to offer data on which the start does matter
+    cancelled: bool = False  # whether the user has stopped the work on the atlas
+
+
+class Controls(NamedTuple):
+    """The page's own, each for its place in the picture."""
+
+    menus: Markup = Markup()
+    calculator: Markup = Markup()
+    buttons: Markup = Markup()
+
+
+class Badge(NamedTuple):
+    card: Card
+    x: float
+    y: float
 
 
 class Plane(Show):
     def __init__(
-        self, story: Story, run: Run, around: Surroundings, controls: Markup, open_ended: bool = False
+        self,
+        story: Story,
+        run: Run,
+        around: Surroundings,
+        controls: Controls | None = None,
+        open_ended: bool = False,
     ) -> None:
-        self.story, self.run, self.around, self.controls = story, run, around, controls
-        self.own, self.span = run.sketch(), story.family.locations()[[0, -1]]
-        self.sketches = [self.own, *(pin.sketch for pin in around.pins), *around.swarm]
+        if open_ended:  # the map and its solutions would give the end away
+            around = replace(around, atlas=None, profile=None)
+        self.story, self.run, self.around, self.controls = story, run, around, controls or Controls()
+        self.span = story.family.locations()[[0, -1]]
+        self.cards = solutions.cards(story, around.atlas) if around.atlas else []
+        self.comparison = Comparison(story, compared(run), around.kept, around.atlas, self.cards)
+        *self.kept, self.own = self.comparison.lines
+        self.sketches = [*(line.sketch for line in self.comparison.lines), *around.swarm]
+        self.on_ridge = around.atlas is not None and solutions.is_ridge(around.atlas)
+        # The list of solutions gives way to the paths, once there are runs to compare or no list to speak of.
+        self.with_paths = bool(self.kept) or open_ended or (self.on_ridge and len(self.cards) == 1)
         super().__init__(story.say, max(int(sketch.iterations[-1]) for sketch in self.sketches), open_ended)
 
     def points(self, theta: Floats) -> Floats:
@@ -69,201 +94,159 @@ class Plane(Show):
             [np.interp(iterations, sketch.iterations, along) for along in self.points(sketch.theta)]
         )
 
+    def _dots(self, sketches: list[Sketch], iteration: int) -> str:
+        return svg_dots(*np.array([self._at(sketch, iteration) for sketch in sketches]).T)
+
     @cached_property
-    def _flocks(self) -> dict[str, list[Sketch]]:
-        """The swarm, by the colour of where each run ends."""
+    def _random_runs(self) -> dict[str, list[Sketch]]:
+        """By the colour of where each ends."""
         atlas, swarm = self.around.atlas, self.around.swarm
         if atlas is None or not swarm:
             return {GREY: swarm} if swarm else {}
-        heights = np.array([sketch.log_likelihood[-1] for sketch in swarm])
-        reached = atlas.solutions_of(heights, np.array([STOPS.index(sketch.stop) for sketch in swarm]))
-        colours, flocks = solutions.colours(atlas), dict[str, list[Sketch]]()
-        for sketch, place in zip(swarm, reached.tolist(), strict=True):
-            flocks.setdefault(colours[place], []).append(sketch)
-        return flocks
+        reached = atlas.solutions_of(ends_of(self.story.family, swarm))
+        colours, by_colour = solutions.colours(atlas), dict[str, list[Sketch]]()
+        for sketch, n in zip(swarm, reached.tolist(), strict=True):
+            by_colour.setdefault(colours[n], []).append(sketch)
+        return by_colour
 
     def background(self, cells: StartMap | None = None) -> Background:
-        """`cells` stand in for the atlas's own while a slider sweeps the map."""
-        say, atlas, view, ground = self.say, self.around.atlas, self.around.view, self.around.ground
-        if atlas is None or (view == "landscape" and ground is None):
+        """`cells` stand in for the atlas's own while a slider changes the map."""
+        atlas, view, profile = self.around.atlas, self.around.view, self.around.profile
+        if view == "landscape":
+            return Background() if profile is None else profile_background(self.story, profile)
+        if atlas is None:
             return Background()
-        cells = cells or atlas.cells
-        if view == "landscape" and ground is not None:
-            # Bands at equal steps of height would all crowd the steep rim, so they go by rank.
-            rank = (
-                np.searchsorted(np.sort(ground.round(3), axis=None), ground.round(3), "right") / ground.size
-            )
-            return shaded(rank**3, _HEIGHT_COLOUR, say("plane.landscape"), contours=True)
         if view == "time":
-            steps = np.maximum(cells.iterations, 1)
-            least, most = np.quantile(steps, [0.02, 0.98]).round().astype(int).tolist()
-            caption = say("plane.time" if most > least else "plane.same_time", least=least, most=most)
-            return shaded(np.log(steps / least) / np.log(max(most / least, 2)), _TIME_COLOUR, caption)
-        if solutions.is_ridge(atlas):
-            return (self.story.ridge and self.story.ridge.background()) or Background(
-                caption=say("plane.ridge")
-            )
-        reached = atlas.solutions_of(cells.ends.log_likelihood, cells.ends.stop_code).reshape(
-            len(cells.y), -1
-        )
-        key = "plane.ends" if max(reached.shape) == SIZES[-1] else "plane.ends_coarse"
-        # A sliver, such as the diagonal, needs more colour than a field to be seen.
-        tints = [
-            colour + ("4a" if (reached == place).mean() > 0.03 or colour == solutions.UNLISTED else "70")
-            for place, colour in enumerate(solutions.colours(atlas))
-        ]
-        return painted(reached, tints, say(key, n=max(reached.shape)))
+            return time_background(self.story, cells or atlas.cells)
+        return ends_background(self.story, atlas, cells)
 
-    def _summits(self, cards: list[solutions.Card]) -> list[tuple[solutions.Card, float, float]]:
-        """Each maximum where the map's runs most often end in it, which is twice over for mirror images."""
-        atlas, summits = self.around.atlas, []
-        assert atlas is not None
-        ends = atlas.cells.ends
-        reached = atlas.solutions_of(ends.log_likelihood, ends.stop_code)
-        for card in cards:
-            if (
-                card.place is not None
-                and (solution := atlas.survey.solutions[card.place]).kind == Kind.MAXIMUM
-            ):
-                theta = (
-                    ends.theta[..., reached == card.place][..., ::7]
-                    if (reached == card.place).any()
-                    else solution.theta[..., None]
-                )
-                points, counts = np.unique(self.points(theta).round(2).T @ [1, 1j], return_counts=True)
-                summits += [
-                    (card, point.real, point.imag) for point in points[np.argsort(-counts)[:2]].tolist()
+    def _ridge_dots(self) -> str:
+        """The ends that fit equally well, where no formula gives them all."""
+        atlas, ridge = self.around.atlas, self.story.ridge
+        if atlas is None or not self.on_ridge or self.around.view != "map" or (ridge and ridge.background()):
+            return ""
+        ends = atlas.cells.ends.theta[..., atlas.reached_by_cells == 0][..., ::3]
+        return svg_dots(*np.unique(self.points(ends).round(3), axis=1))
+
+    def _maxima(self) -> list[Badge]:
+        """Where the listed maxima lie, twice over for mirror images, if the plane can tell them apart.
+
+        With more components, each has a place for every pair of them, and shares places with others.
+        """
+        atlas, badges = self.around.atlas, list[Badge]()
+        if atlas is None or self.story.family.components > 2:
+            return []
+        for card in self.cards:
+            if card.badge and (self.around.swarm or card.place in atlas.reached_by_cells):
+                ends = atlas.ends.theta[..., atlas.survey.reached == card.place]
+                badges += [
+                    Badge(card, *point) for point in np.unique(self.points(ends).round(3), axis=1).T.tolist()
                 ]
-        return summits[::-1]
+        return [one for one in badges if not any(_clash(one, other) for other in badges)]
+
+    def badges(self) -> list[Badge]:
+        """Each run that is drawn in full ends under the badge of its own solution, and under no other."""
+        ends = [
+            Badge(line.card or solutions.NO_CARD, *self.points(line.sketch.theta[..., -1]).tolist())
+            for line in self.comparison.lines[: -1 if self.open_ended else None]
+        ]
+        badges = [one for one in self._maxima() if not any(_near(one, end) for end in ends)]
+        badges += [end for n, end in enumerate(ends) if not any(_near(end, later) for later in ends[n + 1 :])]
+        return [one for one in badges if one.card.badge and 0 <= min(one.x, one.y) <= max(one.x, one.y) <= 1]
 
     def markup(self, player: Markup) -> Markup:
         story, around, atlas = self.story, self.around, self.around.atlas
-        cards, background = solutions.cards(story, atlas) if atlas else [], self.background()
         low, high = self.span.tolist()
         ticks = ticks_between(low - (high - low) / 500, high + (high - low) / 500, 6)
-        on_ridge = atlas is not None and solutions.is_ridge(atlas) and around.view == "map"
-        ridge = (
-            atlas.cells.ends.theta[..., ::3]
-            if atlas and on_ridge and background.address == Background().address
-            else None
-        )
+        background = self.background()
+        caption = [background.caption]
+        if len(self._random_runs) > 1 and around.view == "map" and not self.on_ridge:
+            caption.append(self.say("plane.random_too"))
         return render(
             "plane",
             say=self.say,
             player=player,
             controls=self.controls,
-            answer=solutions.answer(story, atlas),
-            cards=cards,
-            source=""
-            if atlas is None or plane_says_all(story.family)
-            else self.say("plane.random", n=atlas.starts.shape[-1] // 10 * 10),
-            summits=self._summits(cards) if atlas else [],
+            answer=solutions.Answer("")
+            if self.open_ended
+            else solutions.answer(story, atlas, around.cancelled),
+            cards=self.cards,
+            random=atlas.random if atlas else 0,
             background=background,
-            ridge="" if ridge is None else svg_dots(*np.unique(self.points(ridge).round(3), axis=1)),
+            caption=around.aside.caption if around.aside else self.say("sentence_separator").join(caption),
+            ridge=self._ridge_dots(),
             ridge_colour=OTHER_COLOURS[0],
             aside=around.aside,
             axes=self.axes,
             ticks=[((tick - self.span[0]) / np.ptp(self.span), brief(tick)) for tick in ticks],
-            flocks=[
-                (
-                    colour,
-                    "".join(svg_path(*self.points(s.theta)) for s in flock),
-                    svg_dots(*self._flock_at(flock, 0)),
-                )
-                for colour, flock in self._flocks.items()
+            random_runs=[
+                (colour, "".join(svg_path(*self.points(s.theta)) for s in some), self._dots(some, 0))
+                for colour, some in self._random_runs.items()
             ],
-            pins=[
-                (
-                    pin,
-                    svg_path(*self.points(pin.sketch.theta)),
-                    self.points(pin.sketch.theta[..., 0]).clip(0, 1),
-                    self._ending(pin.sketch),
-                )
-                for pin in around.pins
-            ],
-            pin_colour=_PIN_COLOUR,
+            kept=[(line, svg_path(*self.points(line.sketch.theta)), self._start(line)) for line in self.kept],
+            comparison=self.comparison,
+            with_paths=self.with_paths,
+            lists_solutions=len(self.cards) > self.on_ridge,
             truth=None if story.truth is None or self.open_ended else self.points(story.truth),
             secret=story.dataset.text is not None,  # a puzzle's truth waits for Reveal
             offers_contrast=around.offers_contrast,
-            own=self._own(),
+            own=self._own("" if self.open_ended else None),
         )
 
-    def _flock_at(self, flock: list[Sketch], iteration: int) -> Floats:
-        return np.array([self._at(sketch, iteration) for sketch in flock]).T
+    def _start(self, line: Line) -> list[float]:
+        return self.points(line.sketch.theta[..., 0]).clip(0, 1).round(4).tolist()
 
-    def _ending(self, sketch: Sketch) -> str:
-        return (
-            self.say("kind.collapsed") if sketch.stop == Stop.COLLAPSED else number(sketch.log_likelihood[-1])
-        )
-
-    def _own(self) -> Slots:
-        """The user's run, whole."""
-        run, points = self.run, self.points(self.own.theta)
-        end = self.story.equation(run.theta[..., -1]) if len(self.story.quantities) <= 3 else ""
-        key = f"plane.own_{run.stop}" if run.stop != Stop.CONVERGED or end else "plane.own_height"
-        x, y = points[:, 0].clip(0, 1).round(4).tolist()
+    def _own(self, waiting: str | None) -> Slots:
+        """The user's run, whole. `waiting` stands in the table in place of its end."""
+        points, (x, y) = self.points(self.own.sketch.theta), self._start(self.own)
         return {
             "path": "" if self.open_ended else svg_path(*points),
             "steps": "" if self.open_ended else svg_dots(*points[:, 1:25]),
             "grip_x": x,
             "grip_y": y,
-            "grip_value": self.story.equation(run.theta[..., 0], self.axes),
-            "own": ""
-            if self.open_ended
-            else self.say(key, end=end, n=run.iterations, L=number(run.log_likelihood[-1])),
+            "grip_value": self.story.equation(self.run.theta[..., 0], self.axes),
+            "own_row": self.comparison.rows([self.own], waiting),
+            "badges": render("plane_badges", badges=self.badges()),
         }
 
     def slots(self, iteration: int) -> Slots:
-        here = self.points(self.run.theta[..., [min(iteration, self.run.iterations)]])
-        pinned = (
-            self._flock_at([pin.sketch for pin in self.around.pins], iteration)
-            if self.around.pins
-            else np.empty((2, 0))
-        )
+        ended = iteration >= self.run.iterations
+        row = {"own_row": self.comparison.rows([self.own], None if ended else "")} if self.open_ended else {}
         return {
-            "here": svg_dots(*here),
-            "pinned": svg_dots(*pinned),
-            "flock": [svg_dots(*self._flock_at(flock, iteration)) for flock in self._flocks.values()],
+            **row,
+            "here": svg_dots(*self.points(self.run.theta[..., [min(iteration, self.run.iterations)]])),
+            "kept": [self._dots([line.sketch], iteration) for line in self.kept],
+            "random": [self._dots(some, iteration) for some in self._random_runs.values()],
         }
 
     def glimpse(self, unfinished: bool, last: int) -> dict[str, Any]:
-        own, glimpse = self._own(), super().glimpse(unfinished, last)
-        glimpse["frames"][0]["slots"] |= {**own, "own": self.say("plane.own_slow")} if unfinished else own
+        own = self._own("" if self.open_ended else self.say("kept.slow") if unfinished else None)
+        glimpse = super().glimpse(unfinished, last)
+        glimpse["frames"][0]["slots"] |= own
         return glimpse
 
+    @cached_property
+    def _charts(self) -> ComparedCharts:
+        return ComparedCharts(self.comparison, self.along, not self.open_ended)
+
     def figures(self) -> list[Figure]:
-        flocks = [
-            *self._flocks.items(),
-            (_PIN_COLOUR, [pin.sketch for pin in self.around.pins]),
-            (None, [self.own]),
-        ]
-        traces = []
-        for colour, flock in flocks:
-            lines = [(self.along.at(s.iterations).round(3), s.log_likelihood.round(4)) for s in flock]
-            line = {"color": colour, "width": 1.2} if colour else {"width": 2.5}
-            traces += [many_lines(lines, line=line, opacity=0.2)] * (not self.open_ended)
-            traces.append(many_lines(lines, line=line, meta="past"))
-        traces.append(scatter([], [], "markers", meta="head", marker={"size": 9}, cliponaxis=False))
-        # Wild starts and collapses would squeeze every difference that matters into one line.
-        sound = [sketch for sketch in self.sketches if sketch.stop != Stop.COLLAPSED] or self.sketches
-        levels = [self.own.log_likelihood[0], *(level for s in sound for level in s.log_likelihood[[1, -1]])]
-        title = self.say("chart.iteration_log" if self.along.logarithmic else "column.iteration")
-        xaxis = self.along.layout(title, showgrid=False, showticklabels=not self.open_ended)
-        chart = figure(
-            self.say("plane.climbs"),
-            traces,
-            200,
-            xaxis=xaxis,
-            yaxis=axis(span=padded(levels, 0.01), nticks=4),
-        )
-        return [*(self.around.aside.figures if self.around.aside else []), chart]
+        aside = self.around.aside.figures if self.around.aside else []
+        paths = [self._charts.paths()] if self.with_paths else []
+        return [*aside, *paths, self._charts.log_likelihoods(self._random_runs)]
 
     def heads(self, iteration: int) -> list[dict[str, Any]]:
-        own = min(iteration, self.run.iterations)
-        return [{"x": [float(self.along.at(own))], "y": [float(self.run.log_likelihood[own])]}]
+        return self._charts.heads(iteration, self.with_paths)
 
     def moves(self) -> Floats:
         every = np.arange(self.last + 1)
         return np.max(
             [np.abs(np.diff(self._at(s, every).clip(0, 1))).max(axis=0) for s in self.sketches], axis=0
         )
+
+
+def _near(one: Badge, other: Badge) -> bool:
+    return max(abs(one.x - other.x), abs(one.y - other.y)) < _BADGE
+
+
+def _clash(one: Badge, other: Badge) -> bool:
+    return one.card is not other.card and _near(one, other)

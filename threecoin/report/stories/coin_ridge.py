@@ -13,7 +13,7 @@ from threecoin.report.charts.ridge import solid_ridge, spread_figure
 from threecoin.report.stage.backgrounds import Aside, Background, shaded
 from threecoin.report.stories.base import Story
 from threecoin.report.stories.ridge import Calculator, Ridge
-from threecoin.report.style import OTHER_COLOURS, number
+from threecoin.report.style import MARKS, OTHER_COLOURS, Mark, number
 from threecoin.scenes.spread import STARTS, Spread
 
 _JUMPS = 30
@@ -34,6 +34,9 @@ class CoinRidge(Ridge):
         return shaded(
             0.1 + 0.75 * weight_on_ridge(self.rate, *np.meshgrid(grid, grid)), OTHER_COLOURS[0], caption
         )
+
+    def overall_parts(self, theta: Floats) -> list[tuple[Mark, float]]:
+        return [] if self.rate is None else list(zip(MARKS, theta.prod(axis=0).tolist(), strict=False))
 
     def solid(self, cells: StartMap, run: Run) -> Aside:
         some = np.random.default_rng(0).integers(cells.starts.shape[-1], size=_JUMPS)

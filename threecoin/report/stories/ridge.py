@@ -7,6 +7,7 @@ from threecoin.model.engine.runs import Run
 from threecoin.model.observations import Floats
 from threecoin.model.starts.maps import StartMap
 from threecoin.report.stage.backgrounds import Aside, Background
+from threecoin.report.style import Mark
 from threecoin.scenes.spread import Spread
 
 
@@ -21,6 +22,10 @@ class Ridge(ABC):
     @abstractmethod
     def background(self) -> Background | None:
         """The answers, to lie behind the plane of starts."""
+
+    @abstractmethod
+    def overall_parts(self, theta: Floats) -> list[tuple[Mark, float]]:
+        """Each component's mark, and its part of the one number that the data tell, if there is one."""
 
     @abstractmethod
     def solid(self, cells: StartMap, run: Run) -> Aside:

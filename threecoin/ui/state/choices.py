@@ -14,6 +14,7 @@ class Choices:
     rows_page: int = 0  # in Watch EM; 0 for the overview
 
     pair: int = 0  # of components, along the axes of the plane
+    calculating: bool = False  # whether the calculator stands beside it
     solve_for: str = "q"  # in the calculator, from the other two of these:
     known_pi: float = 0.5
     known_p: float = 0.4

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Hashable
+from contextlib import suppress
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -15,10 +16,13 @@ from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
 from threecoin.model.starts.atlas import SWARM, Atlas, atlases, swarm, sweep
-from threecoin.model.starts.maps import Pair, landscape
+from threecoin.model.starts.kept import compared
+from threecoin.model.starts.maps import Pair
+from threecoin.model.starts.profile import has_profile, profile
 from threecoin.report.markup import joined, note
 from threecoin.report.solutions import is_ridge
-from threecoin.report.stage.plane import Pinned, Plane, Surroundings
+from threecoin.report.stage.comparison import KeptRun
+from threecoin.report.stage.plane import Controls, Plane, Surroundings
 from threecoin.report.stories.base import Story
 from threecoin.scenes.scene import MAX_PINS, Pin
 from threecoin.scenes.setup import Setup
@@ -34,7 +38,6 @@ from threecoin.ui.state.jobs import Job
 from threecoin.ui.state.visit import Visit
 
 _AT_THE_END = 10**9
-_BACKGROUNDS = ("map", "time", "landscape")
 _WHERE_IT_MATTERS = {"coins": "two-maxima", "gaussians": "lesser-maximum"}
 
 
@@ -60,52 +63,49 @@ def _plane_key(visit: Visit) -> Hashable:
     return results.problem_key(family, base), family.place, tuple(pair), tuple(fixed.ravel().tolist())
 
 
-def _pinned(setup: Setup, progress: Progress) -> list[Pinned]:
-    """A pin waits, unseen, while K or a shared variance does not suit it."""
-    pinned, pins = [], setup.scene.pins
+def _kept_runs(setup: Setup, progress: Progress) -> list[KeptRun]:
+    """A kept run is hidden while K or a shared variance does not suit it."""
+    kept, pins = [], setup.scene.pins
     for place, pin in enumerate(pins):
-        try:
-            if len(pin.start) == len(setup.scene.start):
+        if len(pin.start) == len(setup.scene.start):
+            with suppress(InputError):
                 family, start = setup.problem(*pin)
                 report = part_of(progress, place / len(pins), (place + 1) / len(pins))
-                pinned.append(
-                    Pinned(
-                        place + 1,
-                        pin,
-                        run_from(family, start, affordable_iterations(family), report).sketch(),
-                    )
-                )
-        except InputError:
-            continue
-    return pinned
+                run = run_from(family, start, affordable_iterations(family), report)
+                kept.append(KeptRun(place + 1, pin, compared(run)))
+    return kept
 
 
 def _jobs(visit: Visit) -> dict[str, Job]:
     scene, (family, base), pair, key = visit.scene, _problem(visit), _pair(visit), _plane_key(visit)
     once = partial(results.ask_once, visit)
     jobs = [results.ask(visit, "map", key, partial(atlases, family, base, pair), first_will_do=True)]
-    if scene.view == "landscape":
-        jobs.append(once("landscape", key, partial(landscape, family, base, pair)))
+    if scene.view == "landscape" and has_profile(family):
+        jobs.append(once("landscape", key, partial(profile, family, base, pair)))
     if scene.view == "tosses" and visit.story().ridge:
         jobs.append(once("spread", simulation_for(visit), partial(spreads, simulation_for(visit))))
     if scene.swarm:
         jobs.append(once("swarm", (key, scene.swarm), partial(swarm, family, base, scene.swarm)))
     if scene.pins:
         jobs.append(
-            once("pins", (scene.pins, len(scene.start), scene.shared_variance), partial(_pinned, visit.setup))
+            once(
+                "pins",
+                (scene.pins, len(scene.start), scene.shared_variance),
+                partial(_kept_runs, visit.setup),
+            )
         )
     return {job.name: job for job in jobs}
 
 
 def _version(jobs: dict[str, Job]) -> list[int]:
-    return [job.results for job in jobs.values()]
+    return [job.results for job in jobs.values()] + [int(jobs["map"].cancelled)]
 
 
 class Starts(Staged):
     def show(self, visit: Visit, run: Run) -> Plane:
         jobs = _jobs(visit)
         version = _version(jobs)
-        plane = _plane(visit, run, {name: job.result for name, job in jobs.items()})
+        plane = _plane(visit, run, jobs)
         plane.version = version
         return plane
 
@@ -125,9 +125,9 @@ class Starts(Staged):
         scene = visit.scene
         wanted = {"map": True, "swarm": scene.swarm, "pins": scene.pins, "spread": scene.view == "tosses"}
         known = {name: job for name in wanted if wanted[name] and (job := visit.jobs.peek(name))}
-        plane = _plane(visit, run, {name: job.result for name, job in known.items()})
+        plane = _plane(visit, run, known)
         glimpse = plane.glimpse(unfinished, last)
-        if scene.view in ("map", "time") and (atlas := plane.around.atlas):
+        if plane.around.view in ("map", "time") and (atlas := plane.around.atlas):
             moved = known["map"].key != (visit.dataset, _plane_key(visit))
             if moved and (cells := sweep(*_problem(visit), _pair(visit))) and not is_ridge(atlas):
                 background = plane.background(cells)
@@ -145,51 +145,65 @@ class Starts(Staged):
         return family.holding(start[..., None], _problem(visit)[1])[..., 0]
 
 
-def _plane(visit: Visit, run: Run, found: dict[str, Any]) -> Plane:
-    scene, story, atlas = visit.scene, visit.story(_problem(visit)[0]), found.get("map")
-    on_ridge = story.ridge is not None and atlas is not None and is_ridge(atlas)
-    aside, view = None, scene.view if scene.view in _BACKGROUNDS else "map"
-    if story.ridge and scene.view == "solid" and on_ridge and atlas:
+def _offered(story: Story, asked: str) -> list[str]:
+    """The menu's entries that say something true of these data. A link may ask for More tosses on any."""
+    ridge = story.ridge if story.family.underdetermined and not story.family.hard else None
+    offered = {
+        "map": True,
+        "time": True,
+        "landscape": has_profile(story.family),
+        "solid": ridge is not None,
+        "tosses": story.ridge is not None and (ridge is not None or asked == "tosses"),
+        "calculator": ridge is not None and ridge.calculator("q", {"pi": 0.5, "p": 0.5}) is not None,
+    }
+    return [name for name in offered if offered[name]]
+
+
+def _plane(visit: Visit, run: Run, jobs: dict[str, Job]) -> Plane:
+    scene, story = visit.scene, visit.story(_problem(visit)[0])
+    found = {name: job.result for name, job in jobs.items()}
+    atlas, aside, offered = found.get("map"), None, _offered(story, scene.view)
+    asked = "calculator" if visit.choices.calculating and scene.view == "map" else scene.view
+    shown = asked if asked in offered else "map"
+    if story.ridge and shown == "solid" and atlas and is_ridge(atlas):
         aside = story.ridge.solid(atlas.cells, run)
     if story.ridge and found.get("spread"):
         plan = simulation_for(visit)
         aside = story.ridge.more_tosses(found["spread"], scene.model.theta(plan.truth), plan == scene.source)
     around = Surroundings(
         _pair(visit),
-        view,
+        shown if shown in ("time", "landscape") else "map",
         atlas,
         found.get("landscape"),
         found.get("swarm") or [],
         found.get("pins") or [],
         aside,
         isinstance(scene.source, Example) and scene.model.name in _WHERE_IT_MATTERS and not scene.lesson,
+        "map" in jobs and jobs["map"].cancelled,
     )
-    waiting = len(scene.pins) - len(around.pins) if found.get("pins") is not None else 0
-    controls = _controls(visit, story, scene.view if aside else view, on_ridge, waiting)
-    return Plane(story, run, around, controls, scene.is_predicting)
+    hidden = len(scene.pins) - len(around.kept) if found.get("pins") is not None else 0
+    return Plane(story, run, around, _controls(visit, story, offered, shown, hidden), scene.is_predicting)
 
 
-def _controls(visit: Visit, story: Story, view: str, on_ridge: bool, waiting_pins: int) -> Markup:
-    say, scene, choices, calculator = visit.say, visit.scene, visit.choices, None
-    if on_ridge and story.ridge:
+def _controls(visit: Visit, story: Story, offered: list[str], shown: str, hidden_runs: int) -> Controls:
+    say, choices, calculator = story.say, visit.choices, Markup()
+    part = partial(render, "plane_controls", visit)
+    if shown == "calculator" and story.ridge:
         known = {"pi": choices.known_pi, "p": choices.known_p, "q": choices.known_q}
-        calculator = story.ridge.calculator(choices.solve_for, known)
-    return render(
-        "plane_controls",
-        visit,
-        views=scene.views("starts") if on_ridge else dict.fromkeys([*_BACKGROUNDS, view]),
-        view=view,
+        calculator = part(part="calculator", calculator=story.ridge.calculator(choices.solve_for, known))
+    menus = part(
+        part="menus",
+        views={name: say(f"plane.view.{name}") for name in offered},
+        view=shown,
         pairs={
             n: say("plane.pair", a=story.short_name(a), b=story.short_name(b))
             for n, (a, b) in enumerate(_pairs(visit))
         },
-        pair=choices.pair,
         columns=story.chooser(0, say("plane.column_label")),
-        calculator=calculator,
-        swarm=scene.swarm,
-        swarm_size=SWARM,
-        full=len(scene.pins) >= MAX_PINS,
-        waiting_pins=waiting_pins,
+    )
+    full = len(visit.scene.pins) >= MAX_PINS
+    return Controls(
+        menus, calculator, part(part="buttons", swarm_size=SWARM, full=full, hidden_runs=hidden_runs)
     )
 
 
@@ -199,8 +213,8 @@ def show(visit: Visit) -> Markup:
 
 @action("background")
 def _background(visit: Visit, view: str) -> None:
-    if view in visit.scene.views("starts"):
-        visit.look(view=view)
+    visit.choices.calculating = view == "calculator"
+    visit.look(view=view if view in visit.scene.views("starts") else "map")
 
 
 @action("where-it-matters")
@@ -223,21 +237,21 @@ def _go_there(visit: Visit, place: int) -> None:
 
 
 @action("pin")
-def _pin(visit: Visit, _: Any) -> None:
+def _keep_run(visit: Visit, _: Any) -> None:
     scene = visit.scene
-    visit.look(pins=tuple(dict.fromkeys([*scene.pins, Pin(scene.start, scene.hold)]))[:MAX_PINS])
+    visit.look(pins=tuple(dict.fromkeys([*scene.pins, Pin(scene.start, scene.hold, scene.hard)]))[:MAX_PINS])
 
 
-def _pin_named(identity: list[list[Any]]) -> Pin:
-    return Pin(tuple(map(float, identity[0])), tuple(identity[1]))
+def _named(identity: list[Any]) -> Pin:
+    return Pin(tuple(map(float, identity[0])), tuple(identity[1]), bool(identity[2]))
 
 
 @action("unpin")
-def _unpin(visit: Visit, identity: list[list[Any]]) -> None:
-    visit.look(pins=tuple(pin for pin in visit.scene.pins if pin != _pin_named(identity)))
+def _remove_kept_run(visit: Visit, identity: list[Any]) -> None:
+    visit.look(pins=tuple(pin for pin in visit.scene.pins if pin != _named(identity)))
 
 
 @action("recall-pin", Assumes.OBSERVATIONS)
-def _recall_pin(visit: Visit, identity: list[list[Any]]) -> None:
-    if (pin := _pin_named(identity)) in visit.scene.pins:
-        visit.restart(start=pin.start, hold=pin.hold)
+def _recall_kept_run(visit: Visit, identity: list[Any]) -> None:
+    if (pin := _named(identity)) in visit.scene.pins:
+        visit.restart(start=pin.start, hold=pin.hold, hard=pin.hard)
