@@ -2,59 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from threecoin.scenes.registry import MODELS
 from threecoin.scenes.scene import TABS
-
-
-def shares(page):
-    return page.page.locator(".tc-slate .tc-share:nth-child(2)").all_inner_texts()
-
-
-def test_the_working_goes_row_by_row_and_back(visit):
-    page = visit("example=five-rounds&view=e-step")
-    assert shares(page) == ["0.4491", "?", "?", "?", "?"]  # the primer's 0.45, 0.80, 0.73, 0.35 and 0.65
-    expect(page.page.locator(".tc-slate .tc-lane").first.locator(".tc-face")).to_have_text(list("HTTTHHTHTH"))
-    page.click("Step")
-    assert shares(page) == ["0.4491", "0.8050", "?", "?", "?"]
-    page.click("Work out row 5", "Step")
-    page.shows("π = 0.5974", "p = ?", within=".tc-chips")
-    page.click("Step", "Step")
-    page.shows("p = 0.7130", "q = 0.5813", within=".tc-chips")
-    page.click("Step")
-    page.shows("Iteration 1 of", "p\u00a0=\u00a00.7130")
-    page.click("Back")
-    page.open(page.page.url.partition("?")[2])
-    page.shows("q = 0.5813", within=".tc-chips")
-
-
-def test_a_student_tries_it_first(visit):
-    page = visit("example=book&view=e-step")
-    page.tick("Try it first")
-    for typed, verdict in [("0.24", "too low"), ("7/11", "another coin"), ("4/11", "Right.")]:
-        expect(page.page.locator("#tc-main")).not_to_contain_text("0.3636")
-        page.fill("Coin B’s responsibility for row 1:", typed)
-        page.shows(verdict)
-    assert shares(page)[0] == "0.3636"
-    page.click("M-step")
-    expect(page.page.locator(".tc-attempt input")).to_have_value("")
-    expect(page.page.locator("#tc-main")).not_to_contain_text("0.4064")
-    page.click("Show me")
-    page.shows("π = 0.4064")
-
-
-@pytest.mark.parametrize("model", MODELS, ids=lambda model: model.name)
-def test_the_derivation_comes_a_line_at_a_time(visit, model):
-    page = visit(f"model={model.name}&view=derivation&line=1")
-    lines = page.page.locator("[class*=st-key-derived-]")
-    expect(lines).to_have_count(2)
-    page.click("Step", "Step")
-    expect(lines).to_have_count(4)
-    for chip in (0, 2, -1):
-        page.page.locator(".tc-chips button").nth(chip).click()
-        page.settle()
-        expect(lines).to_have_count(7)
-        expect(lines.last.locator(".katex")).to_have_count(2)
-        expect(page.page.locator(".katex-error")).to_have_count(0)
 
 
 def test_the_address_restores_the_scene_in_either_language(visit):

@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.ui.headless import Page
 from threecoin.report.glossary import WORKED_OUT
@@ -92,3 +93,17 @@ def test_the_first_screen_names_the_model_and_its_terms():
     assert {"hidden", "em", "responsibility", "log-likelihood"} <= {
         t["data-entry"] for t in page.find(".tc-gloss")
     }
+
+
+def test_the_whole_course_can_be_paged_through_in_chinese():
+    page, say = Page("view=lessons&lang=zh"), Words("zh")
+    for name, steps in LESSONS.items():
+        assert say(f"lesson.{name}.title") in page.text(".tc-lessons [aria-current=true]")
+        page.say("clicker", 1)
+        for place, step in enumerate(steps, 1):
+            shown = BeautifulSoup(page.data["page"], "html.parser")
+            assert say(f"lesson.{name}.{place}.text", **step.numbers) in shown.get_text()
+            assert len(shown.select("[data-act=guess]:not([disabled])")) == step.choices
+            assert not shown.select(".tc-error")
+            page.say("lesson-turn", [[name, place], 1])
+    assert (page.scene.lesson, page.scene.view) == (None, "lessons")

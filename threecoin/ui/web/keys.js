@@ -42,7 +42,11 @@ function followLesson() {
   stepOnShow = String(plan?.step);
 }
 wire.listeners.push(followLesson);
-addEventListener("playermoved", followLesson);
+addEventListener("playermoved", () => {
+  followLesson();
+  const plan = wire.data.clicker;
+  if (plan?.asking && wire.settled && stage.iteration() !== plan.from) wire.say("rest"); // too late to predict
+});
 
 // Arrow keys move among the buttons of a tab list, or the tosses of the table.
 function rove(event) {

@@ -51,12 +51,9 @@ def _iteration(visit: Visit, run: Run) -> Markup:
     settled = view == "m-step" and at_the_end and run.stop == Stop.CONVERGED and not trying
     few = len(story.quantities) <= _MOST_SPELT_OUT
     theta = story.equation(now.theta) if few else say("working.values", i=i)
-    tabled = view == "m-step" and not trying and not visit.scene.is_predicting
     return stage(visit) + render(
         "working_iteration",
         visit,
         about=glossed(say, "working.settled" if settled else f"working.{view}", i=i, next=i + 1, theta=theta),
         body=or_notice(visit, lambda: _VIEWS[view](now)),
-        tabled=tabled,
-        iterations=steps.all_iterations(story, run) if tabled and visit.choices.all_iterations else "",
     )

@@ -3,12 +3,11 @@
 import numpy as np
 from markupsafe import Markup
 
-from threecoin.model.engine.runs import Run, landmarks
 from threecoin.model.engine.sweep import posterior
 from threecoin.model.observations import Floats
 from threecoin.report.glossary import glossed
-from threecoin.report.markup import note, table
-from threecoin.report.stories.base import Formula, Story
+from threecoin.report.markup import note
+from threecoin.report.stories.base import Formula
 from threecoin.report.style import number
 from threecoin.report.working.copying import as_latex
 from threecoin.report.working.derivation import COMMON_LINES, LINES_EACH, down_to_q, to_the_update
@@ -24,7 +23,6 @@ from threecoin.ui.state.visit import Visit
 from threecoin.ui.views.working.iteration import Iteration
 
 _MOST_CHIPS = 9
-_MOST_ITERATIONS = 200
 
 
 action("half-step")(working_position.move)
@@ -166,13 +164,3 @@ def derivation(now: Iteration) -> Markup:
     return render(
         "derivation", visit, formulas=formulas, chips=chips, symbols=symbols, latex=as_latex(formulas)
     )
-
-
-def all_iterations(story: Story, run: Run) -> Markup:
-    say, featured = story.say, story.featured
-    rows = (
-        [f"{i:,}", *(story.written(q, run.theta[..., i]) for q in featured), number(run.log_likelihood[i])]
-        for i in landmarks(run.iterations, _MOST_ITERATIONS).tolist()
-    )
-    headings = [say("column.iteration"), *(q.symbol for q in featured), say("column.log_likelihood")]
-    return table(say("handout.iterations"), headings, rows)
