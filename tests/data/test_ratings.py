@@ -108,6 +108,8 @@ def test_a_column_that_is_no_question(name, cells, told):
         ("12345", "3.5"),
         ("12345", "four"),
         (["agree", "neutral", "disagree"], "agre"),
+        (["strongly agree", "neutral", "disagree"], "strongly agre"),
+        (["非常同意", "一般", "不同意"], "不同义"),
         ("01", "2"),
     ],
 )
@@ -130,7 +132,7 @@ def test_the_caller_may_put_the_answers_in_order():
 
 
 def test_case_spaces_and_decimals_make_no_new_answer():
-    data, notes = read("q1,q2\nAgree,4.0\nagree ,4\nDISAGREE,2\nNeutral,\n" + "Agree,5\n" * 3)
+    data, notes = read("q1,q2\nAgree,4.0\nagree ,4.00E+00\nDISAGREE,2\nNeutral,\n" + "Agree,5\n" * 3)
     assert data.answers == (("DISAGREE", "Neutral", "Agree"), ("2", "4", "5"))
     assert np.array_equal(data.y[:4], [[2, 1], [2, 1], [0, 0], [1, np.nan]], equal_nan=True)
     assert "row 5" in notes

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
+from unicodedata import normalize
 
 from threecoin.data import symbols
 from threecoin.model.observations import MAX_ANSWERS, YES_NO, Answers
@@ -52,6 +53,7 @@ _PREFIXES = sorted(
 )
 _NEITHER = re.compile(r"neither .+ nor .+|既不.+也不.+")
 _WHOLE = re.compile(r"([-+]?\d{1,9})(?:[.,]0+)?")
+_EXPONENT = re.compile(r"[-+]?\d(?:\.\d*)?e\+?0?\d")
 _NUMBERED = re.compile(r"(?:under |less than |<=?|over |more than |>=?)?\(?([-+]?\d{1,9})(?![.,]?\d)")
 _LETTERED = re.compile(r"\(?([a-j])(?:$|[.):、])")
 
@@ -65,8 +67,10 @@ class Scale(NamedTuple):
 
 
 def whole(text: str) -> str:
-    """4 for a cell that has been formatted as 4.0."""
-    return str(int(number[1])) if (number := _WHOLE.fullmatch(text)) else text
+    """One spelling of an answer: 4 for a cell that has been formatted as 4.0 or 4e+00."""
+    if _EXPONENT.fullmatch(text) and float(text).is_integer():
+        return str(int(float(text)))
+    return str(int(number[1])) if (number := _WHOLE.fullmatch(text)) else normalize("NFC", text)
 
 
 def rank(text: str, depth: int = 2) -> float | None:
@@ -155,15 +159,19 @@ def _are_most(texts: Iterable[str], times: Counter[str]) -> bool:
 
 def _is_slip(text: str, times: Counter[str], ranks: Mapping[str, float], numbered: bool) -> bool:
     """55 or "four" among ratings, "agre" beside "agree", or any word where no answer recurs."""
-    if text in ranks:
-        far = bool(_WHOLE.fullmatch(text)) and abs(ranks[text]) > MAX_ANSWERS
-        return far and _is_rare(text, times) and len(times) <= 2 * MAX_ANSWERS
-    if numbered or len(times) == times.total():
+    if text not in ranks and (numbered or len(times) == times.total()):
         return True
     if len(times) > 2 * MAX_ANSWERS or not _is_rare(text, times):
         return False
     commoner = [other for other in times if times[other] > times[text]]
-    return bool(get_close_matches(text, commoner, 1, 0.8)) or (times[text] == 1 and len(ranks) > 2)
+    if text not in ranks:
+        return bool(get_close_matches(text, commoner, 1, 0.8)) or (times[text] == 1 and len(ranks) > 2)
+    if _WHOLE.fullmatch(text):
+        return abs(ranks[text]) > MAX_ANSWERS
+    # "Strongly agre" gets its rank from its first word.
+    return bool(
+        get_close_matches(text, [other for other in commoner if ranks.get(other) == ranks[text]], 1, 0.6)
+    )
 
 
 def scales_of(questions: Sequence[Counter[str]]) -> list[Scale]:
