@@ -68,8 +68,8 @@ def test_the_working_compares_two_terms_and_then_counts():
     story, run = told("example=five-rounds&hard=1")
     start, improved = run.theta[..., 0], run.theta[..., 1]
     lost, won = (e_step_formulas(story, start, row, 0)[-1].worked for row in (0, 1))
-    assert lost == r"3.9813 \times 10^{-4} < 4.8828 \times 10^{-4} \implies \mu_{1} = \mathbf{0}"
-    assert won == r"0.002016 > 4.8828 \times 10^{-4} \implies \mu_{2} = \mathbf{1}"
+    assert lost == r"3.9813 \times 10^{-4} < 4.8828 \times 10^{-4} \;\implies\; \mu_{1} = \mathbf{0}"
+    assert won == r"0.002016 > 4.8828 \times 10^{-4} \;\implies\; \mu_{2} = \mathbf{1}"
     counted = []
     for quantity in story.quantities:
         update = update_of(run.family, improved, quantity.slot, quantity.component)

@@ -46,7 +46,20 @@ def test_find_groups_is_the_same_under_the_switch():
 @pytest.mark.parametrize("example", ["five-rounds", "overlapping", "two-rates", "quiz", "faithful", "book"])
 def test_the_working_of_a_hard_run_never_speaks_of_weighting(example, view):
     text = Page(f"example={example}&hard=1&view={view}&line=6").text("#tc-main")
-    assert [words for words in ("Jensen", "weighted by", "divided by the sum", "nan") if words in text] == []
+    assert [
+        words
+        for words in (
+            "Jensen",
+            "weighted by",
+            "weights each",
+            "its log-likelihood",
+            "the log-likelihood and",
+            "from the log-likelihood",
+            "divided by the sum",
+            "nan",
+        )
+        if words in text
+    ] == []
 
 
 def test_more_data_bring_three_coins_near_the_truth():

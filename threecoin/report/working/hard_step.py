@@ -19,10 +19,12 @@ def e_step_formulas(story: Story, theta: Floats, row: int, k: int) -> list[Formu
     relation = "=" if np.isclose(own, rival, rtol=1e-12, atol=1e-12) else ">" if wins else "<"
     if story.grouped:
         term = r"\alpha_l\,\phi(y_j \mid \theta_l)" if notation.name == "gaussians" else "t_{jl}"
-        general = rf"{notation.gamma}_{{jk}} = 1 \iff k = \arg\max_l {term}"
+        general = rf"{notation.gamma}_{{jk}} = 1 \;\iff\; k = \operatorname{{argmax}}_l\, {term}"
         name = rf"{notation.gamma}_{{{row + 1},{k + 1}}}"
     else:
-        general, name = r"\mu_j = 1 \iff t_{j1} \ge t_{j2}", rf"\mu_{{{row + 1}}}"
-    worked = rf"{latex_from_log(own)} {relation} {latex_from_log(rival)} \implies {name} = \mathbf{{{wins}}}"
+        general, name = r"\mu_j = 1 \;\iff\; t_{j1} \ge t_{j2}", rf"\mu_{{{row + 1}}}"
+    worked = (
+        rf"{latex_from_log(own)} {relation} {latex_from_log(rival)} \;\implies\; {name} = \mathbf{{{wins}}}"
+    )
     about = "hard_step.tie" if relation == "=" else "hard_step.wins" if wins else "hard_step.loses"
     return [*formulas[:-1], Formula(story.say(about, name=story.name(k)), general, worked)]
