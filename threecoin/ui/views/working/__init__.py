@@ -40,7 +40,8 @@ def show(visit: Visit) -> Markup:
 def _iteration(visit: Visit, run: Run) -> Markup:
     if visit.scene.iteration > run.iterations:
         visit.look(iteration=run.iterations)
-    say, view, story, i = visit.say, visit.scene.view, visit.story(run.family), visit.scene.iteration
+    view, story, i = visit.scene.view, visit.story(run.family), visit.scene.iteration
+    say = story.say
     now, at_the_end, trying = (
         Iteration(visit, story, run, i),
         i == run.iterations,

@@ -48,7 +48,7 @@ def bound(now: Iteration) -> Markup:
         now.visit,
         definition=_BOUND,
         latex=_BOUND,
-        symbols=[glossed(now.visit.say, "symbols.bound")],
+        symbols=[glossed(now.story.say, "symbols.bound")],
         figure=laid_out.bound_figure(now.story, bound, now.i),
         table=laid_out.bound_table(now.story, bound, now.i),
         words=laid_out.bound_in_words(now.story, now.run, bound, now.i),
