@@ -13,18 +13,19 @@ from pytest import approx
 import threecoin as tc
 from tests.report.told import told
 from threecoin.report.export import spreadsheets
+from threecoin.report.export.csv_file import csv_of_columns
 from threecoin.report.export.handout import Telling, handout
 from threecoin.report.stories.choose import tell
 
 
 def cells(frame, delimiter=","):
-    raw = spreadsheets.as_csv(frame)
+    raw = csv_of_columns(frame)
     assert raw.startswith(b"\xef\xbb\xbf")
     return list(csv.reader(io.StringIO(raw.decode("utf-8-sig")), delimiter=delimiter))
 
 
 def test_the_iterations_in_the_words_of_the_story():
-    header, _, first = cells(spreadsheets.iterations_frame(*told("model=bags&lang=zh")))
+    header, _, first = cells(spreadsheets.iteration_columns(*told("model=bags&lang=zh")))
     assert (header[0], header[1][0], header[-1]) == ("迭代次数", "w", "对数似然")
     assert list(map(float, first)) == approx([1, 76 / 187, 51 / 95, 119 / 185, -6.730117])
 
@@ -33,7 +34,7 @@ def test_the_iterations_in_the_words_of_the_story():
 def test_no_label_becomes_a_formula(delimiter):
     labels = ["=1+1", "+1", "-2+3", "@SUM(A1)", " =1", "\t=1", "＝1", "a;=1+1", 'b;"=1', "张三"]
     story, run = told("example=book", tc.Tosses([1] * 5 + [0] * 5, 1, labels=labels))
-    rows = cells(spreadsheets.rows_frame(story, run), delimiter)
+    rows = cells(spreadsheets.row_columns(story, run), delimiter)
     assert not any(cell.lstrip(' \t"').startswith(tuple("=+-@＝")) for row in rows for cell in row)
     assert "张三" in "".join(rows[-1])
 
@@ -75,7 +76,7 @@ def test_no_label_can_end_the_handouts_script_or_become_markup():
 def test_the_python_repeats_the_run(query, tmp_path, monkeypatch):
     story, run = told(query)
     monkeypatch.chdir(tmp_path)
-    (tmp_path / spreadsheets.ROWS_FILE).write_bytes(spreadsheets.as_csv(spreadsheets.rows_frame(story, run)))
+    (tmp_path / spreadsheets.ROWS_FILE).write_bytes(csv_of_columns(spreadsheets.row_columns(story, run)))
     names = {}
     exec(spreadsheets.as_python(story, run), names)
     assert np.array_equal(names["run"].theta, run.theta)

@@ -1,73 +1,43 @@
 """A run as spreadsheets and as Python."""
 
-import codecs
-import io
 import json
 from typing import Any
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
-import pyarrow.csv
 
 from threecoin.model.engine.batches import MAX_ITER
 from threecoin.model.engine.runs import Run
 from threecoin.model.engine.stopping import Stop
+from threecoin.report.export.csv_file import Columns
 from threecoin.report.stories.base import Story
 from threecoin.text import Words
 
 ROWS_FILE = "threecoin-rows.csv"
 _MOST_ROWS_IN_CODE = 60
-# Where a spreadsheet might begin a cell, whichever separator its locale expects.
-_FORMULA = r"(^|[;\t\r\n])([ \"]*[=+\-@＝＋－＠])"
-_SIGNED_NUMBER = r" *[+-][0-9.,]+([eE][+-]?[0-9]+)?%? *"
 
 
-def iterations_frame(story: Story, run: Run) -> pd.DataFrame:
+def iteration_columns(story: Story, run: Run) -> Columns:
     say = story.say
-    columns: dict[str, Any] = {say("column.iteration"): np.arange(run.iterations + 1)}
-    columns |= {f"{q.symbol} ({q.meaning})": q.of(run.theta) for q in story.quantities}
-    return pd.DataFrame(columns | {say("column.log_likelihood"): run.log_likelihood})
-
-
-def as_text(cells: Any, numbers: bool = False) -> Any:
-    """Users' cells, which no spreadsheet may take for formulas. With `numbers`, a -5 stays a number."""
-    texts = pd.Series(cells, dtype="str")
-    safe = texts.str.replace(_FORMULA, r"\1'\2", regex=True)
-    return texts.where(texts.str.fullmatch(_SIGNED_NUMBER), safe) if numbers else safe
-
-
-def data_frame(story: Story) -> pd.DataFrame:
-    """The user's rows, as they were read."""
-    say, data = story.say, story.family.data
-    columns: dict[str, Any] = {
-        say("column.row"): np.arange(len(data)) + 1 if data.rows is None else data.rows
+    return {
+        say("column.iteration"): np.arange(run.iterations + 1),
+        **{f"{q.symbol} ({q.meaning})": q.of(run.theta) for q in story.quantities},
+        say("column.log_likelihood"): run.log_likelihood,
     }
+
+
+def row_columns(story: Story, run: Run) -> Columns:
+    """The user's rows as they were read, with their responsibilities at the end of the run."""
+    say, data = story.say, story.family.data
+    columns: Columns = {say("column.row"): np.arange(len(data)) + 1 if data.rows is None else data.rows}
     if data.labels is not None:
-        columns[say("column.label")] = as_text(data.labels)
-    for name, cells in story.data_columns(slice(None)).items():
-        columns[name] = as_text(cells, numbers=True) if cells.dtype == object else cells
+        columns[say("column.label")] = np.array(data.labels, dtype=object)
+    columns |= story.data_columns(slice(None))
     if data.counted:
         columns[say("column.count")] = data.count
-    return pd.DataFrame(columns)
-
-
-def rows_frame(story: Story, run: Run) -> pd.DataFrame:
-    """The same, with their responsibilities at the end of the run."""
-    frame = data_frame(story)
     for k, shares in enumerate(run.responsibilities().T):
         # Excel reads numbers below 1e-308 as text.
-        frame[story.say("export.responsibility", name=story.name(k), i=run.iterations)] = shares.round(12)
-    return frame
-
-
-def as_csv(frame: pd.DataFrame, separator: str = ",") -> bytes:
-    """UTF-8 with the mark by which Excel knows it."""
-    file = io.BytesIO()
-    file.write(codecs.BOM_UTF8)
-    table = pa.Table.from_pandas(frame, preserve_index=False).rename_columns(as_text(frame.columns).tolist())
-    pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(delimiter=separator))
-    return file.getvalue()
+        columns[say("export.responsibility", name=story.name(k), i=run.iterations)] = shares.round(12)
+    return columns
 
 
 def data_in_python(story: Story, download: str) -> str:

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from threecoin.model.errors import InputError
 from threecoin.report.charts.paths import still_figures
 from threecoin.report.export import spreadsheets
+from threecoin.report.export.csv_file import csv_of_columns
 from threecoin.report.export.handout import Telling, handout
 from threecoin.scenes.links import has_link, to_query
 from threecoin.scenes.scene import Scene
@@ -103,9 +104,9 @@ def _handout(visit: Visit, _: Any) -> Callable[[], bytes]:
 
 @download("spreadsheet")
 def _spreadsheet(visit: Visit, of: str) -> Callable[[], bytes]:
-    run, frame = (
+    run, columns = (
         results.current_run(visit),
-        spreadsheets.rows_frame if of == "rows" else spreadsheets.iterations_frame,
+        spreadsheets.row_columns if of == "rows" else spreadsheets.iteration_columns,
     )
     story = visit.story(run.family)
-    return lambda: spreadsheets.as_csv(frame(story, run))
+    return lambda: csv_of_columns(columns(story, run))
