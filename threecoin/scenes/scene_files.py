@@ -21,7 +21,8 @@ def save_scene(scene: Scene, whole_table: bool = False) -> bytes:
     return json.dumps(fields, ensure_ascii=False, indent=1).encode()
 
 
-def open_scene(raw: bytes, language: str = "en") -> Scene:
+def open_scene(raw: bytes, language: str = "en", with_uploads: bool = True) -> Scene:
+    """Uploaded data take the file readers' libraries to open."""
     if len(raw) > MAX_FILE_MB * MB:
         raise InputError("scene_too_large", limit=MAX_FILE_MB)
     try:
@@ -33,6 +34,8 @@ def open_scene(raw: bytes, language: str = "en") -> Scene:
     fields = {name: str(value) for name, value in stored.items()}
     scene = from_fields(fields, language)
     if fields.keys() & {"rows", "table"}:
+        if not with_uploads:
+            raise InputError("scene_needs_readers")
         from threecoin.scenes.stored_uploads import restore
 
         return from_fields(fields, language, restore(fields, scene.model))

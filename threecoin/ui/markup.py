@@ -6,15 +6,15 @@ from markupsafe import Markup
 from threecoin.report import markup
 from threecoin.ui.state.visit import Visit
 
-_templates = markup.templates.overlay(
+templates = markup.templates.overlay(
     loader=ChoiceLoader([PackageLoader("threecoin", f"{package}/templates") for package in ("ui", "report")])
 )
-_templates.globals["formula"] = markup.formula
+templates.globals["formula"] = markup.formula
 
 
 def render(template: str, visit: Visit, **values: object) -> Markup:
     known = {"visit": visit, "scene": visit.scene, "choices": visit.choices, "say": visit.say}
-    return Markup(_templates.get_template(f"{template}.html").render(known | values))
+    return Markup(templates.get_template(f"{template}.html").render(known | values))
 
 
 def error_at(visit: Visit, place: str) -> Markup:

@@ -26,3 +26,9 @@ def or_notice(visit: Visit, draw: Callable[[], Markup]) -> Markup:
         return draw()
     except Pending as pending:
         return notice(visit, pending.job)
+
+
+def needs_full_dashboard(visit: Visit, what: str) -> Markup:
+    """In place of reading "files" or finding "groups", on a host that cannot."""
+    package = visit.address + visit.host.full_dashboard
+    return note(visit.say(f"site.needs_full.{what}", package=package))

@@ -4,7 +4,7 @@ function connect({ prefix, files }) {
   const address = location.origin + location.pathname.replace(/\/?$/, "/");
   const host = {
     address: address.replace(/~\/\+\/$/, ""), // Community Cloud's own page frames the app from there
-    plotly: address + files["plotly.js"],
+    plotly: () => address + files["plotly.js"],
     ask: (asked) => post("ask", JSON.stringify(asked), "json"),
     download: (asked) => post("download", JSON.stringify(asked), "blob"),
     upload: (about, file) =>

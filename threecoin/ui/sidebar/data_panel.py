@@ -12,6 +12,7 @@ from threecoin.scenes.scene import example_scene
 from threecoin.scenes.sources import EXAMPLES, Example, Simulated, Typed, Uploaded
 from threecoin.ui.actions import Assumes, action, number_in
 from threecoin.ui.markup import error_at, render
+from threecoin.ui.notices import needs_full_dashboard
 from threecoin.ui.sidebar import simulation, upload
 from threecoin.ui.state.visit import Visit
 
@@ -23,6 +24,8 @@ def show(visit: Visit) -> Markup:
     if visit.scene.is_predicting:  # a simulation's truth or an example's name could give the answer away
         current = "example"
     panels = {"example": _examples, "type": _typed, "simulate": simulation.show, "file": upload.choose}
+    if not visit.host.is_complete:
+        panels["file"] = lambda visit: needs_full_dashboard(visit, "files")
     way = visit.choices.way_in if visit.choices.way_in in panels else current
     return render(
         "data",

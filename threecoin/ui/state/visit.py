@@ -114,6 +114,7 @@ class Visit:
 
     def open(self, scene: Scene) -> None:
         """Show a whole scene. If its data cannot be loaded, the current one stays."""
+        self.host.admit(scene.source)
         same = (scene.source, scene.model) == (self.scene.source, self.scene.model)
         self.show(Setup.of(scene, self.dataset if same else load(scene.source, scene.model, self.dataset)))
 
@@ -189,6 +190,7 @@ class Visit:
 
     def use(self, source: Source, components: int | None = None) -> None:
         """Take new data."""
+        self.host.admit(source)
         self.show(self.setup.with_data(source, components).changed(lesson=None))
 
     def retell(self, story: str) -> None:

@@ -11,7 +11,7 @@ from threecoin.model.errors import InputError
 from threecoin.model.families.parameters import MAX_COMPONENTS
 from threecoin.ui.actions import Assumes, action, upload
 from threecoin.ui.markup import error_at, render
-from threecoin.ui.notices import or_notice
+from threecoin.ui.notices import needs_full_dashboard, or_notice
 from threecoin.ui.sidebar.upload import ENDINGS
 from threecoin.ui.state.visit import Visit
 
@@ -19,6 +19,9 @@ _TABLES = tuple(ending for ending in ENDINGS if ending != ".json")
 
 
 def show(visit: Visit) -> Markup:
+    if not visit.host.is_complete:
+        stored, way = visit.host.stored_finding(visit.scene), needs_full_dashboard(visit, "groups")
+        return render("groups_stored", visit, view=stored, way=way) if stored else way
     say = visit.say
     sizes = {
         k: say("groups.exactly", k=k) if k else say("groups.automatic") for k in range(MAX_COMPONENTS + 1)

@@ -21,7 +21,7 @@ from threecoin.text import LANGUAGES
 from threecoin.ui.actions import action, download, upload
 from threecoin.ui.addresses import is_private, page_url, qr_code
 from threecoin.ui.markup import error_at, render
-from threecoin.ui.notices import notice, or_notice
+from threecoin.ui.notices import needs_full_dashboard, notice, or_notice
 from threecoin.ui.sidebar.upload import left_out_notes
 from threecoin.ui.state import results
 from threecoin.ui.state.visit import Visit
@@ -54,6 +54,9 @@ def show(visit: Visit) -> Markup:
 
 
 def _finding(visit: Visit) -> Markup:
+    if not visit.host.is_complete:
+        stored = visit.host.stored_finding(visit.scene)
+        return stored.verdict if stored else needs_full_dashboard(visit, "groups")
     from threecoin.ui import finding  # which needs SciPy and pyarrow
 
     view, waiting = finding.current_finding(visit)
@@ -84,7 +87,7 @@ def _open_scene(visit: Visit, name: str, content: bytes | InputError) -> None:
     with visit.reporting("scene"):
         if isinstance(content, InputError):
             raise content
-        visit.open_stored(open_scene(content, visit.scene.language))
+        visit.open_stored(open_scene(content, visit.scene.language, visit.host.is_complete))
 
 
 @download("scene")

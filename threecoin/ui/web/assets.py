@@ -21,7 +21,7 @@ ICON = (
 
 @cache
 def page_script() -> str:
-    """One module, which exports `start`."""
+    """One module, which exports `start`. A host may add its own lines to it."""
     others = sorted({file.stem for file in _HERE.glob("*.js")} - {*_FIRST, *_LAST, *_APART})
     ours = ((_HERE / f"{name}.js").read_text("utf-8") for name in (*_FIRST, *others, *_LAST))
     return "\n".join([player_script(), *ours])

@@ -25,14 +25,14 @@ const memory = {
 
   // What a visit that knows nothing of this tab is told first.
   hello() {
-    const { kept, address, iteration, unsent } = wire.data ? this.snapshot() : (this.stored ?? {});
-    const here = Boolean(wire.data) || withoutIteration(address ?? "") === withoutIteration(location.search);
+    const { kept, address, iteration, unsent } = wire.answered ? this.snapshot() : (this.stored ?? {});
+    const here = wire.answered || withoutIteration(address ?? "") === withoutIteration(location.search);
     return {
       query: location.search,
       address: wire.host.address,
       language: navigator.language,
       cue: wire.data?.cue,
-      memory: { kept, iteration, unsent, own: this.own, here, reloaded: !wire.data },
+      memory: { kept, iteration, unsent, own: this.own, here, reloaded: !wire.answered },
     };
   },
 
@@ -54,7 +54,7 @@ const memory = {
 
   // A tab or a lesson's step is a place that Back returns to. At leisure, as browsers limit the rate.
   save() {
-    if (this.timer || !wire.settled) return;
+    if (this.timer || !wire.settled || !wire.answered) return;
     const [{ place }, was] = [wire.data, history.state?.place];
     const moved = was && (was.tab !== place.tab || String(was.lesson) !== String(place.lesson));
     const pushes = moved && !this.travelling;
@@ -66,12 +66,12 @@ const memory = {
   },
 
   keep() {
-    if (wire.data) store((storage) => storage.setItem(KEPT, JSON.stringify(this.snapshot())));
+    if (wire.answered) store((storage) => storage.setItem(KEPT, JSON.stringify(this.snapshot())));
   },
 
   // Data that may not go into the address are fetched once each, and dropped when Undo can no longer reach them.
   async keepOwn(names) {
-    if (names.join() === this.names) return;
+    if (names.join() === this.names || !wire.answered) return;
     this.names = names.join();
     for (const name of names) this.own[name] ??= (await wire.ask("own", { name }))?.file;
     for (const name of Object.keys(this.own)) if (!this.names.includes(name)) delete this.own[name];

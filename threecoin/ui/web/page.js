@@ -89,10 +89,14 @@ export function start(parent, host) {
   if (page.root.parentElement !== parent) parent.append(page.root, statusLine.element);
   if (!wire.host) {
     const onload = () => dispatchEvent(new Event("plotlyloaded"));
-    const load = () =>
-      document.head.append(Object.assign(document.createElement("script"), { src: host.plotly, onload }));
+    const load = async () =>
+      document.head.append(Object.assign(document.createElement("script"), { src: await host.plotly(), onload }));
     addEventListener("plotlywanted", load, { once: true });
     wire.host = host;
+    if (host.first) {
+      stage.reel = host.first.reel;
+      wire.hear(host.first.said);
+    }
   }
   wire.flush();
 }

@@ -22,7 +22,7 @@ const statusLine = {
   },
 
   draw() {
-    const words = { ...wire.host.statuses?.(), ...wire.data?.statuses };
+    const words = { ...wire.host.statuses, ...wire.data?.statuses };
     this.element.textContent = [...this.shown].map(([name, detail]) => `${words[name] ?? ""} ${detail}`).join(" ");
   },
 };

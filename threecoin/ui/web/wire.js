@@ -7,13 +7,14 @@ const POLL = 200;
 
 const wire = {
   // The host carries things. Each of ask(json), upload(details, file) and download(json) promises Python's
-  // answer, or null if there is none. `plotly` is the address of plotly.js.
+  // answer, or null if there is none. plotly() promises the address of plotly.js.
   host: null,
   data: null, // what Python last said
   outbox: [],
   count: 0,
   sent: 0,
   sending: false,
+  answered: false, // whether Python has ever spoken. A host may have a first screen ready before that
   known: false, // whether Python has had this tab's hello
   away: false,
   listeners: [],
@@ -36,6 +37,7 @@ const wire = {
     this.setAway(!reply);
     if (!reply) return (this.retry = setTimeout(() => this.flush(), 5 * POLL));
     this.known = !reply.stranger;
+    this.answered ||= this.known;
     if (this.known) this.hear(reply);
     if (this.outbox.length || !this.known) this.flush();
   },
