@@ -183,6 +183,8 @@ def _run_on(family: Family, theta: Floats, max_iter: int, progress: Progress, wo
 
 def _all_collapsed(family: Family, start: Floats) -> InputError:
     """Names the row that the plainest start collapses onto: the one that is then likeliest by far."""
+    if family.components == 1 and family.fills_blanks:
+        return InputError("single_collapsed")
     end = squarem(family.condensed(), start[..., None], _THOROUGH.final, 0.0).theta[..., 0]
     heights = np.where(family.data.count > 0, np.nan_to_num(posterior(family, end)[1], nan=-np.inf), -np.inf)
     return InputError("all_collapsed", k=family.components, row=family.data.row_number(int(heights.argmax())))

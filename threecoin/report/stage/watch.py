@@ -81,6 +81,7 @@ class Watch(Show):
         credits = story.credits(self._sums(theta), improved)
         return {
             **story.picture.slots(theta),
+            **story.token_slots(theta, self.rows.columns),
             **{quantity.key: story.written(quantity, theta) for quantity in story.shown},
             "share": [f"{share:.4f}" for share in shares.ravel().tolist()],
             "lean": shares[:, -1].round(4).tolist(),

@@ -16,6 +16,7 @@ from threecoin.model.observations import Floats, Integers
 from threecoin.model.starts.labels import pairings
 from threecoin.report.markup import render
 from threecoin.report.stage.picture import Picture
+from threecoin.report.stage.reel import Slots
 from threecoin.report.stories.ridge import Ridge
 from threecoin.report.style import Mark, amount, number, shortest
 from threecoin.scenes.scene import FIRST_AXES, Axes
@@ -160,6 +161,10 @@ class Story(ABC):
     def token(self, row: Floats, index: int | None = None) -> Markup:
         """One row in little space, from the family's columns. `index` is its place in the user's data."""
 
+    def token_slots(self, theta: Floats, columns: Floats) -> Slots:
+        """Whatever depends on theta in the tokens of these rows."""
+        return {}
+
     def credits(self, sums: Floats, improved: Floats) -> list[Credit]:
         """What the M-step makes of `credited` sums: one for each component, in order, and any others."""
         n = self.family.data.size
@@ -210,7 +215,7 @@ class Story(ABC):
 
     @property
     def scope(self) -> str:
-        """The section of the catalogue that has its `question`, `what_em_does` and `at_start`."""
+        """The section of the catalogue that has its `question`, `what_em_does`, `at_start` and `e_step`."""
         return "watch"
 
     @property

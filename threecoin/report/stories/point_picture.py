@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from threecoin.data.typed_rows import names_line
 from threecoin.model.engine.sweep import responsibilities
-from threecoin.model.families.base import rounded
+from threecoin.model.families.base import Family, rounded
 from threecoin.model.families.blanks import completed_by
 from threecoin.model.families.ellipsoids import split
 from threecoin.model.families.multivariate import MultivariateFamily
@@ -35,6 +35,14 @@ _REACH = 2  # standard deviations, from the centre to the outer ellipse and its 
 _NARROWEST = 0.004  # of the picture
 _ANGLES = np.linspace(0, 2 * np.pi, 49)
 _CIRCLE = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+def expected_cells(family: Family, theta: Floats, columns: Floats, axes: list[int]) -> tuple[Floats, Floats]:
+    """The means and standard deviations of some rows' cells, given their others: each (rows, axes)."""
+    gamma, completed = responsibilities(family, theta, columns).T[:, None], completed_by(theta, columns)
+    points, within = completed.points[:, axes], np.stack([completed.covariances(d, d) for d in axes], axis=1)
+    mean = (gamma * points).sum(axis=0)
+    return mean.T, np.sqrt((gamma * (within + (points - mean) ** 2)).sum(axis=0).clip(0)).T
 
 
 class PointPicture(Picture):
@@ -73,16 +81,8 @@ class PointPicture(Picture):
 
     def _expected(self, theta: Floats) -> tuple[Floats, Floats]:
         """Those dots' means and standard deviations over all components, each (dots, 2) of the picture."""
-        columns = self._dots[self._lacking].T
-        gamma, completed = (
-            responsibilities(self.family, theta, columns).T[:, None],
-            completed_by(theta, columns),
-        )
-        points = completed.points[:, self.axes]
-        within = np.stack([completed.covariances(d, d) for d in self.axes], axis=1)
-        mean = (gamma * points).sum(axis=0)
-        deviation = np.sqrt((gamma * (within + (points - mean) ** 2)).sum(axis=0).clip(0))
-        return ((mean.T - self.low) / self.size).clip(0, 1), deviation.T / self.size
+        means, deviations = expected_cells(self.family, theta, self._dots[self._lacking].T, self.axes)
+        return ((means - self.low) / self.size).clip(0, 1), deviations / self.size
 
     def _blank_slots(self, theta: Floats) -> Slots:
         """Where there are few, a whisker shows how uncertain each blank is."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
+from math import floor, log10
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from threecoin.model.families.parameters import WEIGHT, Entry
 from threecoin.model.observations import Floats
 from threecoin.report.markup import tag
 from threecoin.report.stage.picture import Picture
+from threecoin.report.stage.reel import Slots
 from threecoin.report.stories import point_formulas
 from threecoin.report.stories.base import (
     Credit,
@@ -26,9 +28,10 @@ from threecoin.report.stories.base import (
     Story,
     subscripted,
 )
-from threecoin.report.stories.point_picture import PointPicture
-from threecoin.report.style import MARKS, brief
+from threecoin.report.stories.point_picture import PointPicture, expected_cells
+from threecoin.report.style import MARKS, brief, number
 
+_BLANK = Markup('<i data-bind="text:blank">?</i>')
 _KINDS = (("π{}", "weight"), ("μ{}", "mean_of"), ("Σ{}", "covariance"))
 
 
@@ -131,7 +134,19 @@ class PointStory(Story):
         return ", ".join([*(cell or "?" for cell in near), *["…"] * (len(point) > 2)])
 
     def token(self, row: Floats, index: int | None = None) -> Markup:
-        return tag("span", self.coordinates(row), css="figure")
+        if not np.isnan(row[list(self.axes)]).any():
+            return tag("span", self.coordinates(row), css="figure")
+        cells = (_BLANK if cell == "?" else cell for cell in self.coordinates(row).split(", "))
+        return tag("span", Markup(", ").join(cells), css="figure")
+
+    def token_slots(self, theta: Floats, columns: Floats) -> Slots:
+        """Each blank on show, as what the mixture expects there."""
+        blank = np.isnan(columns[list(self.axes)].T)
+        if not blank.any():
+            return {}
+        means = expected_cells(self.family, theta, columns, list(self.axes))[0]
+        digits = [max(0, 2 - floor(log10(self._spans[d]))) for d in self.axes]
+        return {"blank": [f"≈{number(means[i, j], places=digits[j])}" for i, j in np.argwhere(blank)]}
 
     def row_places(self, columns: Floats) -> Floats:
         across = columns[self.axes[0]]

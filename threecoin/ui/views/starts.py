@@ -208,7 +208,9 @@ def _controls(visit: Visit, story: Story, offered: list[str], shown: str, hidden
 
 
 def show(visit: Visit) -> Markup:
-    return note(visit.say("plane.needs_two")) if visit.setup.components < 2 else stage(visit)
+    if visit.setup.components > 1:
+        return stage(visit)
+    return note(visit.say("blanks.needs_two" if visit.setup.family().fills_blanks else "plane.needs_two"))
 
 
 @action("background")
