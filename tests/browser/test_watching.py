@@ -212,7 +212,7 @@ def test_a_million_rows_show_an_overview_and_any_page(visit):
 def test_swapped_names_are_told_and_the_truth_is_left_alone(visit):
     page = visit("truth=0.3,0.8,0.25&size=100&tosses=10&i=99")
     page.click("Reveal the truth")
-    page.shows("under each other’s names")
+    page.shows("with their names swapped")
     expect(page.page.locator(".tc-cast .tc-truth")).to_have_text(["truth 0.8", "truth 0.3", "truth 0.25"])
     assert page.drawn("truth") == [0.3, 0.8, 0.25]
 
