@@ -217,6 +217,7 @@ def test_the_language_picks_the_encodings(monkeypatch):
     assert list(tosses_from(opened("western-names.csv")).data.labels) == ["Müller", "Jürgen", "Björn", "Ann"]
     rare = "姓名,x\n朱镕基,1.5\n".encode("gbk")
     assert values_from(Book(rare, "zh")).data.labels[0] == "朱镕基"
+    assert values_from(Book("Größe\n1.5\n2".encode("cp1252"), "de_DE")).choices["column"] == "Größe"
     monkeypatch.setenv("LC_ALL", "zh_CN.UTF-8")
     assert values_from(Book(rare)).data.labels[0] == "朱镕基"
 

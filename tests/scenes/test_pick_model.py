@@ -33,7 +33,7 @@ FISH = "fish,length,mass\na,11.2,34\nb,20.1,95\nc,12.5,41\nd,19.4,88\ne,15.1,70"
 )
 def test_a_plain_table_picks_its_model(text, model, on_show):
     attempt = suited_attempt(on_show, Book(text), {})
-    assert (attempt.model, attempt.problem, attempt.picked) == (model, None, model is not on_show)
+    assert (attempt.model, attempt.problem) == (model, None)
 
 
 @pytest.mark.parametrize("text", ["toss 1,toss 2,toss 3\n1,0,1\n0,0,1", "a1,a2,a3\nH,T,H\nT,T,H"])
@@ -47,12 +47,19 @@ def test_columns_that_say_they_are_tosses_are_added_up(text):
         "a,b\n3,7\n9,12\n4,8\n1,11",  # heads and tosses, or two measurements
         "length,fish\n10.5,3\n11.5,17\n12.5,9\n13.5,12",  # values and how often
         column("correct", [0, 3, 1, 9, 2, 10]),  # out of how many?
-        "\n".join(",".join(row) for row in ([f"q{n}" for n in range(101)], ["1"] * 101, ["0"] * 101)),
     ],
-    ids=range(4),
+    ids=range(3),
 )
 def test_an_unclear_table_is_asked_about(text):
     assert suited_attempt(COINS, Book(text), {}).problem.code.startswith("which_")
+
+
+@pytest.mark.parametrize("rows", [2, 3000])
+def test_too_many_questions_are_refused_as_that(rows):
+    text = ",".join(f"q{n}" for n in range(101)) + ("\n" + "1,0," * 50 + "1") * rows
+    attempt = suited_attempt(COINS, Book(text), {})
+    assert "101 questions, and the limit is 100" in str(attempt.problem)
+    assert attempt.columns.height < 1000
 
 
 def test_a_mistake_in_a_table_is_not_a_reason_for_another_model():

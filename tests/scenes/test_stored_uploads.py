@@ -77,6 +77,15 @@ def test_an_opened_scene_can_be_read_another_way():
     assert (data.tosses.tolist(), data.rows.tolist()) == ([1, 1], [4, 6])
 
 
+def test_a_table_that_is_read_again_keeps_the_rows_that_it_had():
+    text = "lot,n,defective\na,50,2\nb,40,1\nMay,90,3\nc,50,9\nd,60,11\nJune,110,20"
+    reading = Attempt.make(COINS, Book(text), {"keep": [4, 7]}).reading
+    del reading.choices["keep"]  # as when the reader knew no subtotals
+    fields = stored_uploads.store(Uploaded(reading.data, "lots.csv", reading=reading), True)
+    del fields["rows"]
+    assert stored_uploads.restore(fields, COINS).data.rows.tolist() == [2, 3, 4, 5, 6, 7]
+
+
 def test_a_scene_too_large_for_both_keeps_the_table_and_reads_it_again(monkeypatch):
     fields = json.loads(saved(QUIZ))
     monkeypatch.setattr(stored_uploads, "_ROOM", len(fields["table"]) + len(fields["reading"]))

@@ -9,14 +9,17 @@ MAX_FILE_MB = 50
 MAX_UNPACKED_MB = 250
 ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how workbooks begin
 
-# Peak memory for each byte of a file, rounded up from what benchmarks/reading.py measures.
-_ROOM_PER_BYTE, _ROOM_PER_UNPACKED_BYTE = 12, 3
+# What a file keeps once it has been read: its bytes, its table and its data. benchmarks/reading.py checks it.
+ROOM_PER_BYTE, _ROOM_PER_ROW = 6, 50
+_XML_PER_BYTE = 8  # a workbook, unpacked, is at least so many times as long as the same table as text
 
 
-def room_to_read(content: bytes | str) -> int:
-    """About the most bytes that reading a file will take, judged from its size alone."""
-    if isinstance(content, bytes) and content.startswith(ZIP):
+def room_for(content: bytes | str) -> int:
+    """About how many bytes a file will take up, without reading it. Reading it takes up to twice that."""
+    if isinstance(content, str):
+        return ROOM_PER_BYTE * len(content) + _ROOM_PER_ROW * content.count("\n")
+    if content.startswith(ZIP):
         with suppress(zipfile.BadZipFile, ValueError, NotImplementedError):  # the reader says what is wrong
             unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
-            return _ROOM_PER_UNPACKED_BYTE * min(unpacked, MAX_UNPACKED_MB * MB)
-    return _ROOM_PER_BYTE * len(content)
+            return ROOM_PER_BYTE * min(unpacked, MAX_UNPACKED_MB * MB) // _XML_PER_BYTE
+    return ROOM_PER_BYTE * len(content) + _ROOM_PER_ROW * content.count(b"\n")

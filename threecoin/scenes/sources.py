@@ -148,6 +148,11 @@ class Uploaded:
     reading: "Reading[Any] | None" = None  # with the user's own table, which a version 1 scene file lacks
     book: "Book | None" = None  # the file itself, to read another way; a scene file does not keep it
 
+    @property
+    def cells(self) -> int:
+        table = self.reading.columns if self.reading else None
+        return table.height * len(table) if table else len(self.data) * self.data.width
+
     def load(self, model: Model) -> Dataset:
         return Dataset(self.data)
 

@@ -176,9 +176,9 @@ def _reading_from(fields: Mapping[str, str], model: Model, data: Observations | 
     columns = _unpacked_table(fields["table"], names, len(observation)) if "table" in fields else Columns({})
     if data is None:
         # The reader may since have learnt to fit rows that it then left out.
-        left_out = {"skip": (np.flatnonzero(observation < 0) + first_row).tolist()}
+        rows = {"keep": "all", "skip": (np.flatnonzero(observation < 0) + first_row).tolist()}
         book = book_of(columns, first_row, bool(choices.get("header")))
-        data = reader_of(model)(book, **choices | left_out).data
+        data = reader_of(model)(book, **{"empty": "missing"} | choices | rows).data
     plain = all(isinstance(item, str | int) for value in choices.values() for item in as_list(value))
     if not (
         plain

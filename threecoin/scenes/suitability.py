@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from threecoin.data.files import Reading
+from threecoin.data.files.grid import HEAD_ROWS
 from threecoin.data.files.vocabulary import hint_of, plain
 from threecoin.model.observations import MAX_COUNT, YES_NO, Counts
 from threecoin.scenes.attempts import Attempt
@@ -101,8 +102,18 @@ _JUDGES: dict[str, Callable[[Reading[Any]], Suits]] = {
 }
 
 
-def suitability(attempt: Attempt) -> Suits:
-    return Suits.POOR if attempt.reading is None else _JUDGES[attempt.model.name](attempt.reading)
+def _are_runs_of_tosses(reading: Reading[Any]) -> bool:
+    """Whether what was read as numbers is more likely sequences, such as 0110 and 1011."""
+    if not (name := reading.choices.get("column")):
+        return False
+    cells = [
+        cell.strip() for cell in reading.columns.at(name, reading.data.rows[:HEAD_ROWS] - reading.first_row)
+    ]
+    return not "".join(cells).strip("01") and max(map(len, cells)) > 2
+
+
+def suitability(model: Model, reading: Reading[Any]) -> Suits:
+    return Suits.POOR if _are_runs_of_tosses(reading) else _JUDGES[model.name](reading)
 
 
 def alternative(attempt: Attempt) -> Alternative | None:

@@ -20,7 +20,7 @@ def show(visit: Visit) -> Markup:
         "navigation",
         visit,
         tabs=[tab for tab in TABS if tab != "share"],
-        current="" if upload.is_asking(visit) else tab_of(scene.view),  # so that any tab leads back
+        current="" if upload.hides_view(visit) else tab_of(scene.view),  # so that any tab leads back
         join=visit.host.class_address and (url, qr_code(url)),
         own_replaced=any(not before.is_example and before.source != scene.source for before in earlier),
         languages={language: Words(language)("language") for language in LANGUAGES},
@@ -35,7 +35,7 @@ def _go(visit: Visit, tab: str) -> None:
 @action("view")
 def _view(visit: Visit, view: str) -> None:
     if visit.scene.has_view(view):
-        upload.stop_asking(visit)
+        upload.set_aside(visit)
         visit.errors.pop("page", None)
         visit.look(view=view)
 

@@ -36,8 +36,7 @@ def page(visit: Visit) -> Markup:
         notices=error_at(visit, "page") + error_at(visit, "action"),
         file=file,
         guide=part(lessons.guide),
-        # While a file is in question, the old data's results would pass for its own.
-        view="" if upload.is_asking(visit) else part(current_tab(visit).show),
+        view="" if upload.hides_view(visit) else part(current_tab(visit).show),
         navigation=part(navigation.show),
         data=part(data_panel.show),
         start=part(start_panel.show) if has_start else "",

@@ -39,8 +39,8 @@ def answer(visit: Visit, asked: Json) -> Json:
     return reply
 
 
-def take_file(visit: Visit, box: str, name: str, content: bytes | None) -> None:
-    """`content` is None if it was too large to be sent."""
+def take_file(visit: Visit, box: str, name: str, content: bytes | InputError | None) -> None:
+    """`content` is None if it was too large to be sent, or else why the host would not take it."""
     take, endings = UPLOADS[box]
     with _guarded(visit):
         if not name.lower().endswith(tuple(endings)):

@@ -17,9 +17,13 @@ from threecoin.model.errors import InputError
 
 MAX_BYTES = MAX_FILE_MB * MB
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 2_000, 100_000
-# Tried in turn, after any byte-order mark. Müller in Windows-1252 is valid GB18030, but not GB2312.
-_CHINESE_ENCODINGS = ["utf-8", "gb18030", "cp1252"]
-_ENCODINGS = ["utf-8", "gb2312", "cp1252", "gb18030"]
+# By the user's language, those to try in turn after any byte-order mark. English is read everywhere, so it
+# gets GB2312: Müller in Windows-1252 is not valid in that, as it is in GB18030.
+_ENCODINGS: dict[tuple[str, ...], list[str]] = {
+    ("zh", "chinese"): ["utf-8", "gb18030", "cp1252"],
+    ("de", "german", "fr", "es", "spanish", "it", "pt", "portuguese", "nl", "dutch"): ["utf-8", "cp1252"],
+    ("",): ["utf-8", "gb2312", "cp1252", "gb18030"],
+}
 _OPTIONS: dict[str, list[object]] = {
     "header": ["yes", "no", True, False],
     "decimal": [".", ","],
@@ -39,8 +43,8 @@ class Book:
 
     def __init__(self, content: bytes | str | dict[str, Grid], language: str | None = None) -> None:
         """The user's `language`, by default the system's, says which encodings are likely."""
-        is_chinese = (language or _system_language()).lower().startswith(("zh", "chinese"))
-        self._encodings = _CHINESE_ENCODINGS if is_chinese else _ENCODINGS
+        language = (language or _system_language()).lower()
+        self._encodings = next(found for names, found in _ENCODINGS.items() if language.startswith(names))
         if len(content) > MAX_BYTES:
             raise InputError("file_too_large", limit=MAX_FILE_MB)
         if isinstance(content, bytes) and content.startswith(workbook.SIGNATURES):
@@ -85,6 +89,13 @@ class Book:
     def separator(self) -> str | None:
         """Between the cells of text, as it was last read."""
         return next((grid.separator for grid in self._parsed.values()), None)
+
+    @property
+    def size(self) -> int:
+        """The bytes that it takes up."""
+        grids = self._content if isinstance(self._content, dict) else self._parsed
+        cells = sum(column.nbytes for grid in grids.values() for column in grid.columns)
+        return cells + len(self._content)
 
     @property
     def sample(self) -> "Book":

@@ -85,6 +85,18 @@ class Columns(Mapping[str, pa.Array]):
     def __len__(self) -> int:
         return len(self.packed)
 
+    def holding(self, text: str) -> Mask:
+        """The rows in which a cell holds `text`, in any case."""
+        found = np.zeros(self.height, bool)
+        for cells in self.packed.values():
+            is_packed = isinstance(cells, pa.DictionaryArray)
+            holds = as_numpy(
+                pc.match_substring(cells.dictionary if is_packed else cells, text, ignore_case=True)
+            )
+            if holds.any():
+                found |= holds[as_numpy(cells.indices)] if is_packed else holds
+        return found
+
     def at(self, name: str, rows: Any) -> list[str]:
         return unpacked(self.packed[name].take(np.asarray(rows, np.int64))).to_pylist()
 

@@ -55,6 +55,8 @@ class Table:
 
     def _rows(self, keyword: str) -> Mask:
         rows, given = np.zeros_like(self.filled), self.given.get(keyword)
+        if isinstance(given, str) and (keyword, given) == ("keep", "all"):
+            return ~rows
         for row in given.replace(",", " ").split() if isinstance(given, str) else as_list(given):
             if not str(row).isdecimal() or not 0 <= int(row) - self.first_row < len(rows):
                 raise InputError("unknown_row", given=shortened(str(row)), keyword=keyword)

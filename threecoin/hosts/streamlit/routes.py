@@ -1,8 +1,9 @@
 """What the browser sends and fetches past the script. All but the page's files need a session's token."""
 
 import gzip
+import io
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,11 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from threecoin.data.limits import MAX_FILE_MB, MB
+from threecoin.data.limits import MAX_FILE_MB, MB, ROOM_PER_BYTE
 from threecoin.hosts.streamlit.sessions import SESSIONS, Session
+from threecoin.model.errors import InputError
 from threecoin.report.charts.plotly_js import PLOTLY_JS
+from threecoin.scenes import dataset_cache
 from threecoin.ui import wire
 from threecoin.ui.state.visit import Visit
 from threecoin.ui.web.assets import page_script, page_styles, versioned
@@ -30,13 +33,36 @@ class _TooLarge(Exception):
     pass
 
 
-async def _body(request: Request, megabytes: int) -> bytes:
-    body = bytearray()
+async def _chunks(request: Request, megabytes: int) -> AsyncIterator[bytes]:
+    size = 0
     async for chunk in request.stream():
-        body += chunk
-        if len(body) > megabytes * MB:
+        if (size := size + len(chunk)) > megabytes * MB:
             raise _TooLarge
-    return bytes(body)
+        yield chunk
+
+
+async def _body(request: Request, megabytes: int) -> bytes:
+    body = io.BytesIO()  # which hands over what it holds without a copy
+    async for chunk in _chunks(request, megabytes):
+        body.write(chunk)
+    return body.getvalue()
+
+
+class _Arriving:
+    """A file on its way, for which room is claimed."""
+
+
+async def _file_in(request: Request, megabytes: int) -> bytes | InputError:
+    """One for which there is no room is heard out, so that the browser gets its answer, but never held."""
+    arriving, length = _Arriving(), request.headers.get("content-length", "")
+    try:
+        size = min(int(length), megabytes * MB) if length.isdecimal() else megabytes * MB
+        dataset_cache.claim(arriving, ROOM_PER_BYTE * size)
+    except InputError as refusal:
+        async for _ in _chunks(request, megabytes):
+            pass
+        return refusal.with_traceback(None)
+    return await _body(request, megabytes)
 
 
 def _of_a_visit(respond: Callable[[Request, Session, Visit], Awaitable[Response]]) -> Any:
@@ -70,7 +96,7 @@ async def _ask(request: Request, session: Session, visit: Visit) -> Response:
 @_of_a_visit
 async def _upload(request: Request, session: Session, visit: Visit) -> Response:
     about = request.query_params
-    content = None if "too_large" in about else await _body(request, visit.host.file_limit)
+    content = None if "too_large" in about else await _file_in(request, visit.host.file_limit)
     async with session.turn:
         await to_thread.run_sync(wire.take_file, visit, about["box"], about["name"], content)
     return Response(status_code=204)

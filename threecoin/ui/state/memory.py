@@ -19,9 +19,10 @@ from threecoin.scenes.scene_files import open_scene, save_scene
 from threecoin.scenes.sources import Simulated, Source, Typed, Uploaded
 from threecoin.text import LANGUAGES
 from threecoin.ui.state.choices import LessonProgress
+from threecoin.ui.state.tried_file import TriedFile
 from threecoin.ui.state.visit import BEFORE_LESSONS, Visit
 
-_MOST_ROWS_IN_THE_TAB = 300_000
+_MOST_CELLS_IN_THE_TAB = 1_000_000
 _LONGEST_DRAFT = 20_000
 
 _own: WeakValueDictionary[str, Source] = WeakValueDictionary()
@@ -50,6 +51,7 @@ def kept(visit: Visit) -> dict[str, Any]:
         return {**to_fields(scene), "text": "", "own": names[scene.source]}
 
     drafts = visit.drafts
+    file = drafts.file.kept() if drafts.file else None
     return {
         "scene": fields(visit.scene),
         "history": list(map(fields, visit.history.scenes)),
@@ -64,16 +66,17 @@ def kept(visit: Visit) -> dict[str, Any]:
         "choices": asdict(visit.choices),
         "progress": asdict(visit.progress),
         "next_lesson": visit.next_lesson,
-        "own": list(names.values()),
+        "file": file,
+        "own": [*([file["token"]] if file else []), *names.values()],
     }
 
 
 def own_file(visit: Visit, name: str) -> str | None:
     """None for data so long that only the server keeps them."""
+    if visit.drafts.file and visit.drafts.file.token == name:
+        return visit.drafts.file.copy_for_the_tab()
     scene = next((scene for scene in _scenes(visit) if visit.own_names.get(scene.source) == name), None)
-    if scene is None or (
-        isinstance(scene.source, Uploaded) and len(scene.source.data) > _MOST_ROWS_IN_THE_TAB
-    ):
+    if scene is None or (isinstance(scene.source, Uploaded) and scene.source.cells > _MOST_CELLS_IN_THE_TAB):
         return None
     return save_scene(scene, whole_table=True).decode()
 
@@ -99,7 +102,8 @@ def arrive(visit: Visit, hello: dict[str, Any]) -> None:
 
 def _restore(visit: Visit, memory: dict[str, Any], awaited: bool) -> None:
     stored, sources = memory["kept"], dict[str, Source]()
-    for name in stored["own"]:
+    unread = stored.get("file") or {}
+    for name in (name for name in stored["own"] if name != unread.get("token")):
         file = memory["own"].get(name)
         if source := _own.get(name) or (file and open_scene(file.encode()).source):
             sources[name] = source
@@ -133,6 +137,9 @@ def _restore(visit: Visit, memory: dict[str, Any], awaited: bool) -> None:
     if memory["here"]:
         for name, value in stored.get("choices", {}).items():
             visit.choices.set(name, value)
+        if unread:
+            copy = memory["own"].get(unread["token"])
+            drafts.file = TriedFile.resumed(unread, copy, visit.dataset, visit.scene.model)
         if "progress" in stored:
             visit.progress, visit.next_lesson = (
                 LessonProgress.from_json(stored["progress"]),

@@ -1,4 +1,4 @@
-// Taking and giving files, and those controls of a file's preview that are more than a click.
+// Taking and giving files.
 /* global statusLine, wire */
 /* exported saveFile */
 
@@ -47,25 +47,3 @@ addEventListener("click", async ({ target, detail }) => {
   if (blob) saveFile(blob, file);
   else statusLine.flash("not_saved", true);
 });
-
-const inPreview = (selector, listener) => (event) =>
-  event.target.closest?.(`.tc-preview ${selector}`) && listener(event);
-
-// The second half of a double click would land on the next question, or undo the first half.
-addEventListener(
-  "click",
-  inPreview("button", (event) => event.detail > 1 && event.stopImmediatePropagation()),
-  true,
-);
-addEventListener(
-  "change",
-  inPreview("select", ({ target }) => wire.say("preview", JSON.parse(target.selectedOptions[0].dataset.value))),
-);
-addEventListener(
-  "submit",
-  inPreview("form", (event) => {
-    event.preventDefault();
-    const { name, valueAsNumber } = event.target.querySelector("input");
-    wire.say("preview", { answer: ["set", name, Math.round(valueAsNumber) || 0], asked: null });
-  }),
-);

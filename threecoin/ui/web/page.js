@@ -31,8 +31,9 @@ const page = {
     stage.sync();
     this.tell();
     clearTimeout(this.polling);
-    if (this.root.querySelector("[data-waits]:not(.tc-stage *)")) {
-      this.polling = setTimeout(() => wire.say("rest", null, { hurry: false }), 200);
+    const waiting = this.root.querySelector("[data-waits]:not(.tc-stage *)");
+    if (waiting) {
+      this.polling = setTimeout(() => wire.say("rest", null, { hurry: false }), Number(waiting.dataset.waits) || 200);
     }
   },
 
