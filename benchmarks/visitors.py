@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import json
+import re
 import time
 from contextlib import asynccontextmanager
 
@@ -11,6 +12,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 PATIENCE = 120  # seconds, for anything at all
+_CHUNK = 2**18
 
 
 class Line:
@@ -19,19 +21,23 @@ class Line:
     def __init__(self, port):
         self.port, self.ends = port, None
 
-    async def fetch(self, path, body=None):
-        """The answer as it travels, which may be compressed."""
-        self.ends = self.ends or await asyncio.open_connection("127.0.0.1", self.port, limit=2**22)
-        (reader, writer), payload = self.ends, b"" if body is None else json.dumps(body).encode()
+    async def fetch(self, path, body=None, token=""):
+        """The answer as it travels, which may be compressed. A `body` is bytes, or else is sent as JSON."""
+        if not self.ends or self.ends[0].at_eof():  # the server closes a connection that lies idle
+            self.ends = await asyncio.open_connection("127.0.0.1", self.port, limit=2**22)
+        reader, writer = self.ends
+        payload = b"" if body is None else body if isinstance(body, bytes) else json.dumps(body).encode()
         head = f"{'POST' if payload else 'GET'} {path} HTTP/1.1\r\nHost: 127.0.0.1:{self.port}\r\n"
-        writer.write(
-            f"{head}Accept-Encoding: gzip\r\nContent-Length: {len(payload)}\r\n\r\n".encode() + payload
-        )
+        head += f"X-Threecoin-Session: {token}\r\nAccept-Encoding: gzip\r\n"
+        writer.write(f"{head}Content-Length: {len(payload)}\r\n\r\n".encode())
         async with asyncio.timeout(PATIENCE):
+            for start in range(0, len(payload), _CHUNK):
+                writer.write(payload[start : start + _CHUNK])
+                await writer.drain()
             status, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().lower().strip().split("\r\n")
             headers = dict(line.split(": ", 1) for line in lines)
-            assert " 200 " in status, (path, status)
-            return await reader.readexactly(int(headers["content-length"]))
+            assert " 200 " in status or " 204 " in status, (path, status)
+            return await reader.readexactly(int(headers.get("content-length", 0)))
 
     def close(self):
         if self.ends:
@@ -40,38 +46,48 @@ class Line:
 
 
 class Visitor:
+    """It speaks as ui/web/wire.js does."""
+
     def __init__(self, socket, port, query):
         self.socket, self.line, self.query = socket, Line(port), query
-        self.html, self.token, self.waiting = "", None, False
+        self.token, self.data, self.count = None, None, 0
 
-    async def rerun(self):
+    @property
+    def html(self):
+        return self.data["page"]
+
+    async def open(self):
+        """The script gives the session's token, and the page then says hello."""
         message = BackMsg()
         message.rerun_script.query_string = self.query
-        self.html, self.waiting = "", False
         await self.socket.send(message.SerializeToString())
-        while True:
+        while not self.token:
             answer = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), PATIENCE))
             element = answer.delta.new_element
             assert not element.HasField("exception"), element.exception
-            self.html += element.html.body
-            self.waiting |= element.HasField("progress")
-            if element.bidi_component.json:
-                self.token = json.loads(element.bidi_component.json).get("visit", self.token)
-            if (
-                answer.HasField("script_finished")
-                and answer.script_finished != answer.FINISHED_EARLY_FOR_RERUN
-            ):
-                return
+            self.token = element.bidi_component.json and json.loads(element.bidi_component.json)["token"]
+        hello = {"query": self.query, "language": "en", "address": "http://localhost/", "memory": {}}
+        self.data = await self.ask("say", messages=[], hello=hello)
+
+    async def say(self, act, value=None):
+        self.count += 1
+        stamp = {"basis": self.data["basis"], "cue": self.data["cue"], "i": self.data["iteration"]}
+        self.data = await self.ask("say", messages=[{"n": self.count, "act": act, "value": value, **stamp}])
 
     async def until_done(self):
-        for _ in range(PATIENCE * 4):
-            if not self.waiting:
-                return
-            await asyncio.sleep(0.25)
-            await self.rerun()
+        deadline = time.monotonic() + PATIENCE
+        while waits := re.search(r'data-waits(?:="(\d+)")?', self.html):
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            await asyncio.sleep(int(waits[1] or 200) / 1000)
+            await self.say("rest")
+
+    async def upload(self, name, content):
+        await self.line.fetch(f"/_threecoin/upload?box=table&name={name}", content, self.token)
+        await self.say("rest")
 
     async def ask(self, what, **details):
-        raw = await self.line.fetch("/_threecoin/ask", {"visit": self.token, "what": what, **details})
+        raw = await self.line.fetch("/_threecoin/ask", {"what": what, **details}, self.token)
         return json.loads(gzip.decompress(raw) if raw.startswith(b"\x1f\x8b") else raw)
 
     async def reel(self):
@@ -94,7 +110,7 @@ async def arrive(server, query):
     }
     async with websockets.connect(address, **options) as socket:
         visitor = Visitor(socket, server.port, query)
-        await visitor.rerun()
+        await visitor.open()
         try:
             yield visitor
         finally:
