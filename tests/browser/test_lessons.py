@@ -91,7 +91,7 @@ def test_a_prediction_closes_when_the_run_is_stepped_and_reset(visit):
 
 def test_a_picture_follows_its_slider_while_it_is_held(visit):
     page = visit("lesson=q:4")
-    curve, dot = page.page.locator(".tc-paper .tc-thick"), page.page.locator(".tc-spot")
+    curve, dot = page.page.locator(".tc-graph .tc-thick"), page.page.locator(".tc-spot")
     expect(curve).to_have_count(0)
     page.click("Below 0.6")
     expect(curve).to_be_visible()

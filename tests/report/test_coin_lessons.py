@@ -42,7 +42,7 @@ def test_the_best_p_follows_q_only_when_the_picks_are_hidden(chance):
 
 @pytest.mark.parametrize("p", [0.25, 0.6, 0.99])
 def test_q_is_each_ways_weight_times_its_score(p):
-    assert re.findall(r"= ([\d.]+)", text("q", 1, p=p))[1:] == list(map(written, q.weights([1, 1], p)))
+    assert re.findall(r"= ([\d.]+)", text("q", 1, p=p))[2:] == list(map(written, q.weights([1, 1], p)))
     scores = np.log(q.joints([1, 1], p))
     assert re.findall(r"= (−[\d.]+)", text("q", 2, p=p)) == list(map(written, scores))
     averaged = text("q", 3, p=p)
@@ -52,6 +52,7 @@ def test_q_is_each_ways_weight_times_its_score(p):
 
 
 def test_the_top_of_q_is_the_m_step():
+    assert "0.4 × 0.60 ÷ 0.4 × 0.60 + 0.6 × 0.70 = 0.3636" in text("q", 1)
     assert "0.3636 × 0.3636 = 0.1322" in text("q", 1)
     assert written(q.q(q.BOOK, 0.3)) in text("q", 4, p=0.3)
     assert "higher to the right" in text("q", 4, p=0.3)

@@ -17,7 +17,7 @@ def test_a_newcomer_is_led_along_the_short_path_and_back_to_the_first_screen():
         taken.append(page.scene.lesson[0])
         page.click(*["Next"] * (len(LESSONS[taken[-1]]) - 1))
         page.click("★ Next lesson: " + Words()(f"lesson.{following}.title") if following else "Finish")
-    assert taken == ["hidden", "sort", "q", "answers"]
+    assert taken == ["hidden", "sort", "q", "answers", "hills"]
     assert (page.scene.lesson, page.scene.source.name) == (None, "puzzle")
 
 

@@ -36,7 +36,8 @@ def _ways(board: Board, current: float, trial: float) -> list[Way]:
 def weights(board: Board) -> Markup:
     p = board.value("p")
     slider, mu = p_slider(board, "board.current"), along_p(board).responsibilities(p)
-    return draw(board, "weights", slider=slider, ways=_ways(board, p, p), mu=mu)
+    ways, chances = _ways(board, p, p), (p, board.theta[CHANCE, 1])
+    return draw(board, "weights", slider=slider, ways=ways, mu=mu, weights=board.theta[0], chances=chances)
 
 
 def scores(board: Board) -> Markup:
@@ -92,7 +93,7 @@ def _all_observations(board: Board, solved: bool) -> Markup:
     if solved:
         chart.dot(best, float(curve.q(best, mu)), OF_Q, "hollow")
         chart.line([best] * 2, [chart.y[0], float(curve.q(best, mu))], OF_Q, "faint dashed")
-        chart.label(best, chart.y[0], f"p = {best:.4f}", COIN_B)
+        chart.label(best, chart.y[0] + 0.2, f"p = {best:.4f}", COIN_B, "right")
     read_off(chart, p, curve.q(p, mu), OF_Q)
     hint = "top" if abs(p - best) <= _AT_THE_TOP else "left" if p > best else "right"
     return draw(
