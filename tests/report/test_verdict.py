@@ -41,10 +41,11 @@ from threecoin.report.verdict import judge
         ),
         (
             "example=five-rounds&hard=1",
-            "one",
+            "lesser",
             "compare-algorithms",
             "to −32.1399; the ordinary one is −31.6690",
         ),
+        ("example=five-rounds&hard=1", "lesser", "compare-algorithms", "That fit leaves a coin unused"),
         ("example=two-maxima&hard=1", "lesser", "better-start", "reach a classification log-likelihood of"),
         ("example=book&hard=1", "ridge", "longer-rows", "Coin B got no observations"),
         ("example=book&start=0.5,0.9,0.2&hard=1", "ridge", "longer-rows", "too little for any method"),

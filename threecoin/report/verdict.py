@@ -55,8 +55,6 @@ def judge(story: Story, run: Run, best: Run | None, freed: Run | None = None) ->
     Until `best` is known, no run is called sound. Nor is one of hard EM, which seeks no maximum likelihood.
     """
     say, facts, end = story.say, diagnose(run), run.theta[..., -1]
-    if best is not None and run.family.hard and diagnose(best).unused:
-        best = run  # leaving a component out often scores highest, but is no better fit of this many
     findings = _findings(story, run, facts, best, freed)
     finding, sentences = next(iter(findings)), list(findings.values())
     if matches := _published(story, run):
@@ -126,14 +124,19 @@ def _faults(story: Story, run: Run, facts: Diagnosis, best: Run | None, gap: flo
             findings["limit"] = say("sentence_separator") + better
         else:
             findings["saddle" if is_saddle(run) else "lesser"] = better
-        if diagnose(best).thin:
-            findings["caveat"] = say("verdict.better_but_thin")
+        if (theirs := diagnose(best)).thin or theirs.unused:
+            findings["caveat"] = say(
+                "verdict.better_but_thin" if theirs.thin else "verdict.better_but_unused"
+            )
     return findings
 
 
 def _offer(story: Story, run: Run, facts: Diagnosis, best: Run | None, freed: Run | None) -> Offer | None:
     say = story.say
-    if best is not None and (shortfall(run, best) or facts.collapsed is not None):
+    # For hard EM, leaving a component out often scores highest, but is nothing to recommend.
+    if best is not None and (
+        facts.collapsed is not None or (shortfall(run, best) and not diagnose(best).unused)
+    ):
         return Offer("better-start", say("verdict.take_better"))
     if facts.ridge and story.enough_tosses:
         return Offer("longer-rows", say("verdict.more_tosses", m=story.enough_tosses))
