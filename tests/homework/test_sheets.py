@@ -30,7 +30,7 @@ def test_a_sheet_has_the_students_numbers_and_a_key_the_answers():
     assert [float(each.text.split("=")[1]) for each in sheet.select(".tc-equations span")] == starts
     assert "{} are heads and {} are tails".format(*problems.tie[0].frequencies) in sheet.text
     answers = [answer.replace("-", "−") for answer in typed(ANN).values()]
-    assert [box.text for box in key.select(".tc-box > b")] == answers
+    assert [box.text for box in key.select(".tc-answer-space > b")] == answers
     assert not any(answer in sheet.text for answer in answers)
     assert not set(key.text) & set("\\&{}")
 

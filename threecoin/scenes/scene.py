@@ -20,7 +20,7 @@ TABS = {
     "starts": ("map", "time", "landscape", "solid", "tosses"),
     "working": ("e-step", "m-step", "derivation", "bound", "q", "counting"),
     "answer": ("fit",),
-    "lessons": ("lessons",),
+    "lessons": ("lessons", "homework", "practice", "marking"),
     "share": ("share",),
 }
 

@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from threecoin.scenes.scene import tab_of
 from threecoin.ui.stage import Staged
+from threecoin.ui.state.homework import VIEWS as HOMEWORK_VIEWS
 from threecoin.ui.state.visit import Visit
-from threecoin.ui.views import groups, lessons, share, starts, watch, working
+from threecoin.ui.views import groups, homework, lessons, share, starts, watch, working
 
 
 class Tab(NamedTuple):
@@ -27,4 +28,5 @@ _TABS = {
 
 
 def current_tab(visit: Visit) -> Tab:
-    return _TABS[tab_of(visit.scene.view)]
+    view = visit.scene.view
+    return Tab(homework.show) if view in HOMEWORK_VIEWS else _TABS[tab_of(view)]

@@ -92,7 +92,7 @@ def _speak(visit: Visit) -> Json:
         "iteration": scene.iteration,
         "stage": staged
         and {"key": staged.key(visit), "remote": staged.remote, "halves": staged.halves(scene)},
-        "query": to_query(scene),
+        "query": to_query(scene) + visit.homework.query(scene.view, scene.language),
         "place": {"tab": tab_of(scene.view), "view": scene.view, "lesson": scene.lesson},
         "kept": memory.kept(visit),
         "language": say("html_language"),

@@ -30,6 +30,9 @@ class Remark(NamedTuple):
         return say(f"remark.{self.kind}", **self.details)
 
 
+_MISSING = Remark("missing", {})
+
+
 class Result(NamedTuple):
     student: Student
     answers: dict[str, Answer]  # empty where nothing was marked
@@ -58,6 +61,15 @@ class Marks:
     @property
     def totals(self) -> list[int]:
         return [total for result in self.results if (total := result.total) is not None]
+
+    @property
+    def missing(self) -> list[Student]:
+        return [result.student for result in self.results if result.remarks == [_MISSING]]
+
+    @property
+    def queried(self) -> list[Result]:
+        """The other results that have remarks."""
+        return [result for result in self.results if result.remarks not in ([], [_MISSING])]
 
     def share_earning(self, label: str) -> float:
         return sum(result.answers[label].earns for result in self.results if result.total is not None) / max(
@@ -135,7 +147,7 @@ class _Marker:
     def result(self, student: Student, rows: list[Row]) -> Result:
         """Of several rows the last counts, as a form lists a correction after the first try."""
         if not (rows := list(filter(self.is_answered, rows))):
-            return Result(student, {}, [Remark("missing", {})])
+            return Result(student, {}, [_MISSING])
         last, remarks = rows[-1], []
         if len(rows) > 1:
             remarks.append(Remark("repeated", {"rows": [row.number for row in rows], "row": last.number}))

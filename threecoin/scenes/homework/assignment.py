@@ -1,11 +1,15 @@
 """What the teacher has set. It goes into links, so it holds no names."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from threecoin.model.errors import InputError
 from threecoin.scenes.homework.exercises import EXERCISES, Exercise, Question
+from threecoin.text import LANGUAGES
 
 MAX_SEED = 999_999_999
+_BUILDS_ON = {"m-step": "e-step", "likelihood": "m-step"}
 
 
 class Assignment(NamedTuple):
@@ -26,5 +30,28 @@ class Assignment(NamedTuple):
         earlier = _BUILDS_ON.get(exercise.name)
         return EXERCISES[earlier].questions if earlier and earlier not in self.names else []
 
+    def to_fields(self) -> dict[str, str]:
+        return {
+            "homework": str(self.seed),
+            "exercises": ",".join(self.names),
+            "sheets": ",".join(self.languages),
+        }
 
-_BUILDS_ON: Mapping[str, str] = {"m-step": "e-step", "likelihood": "m-step"}
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, str], language: str = "en") -> "Assignment":
+        def damaged(name: str) -> InputError:
+            return InputError("scene_damaged", field=name, value=fields.get(name, "")[:40])
+
+        def listed(name: str, options: Collection[str], default: str) -> tuple[str, ...]:
+            given = set(fields.get(name, default).split(","))
+            if not given <= set(options):
+                raise damaged(name)
+            return tuple(option for option in options if option in given)
+
+        if not re.fullmatch("[0-9]{1,9}", seed := fields.get("homework", "")):
+            raise damaged("homework")
+        return cls(
+            int(seed),
+            listed("exercises", EXERCISES, ",".join(EXERCISES)),
+            listed("sheets", LANGUAGES, language),
+        )

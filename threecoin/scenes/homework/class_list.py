@@ -11,7 +11,7 @@ from threecoin.scenes.homework.problems import id_key
 
 MAX_STUDENTS = 1_000
 MAX_ID = 80
-_MAX_TEXT = 300_000
+MAX_TEXT = 300_000
 _TITLE_LINES = 5
 # Headings of a column of ids, the surest last. A form's own "ID" column only numbers its responses.
 _ID_HEADINGS = [
@@ -49,7 +49,7 @@ def tidy(text: str) -> str:
 
 def read_class_list(text: str) -> list[Student]:
     """One student to a line. Where lines hold a number and a name, the number is the id."""
-    if len(text) > _MAX_TEXT:
+    if len(text) > MAX_TEXT:
         raise InputError("class_too_large", limit=MAX_STUDENTS)
     lines = {n: line for n, line in enumerate(text.splitlines(), 1) if re.search(r"\w", line)}
     if wordy := next((n for n, line in lines.items() if len(line) > 1_000 and len(lines) > 1), 0):

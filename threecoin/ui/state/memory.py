@@ -19,6 +19,7 @@ from threecoin.scenes.scene_files import open_scene, save_scene
 from threecoin.scenes.sources import Simulated, Source, Typed, Uploaded
 from threecoin.text import LANGUAGES
 from threecoin.ui.state.choices import LessonProgress
+from threecoin.ui.state.homework import Homework
 from threecoin.ui.state.tried_file import TriedFile
 from threecoin.ui.state.visit import BEFORE_LESSONS, Visit
 
@@ -66,6 +67,7 @@ def kept(visit: Visit) -> dict[str, Any]:
         "choices": asdict(visit.choices),
         "progress": asdict(visit.progress),
         "next_lesson": visit.next_lesson,
+        "homework": visit.homework.to_json(),
         "file": file,
         "own": [*([file["token"]] if file else []), *names.values()],
     }
@@ -94,10 +96,22 @@ def arrive(visit: Visit, hello: dict[str, Any]) -> None:
     visit.parked = {name: scene for name, scene in visit.parked.items() if name == BEFORE_LESSONS}
     with suppress(KeyError, TypeError, ValueError):  # it is empty, or from another release
         _restore(visit, hello["memory"], awaited)
+    _open_homework(visit, fields, hello["memory"])
     visit.cue = hello.get("cue") or visit.cue  # a player that is under way goes on
     if awaited and has_link(visit.scene):
         visit.look(view="watch")
         visit.errors["page"] = InputError("data_not_in_link")
+
+
+def _open_homework(visit: Visit, fields: dict[str, str], memory: dict[str, Any]) -> None:
+    """The class list and the answers stay with the tab, whichever link it opens."""
+    with suppress(KeyError, TypeError, ValueError):
+        visit.homework = Homework.from_json(memory["kept"]["homework"])
+    try:
+        visit.homework.open(fields, visit.scene.language)
+    except InputError as refusal:
+        visit.look(view="watch")
+        visit.errors["page"] = refusal.with_traceback(None)
 
 
 def _restore(visit: Visit, memory: dict[str, Any], awaited: bool) -> None:

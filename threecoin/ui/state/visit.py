@@ -12,7 +12,7 @@ from threecoin.model.observations import Floats
 from threecoin.report.stories.base import Story
 from threecoin.report.stories.choose import tell
 from threecoin.scenes.dataset_cache import load
-from threecoin.scenes.scene import Scene, example_scene
+from threecoin.scenes.scene import Scene, example_scene, tab_of
 from threecoin.scenes.setup import Setup
 from threecoin.scenes.sources import Dataset, Source, Typed, Uploaded
 from threecoin.text import Words
@@ -20,6 +20,7 @@ from threecoin.ui.host import Host
 from threecoin.ui.state.choices import Choices, LessonProgress
 from threecoin.ui.state.drafts import Drafts
 from threecoin.ui.state.history import History
+from threecoin.ui.state.homework import Homework
 from threecoin.ui.state.jobs import Jobs
 
 BEFORE_LESSONS = "before lessons"  # its name among the parked scenes
@@ -37,6 +38,7 @@ class Visit:
         self.errors: dict[str, InputError] = {}  # by the place on the page that shows them
         self.drafts = Drafts()
         self.choices = Choices()
+        self.homework = Homework()
         self.progress = LessonProgress()
         self.next_lesson = 0  # the one that the list marks
 
@@ -91,7 +93,7 @@ class Visit:
         """What a lesson displaces stays parked until it is back, or the user's newer data replace it."""
         now, own = self.scene, self.parked.get(BEFORE_LESSONS)
         if coming.lesson and not now.lesson and (own is None or own.is_example):
-            view = self.last_view if now.view == "lessons" else now.view
+            view = self.last_view if tab_of(now.view) == "lessons" else now.view
             self.parked[BEFORE_LESSONS] = replace(now, view=view)
         if now.lesson and not coming.lesson:
             self.history.scenes = [scene for scene in self.history.scenes if not scene.lesson]
@@ -151,7 +153,7 @@ class Visit:
     def _revisit(self, scene: Scene) -> None:
         """In the view and the language of now."""
         now = self.scene
-        view = now.view if scene.has_view(now.view) and now.view != "lessons" else "watch"
+        view = now.view if scene.has_view(now.view) and tab_of(now.view) != "lessons" else "watch"
         story = now.story if scene.model is now.model else scene.story
         self.open(
             replace(
@@ -166,7 +168,7 @@ class Visit:
 
     def look(self, **changes: Any) -> None:
         """Change how the run is shown: the view, iteration, kept runs or language."""
-        if self.scene.view not in ("share", "lessons"):
+        if tab_of(self.scene.view) not in ("share", "lessons"):
             self.last_view = self.scene.view
             changes = {"shares_groups": self.last_view == "fit", **changes}
         if changes.get("view", self.scene.view) != self.scene.view:
