@@ -23,6 +23,7 @@ from threecoin.model.observations import Flags, Floats, Integers, Values
 VALLEY = 0.5  # of the lower peak
 VALLEY_LEVEL = 0.005  # the most that a valley's chance may be
 _SUGGESTIVE, _A_DRAW = 0.1, -4  # a chance, and a lead in BIC that one parameter fewer would make up
+_A_HINT = 0.35  # the chance of a dip that the rows lean towards. Bell curves ripple along any ledge
 _DEEP, _PLAIN = 0.25, 1e-6  # the depth and the chance of a valley that no rival can explain away
 _BENT = 0.7  # how full the middle of an even arc can look, beside its ends, once it is projected
 _DIP = 0.97  # anything lower than this makes two peaks
@@ -166,6 +167,8 @@ class Density:
             if members[ends].all() and labels[ends[0]] != labels[ends[1]]:
                 labels[labels == labels[ends[0]]] = labels[ends[1]]
                 pair = np.isin(kinds, kinds[ends])
+                if self.fit.family.unbounded and self.chance(saddle, pair, 1) > _A_HINT:
+                    return None
                 if self.fit.family.unbounded and self.x.shape[1] > 1:
                     if self._lead_across(saddle, pair) < margin:
                         return None

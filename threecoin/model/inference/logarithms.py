@@ -12,6 +12,7 @@ from threecoin.model.observations import Floats, Integers, Observations
 Columns = tuple[int, ...]  # counted from 0
 
 _WORTHWHILE = 10  # in BIC: "very strong" (Kass and Raftery 1995)
+_FEWEST, _ITERATIONS = 5, 8
 _GOLDEN = (5**0.5 - 1) / 2  # its multiples fill a step most evenly
 _MOST_SPREAD = 20_000  # rows, into which counted ones are spread
 
@@ -55,7 +56,9 @@ def unrounded(data: Observations, columns: Columns, steps: Floats) -> tuple[Obse
     for column in columns:
         x = table[:, column]
         rank = np.argsort(np.argsort(x, kind="stable"))
-        x += np.minimum(steps[column], x) * (rank * _GOLDEN % 1 - 0.5)
+        # Evenly in their logarithms, so that no step has a peak of its own.
+        half = np.minimum(steps[column], x) / 2
+        x[:] = (x - half) * ((x + half) / (x - half)) ** (rank * _GOLDEN % 1)
     return _like(data, table, each + (place < left)), rows
 
 
@@ -84,11 +87,27 @@ def helpful(data: Observations, claims: Floats) -> Columns:
     chosen = []
     for column, cells in enumerate(_table(data).T):
         seen = ~np.isnan(cells) & (data.count > 0)
-        x, weights = cells[seen], claims[seen] * data.count[seen, None] + 1e-300
-        if len(x) and x.min() > 0:
-            sizes = weights.sum(axis=0)
-            plain, logs = (((y[:, None] - y @ weights / sizes) ** 2 * weights).sum(0) for y in (x, np.log(x)))
-            varied = (logs > 1e-12) & (sizes > 2)
-            gains = sizes[varied] * np.log(plain[varied] / logs[varied]) - 2 * np.log(x) @ weights[:, varied]
-            chosen += [column] * bool(gains.sum() > _WORTHWHILE)
+        if seen.any() and cells[seen].min() > 0:
+            chosen += [column] * (_gain(cells[seen], data.count[seen], claims[seen]) > _WORTHWHILE)
     return tuple(chosen)
+
+
+def _gain(x: Floats, count: Integers, claims: Floats) -> float:
+    """In BIC, from a few iterations of EM on this column's logarithms. The other columns keep their say."""
+
+    def log_densities(y: Floats, claims: Floats) -> Floats:
+        weights = claims * count[:, None] + 1e-300
+        weights /= weights.sum(axis=0)
+        squares = (y[:, None] - y @ weights) ** 2
+        variances = np.maximum((squares * weights).sum(axis=0), 1e-6 * y.var() + 1e-300)
+        return -(squares / variances + np.log(variances)) / 2
+
+    # A group of one or two rows, or of one value, says nothing of shapes.
+    means = x @ (claims * count[:, None]) / (count @ claims + 1e-300)
+    telling = (count @ claims > _FEWEST) & ((np.abs(x[:, None] - means) * claims).max(axis=0) > 1e-6 * means)
+    plain, logs, moved = log_densities(x, claims), np.log(x), claims
+    for _ in range(_ITERATIONS):
+        joint = np.log(claims + 1e-300) + (log_densities(logs, moved) - logs[:, None] - plain) * telling
+        gains = np.logaddexp.reduce(joint, axis=1)
+        moved = np.exp(joint - gains[:, None])
+    return float(2 * count @ gains)

@@ -130,6 +130,7 @@ class _Search:
     def __init__(self, check: Check, searched: Check, seed: int, least: int) -> None:
         self.check, self.searched, self.seed, self.least = check, searched, seed, least
         self.fewer: list[Candidate] = []  # under each covariance, the best first
+        self.splits = np.zeros(0)  # the starts that the last K had from splitting
         self.winner: Candidate | None = None  # of all K so far
 
     def best(self, options: list[Candidate], earlier: Candidate | None, progress: Progress) -> Candidate:
@@ -138,7 +139,18 @@ class _Search:
         first, *others = sorted(options, key=lambda option: option.covariance != leader.covariance)
         splits = np.zeros((*first.family.held.shape, 0))
         if self.fewer:
-            splits = self.searched.split_starts(self.fewer[0].family, self.fewer[0].theta)
+            fewer, before = self.fewer[0], self.splits
+            splits = self.splits = self.searched.split_starts(fewer.family, fewer.theta)
+            # A shared covariance narrows only once all the components that hide two have been split.
+            if (
+                fewer.covariance.shared
+                and fewer is not self.winner
+                and before.size
+                and first.family.data.width > 1
+            ):
+                splits = np.concatenate(
+                    [splits, self.searched.split_starts(fewer.family, before[..., 0])], -1
+                )
         fits = self._climbed(first, self._starts(first.family, splits, earlier), progress)
         for option in others:
             if not fits:
