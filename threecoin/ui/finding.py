@@ -75,7 +75,7 @@ def _classified(visit: Visit, name: str, content: bytes | str) -> NewRows:
 
 
 def _given(visit: Visit) -> tuple[str, bytes | str] | None:
-    pasted = visit.drafts.new_text
+    pasted = visit.choices.new_rows
     return visit.drafts.new_file or ((visit.say("upload.pasted"), pasted) if pasted.strip() else None)
 
 

@@ -1,5 +1,6 @@
 """Next month's rows: read as the fitted ones were, and given the finding's groups."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from threecoin.data.files import Book, Question, Reading
+from threecoin.data.files.results import Choices
 from threecoin.data.files.table import ROLES, as_list
 from threecoin.model.errors import InputError
 from threecoin.model.inference.new_rows import as_fitted, places_of, plain_name
@@ -66,34 +68,37 @@ def _read(panels: Panels, model: Model, name: str, content: bytes | str) -> Uplo
     choices = {k: v for k, v in reading.choices.items() if k not in _OF_THE_OLD_FILE} if reading else {}
     if not reading and panels.summary.names and panels.found.data.width > 1:
         choices = {"columns": list(panels.summary.names)}
-    wanted = [
-        str(column) for role in ROLES for column in as_list(choices.get(role)) if isinstance(column, str)
-    ]
-    wanted, header = list(filter(None, wanted)), bool(reading.choices.get("header") if reading else wanted)
-    names = list(book.table({"header": header}).written) if wanted else []
-    if not set(map(plain_name, wanted)) & set(map(plain_name, names)) or not header:
-        with suppress(InputError, UnicodeError):
-            if isinstance(content, str) and not (reading and not header and len(names) > len(wanted)):
+    wanted = [one for role in ROLES for one in as_list(choices.get(role)) if isinstance(one, str) and one]
+    header = bool(reading.choices.get("header") if reading else wanted)
+    if isinstance(content, str) and (header or not reading):
+        first = re.split(r"[\t,;，；\"]", content.lstrip().partition("\n")[0])
+        if not {*map(plain_name, first), *map(plain_name, first[0].split())} & {*map(plain_name, wanted)}:
+            with suppress(InputError):
                 return Uploaded(model.parse(content), name)
-    theirs = dict(zip(wanted, (names[place] for place in places_of(names, wanted)), strict=True))
-    for role in set(ROLES) & set(choices):
-        value = choices[role]
-        choices[role] = (
-            [theirs[one] for one in value] if isinstance(value, list) else theirs.get(value, value)
-        )
     if wanted:
-        label = reading.choices.get("label") if reading else None
-        choices |= {"header": header} | ({"label": label} if label in names else {})
-        choices["ignore"] = [n for n in names if n not in (*theirs.values(), choices.get("label"))] * bool(
-            reading
-        )
+        choices = _under_new_names(choices, wanted, list(book.table({"header": header}).written))
+        choices["header"] = header
     new = _reading(model, book, choices)
-    if not reading and wanted:  # built-in data have other names on the page than within
+    if wanted and not reading:  # built-in data have other names on the page than within
         new.data.names = panels.found.data.names
     return Uploaded(new.data, name, new.heads_name, tuple(new.notes), new, book)
 
 
-def _reading(model: Model, book: Book, choices: dict[str, Any]) -> Reading[Any]:
+def _under_new_names(choices: Choices, wanted: list[str], names: list[str]) -> Choices:
+    """The new table may spell its columns otherwise, and have more. None of those is a frequency."""
+    theirs = dict(zip(wanted, (names[place] for place in places_of(names, wanted)), strict=True))
+    return (
+        {"count": ""}
+        | {
+            key: [theirs[one] for one in value] if isinstance(value, list) else theirs.get(value, value)
+            for key, value in choices.items()
+            if key in ROLES
+        }
+        | {key: value for key, value in choices.items() if key not in ROLES}
+    )
+
+
+def _reading(model: Model, book: Book, choices: Choices) -> Reading[Any]:
     """A row that may be a total can bend no fit here, so it is kept without asking."""
     try:
         return reader_of(model).read(book.table(choices))

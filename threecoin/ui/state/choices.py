@@ -30,6 +30,7 @@ class Choices:
     shown_question: str = ""
 
     label_column: str = ""  # that the groups are set against
+    new_rows: str = ""  # pasted, to be classified
     whole_table: bool = False  # whether a scene file holds what is not fitted too
 
     def set(self, name: str, value: Any) -> None:

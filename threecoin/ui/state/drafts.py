@@ -17,8 +17,7 @@ class Drafts:
 
     unread: dict[str, str] = field(default_factory=dict)  # text that is no number, by its box
     pasted: str = ""
-    new_text: str = ""  # new rows for Find groups to classify, unless they came in a file:
-    new_file: tuple[str, bytes] | None = None
+    new_file: tuple[str, bytes] | None = None  # of rows for Find groups to classify
     file: TriedFile | None = None
 
     def follow(self, scene: Scene) -> None:

@@ -73,4 +73,4 @@ def _take_new_rows(visit: Visit, name: str, content: bytes | InputError) -> None
 def _paste_new_rows(visit: Visit, text: Any) -> None:
     """The button sends no text: leaving the box has."""
     visit.drafts.new_file = None
-    visit.drafts.new_text = visit.drafts.new_text if text is None else str(text)
+    visit.choices.new_rows = visit.choices.new_rows if text is None else str(text)
