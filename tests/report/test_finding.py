@@ -34,7 +34,7 @@ LENGTHS = [round(x, 1) for x in np.random.default_rng(1).normal(np.repeat([-10, 
 def panels_of(text, reader=tosses_from, name="batches.csv", language="en", **options):
     book = open_any(text.encode())
     reading = reader(book)
-    source = Uploaded(reading.data, name, reading.heads_name, (), reading, book)
+    source = Uploaded(reading.data, name, reading.heads_name, tuple(reading.notes), reading, book)
     return Panels(tc.find_groups(reading.data, **options), Words(language), source, source.load(None))
 
 
