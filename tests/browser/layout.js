@@ -12,7 +12,8 @@
     if (part.scrollWidth > part.clientWidth + 1) faults.push(`${part.id} scrolls sideways`);
   }
 
-  // A sticky part rightly lies over what scrolls beneath it, so everything is measured from the top.
+  // A sticky part rightly lies over what scrolls beneath it.
+  const layer = (node) => (!node || (node.nodeType === 1 && style(node).position === "sticky") ? node : layer(node.parentElement));
   main.scrollTop = 0;
   const boxes = [];
   const walker = document.createTreeWalker(document.querySelector(".tc-page"), NodeFilter.SHOW_TEXT);
@@ -47,7 +48,7 @@
     for (const b of boxes.slice(n + 1)) {
       const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
       const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
-      if (across > 1.5 && down > 1.5 && !a.part.contains(b.part) && !b.part.contains(a.part))
+      if (across > 1.5 && down > 1.5 && !a.part.contains(b.part) && !b.part.contains(a.part) && layer(a.part) === layer(b.part))
         faults.push(`“${name(a.part)}” overlaps “${name(b.part)}”`);
     }
   });
