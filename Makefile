@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run classroom check test benchmark
+.PHONY: run classroom site check test benchmark
 
 run: .venv/ready-to-run
 	$(BIN)/streamlit run app.py $(FLAGS)
@@ -9,6 +9,10 @@ run: .venv/ready-to-run
 # Lets the local network in: see docs/classroom.md.
 classroom: .venv/ready-to-run
 	$(BIN)/python -m threecoin.hosts.streamlit.launch --classroom $(FLAGS)
+
+# Writes site/, for any file host: see docs/classroom.md.
+site: .venv/ready-to-build node_modules
+	$(BIN)/python -m threecoin.hosts.site.build site
 
 # Everything that needs no browser.
 check: .venv/ready-to-test node_modules
@@ -18,13 +22,13 @@ check: .venv/ready-to-test node_modules
 	npm run --silent lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --ignore tests/browser
 
-test: check
+test: check site
 	$(BIN)/python -m tests.chromium
 	$(BIN)/python -m tests.firefox
 	$(BIN)/python -m tests.network
 	$(BIN)/pytest --numprocesses auto --maxprocesses 2 tests/browser
 
-benchmark: .venv/ready-to-test
+benchmark: .venv/ready-to-test node_modules
 	$(BIN)/python -m tests.chromium
 	$(BIN)/python -m benchmarks $(PARTS)
 
@@ -33,7 +37,7 @@ $(BIN)/python:
 	and this is %d.%d. Install a newer one and name it: make run PYTHON=python3.12" % sys.version_info[:2])'
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
-node_modules: package.json | .venv/ready-to-test
+node_modules: package.json | $(BIN)/python
 	@command -v npm >/dev/null || $(BIN)/python -c 'from tests.chromium import apt_install; apt_install("npm")'
 	npm install --silent --no-package-lock --no-audit --no-fund
 	touch $@
@@ -42,6 +46,10 @@ node_modules: package.json | .venv/ready-to-test
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@
 
-.venv/ready-to-test: requirements.txt requirements-dev.txt | $(BIN)/python
+.venv/ready-to-build: requirements.txt requirements-site.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -r requirements-site.txt
+	touch $@
+
+.venv/ready-to-test: requirements.txt requirements-site.txt requirements-dev.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
 	touch $@

@@ -5,5 +5,6 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { sourceType: "script", globals: globals.browser } },
-  { files: ["**/page.js", "**/mount.js"], languageOptions: { sourceType: "module" } },
+  { files: ["**/page.js", "**/mount.js", "**/worker.js"], languageOptions: { sourceType: "module" } },
+  { files: ["**/*.mjs"], languageOptions: { sourceType: "module", globals: globals.node } },
 ];

@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import engine, families, finding, hall, page, reading, rivals
+from benchmarks import engine, families, finding, hall, page, reading, rivals, site
 
 PARTS = {
     "engine": engine.main,
@@ -11,6 +11,7 @@ PARTS = {
     "families": families.main,
     "reading": reading.main,
     "page": page.main,
+    "site": site.main,
     "hall": hall.main,
     "finding": finding.main,
 }

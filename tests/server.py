@@ -1,5 +1,6 @@
 """A real Streamlit server on loopback, for the browser tests and the benchmarks."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -8,7 +9,10 @@ import time
 import urllib.request
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 ROOT = Path(__file__).parent.parent
 DASHBOARD = (sys.executable, "-m", "streamlit", "run", "app.py")
@@ -58,3 +62,20 @@ def serve(command=DASHBOARD, folder=ROOT, env=None, port=None, on=None):
         finally:
             process.kill()
             process.wait()
+
+
+class _Files(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def serve_files(folder):
+    """A plain file server on loopback, which compresses nothing and sends no special headers."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=folder)) as server:
+        server.handle_error = lambda *_: None  # a tab was closed halfway through a file
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield Server(f"http://127.0.0.1:{server.server_port}", server.server_port, os.getpid(), None)
+        finally:
+            server.shutdown()

@@ -1,9 +1,11 @@
+import shutil
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.dashboard import Dashboard
 from tests.chromium import launch
-from tests.server import serve
+from tests.server import ROOT, serve, serve_files
 
 expect.set_options(timeout=20_000)
 
@@ -20,6 +22,16 @@ def other_server():
     with serve() as running:
         yield running
         assert "Traceback" not in running.log.read_text(), running.log.read_text()
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory):
+    """The address of the static site, under a sub-path of a plain file server."""
+    assert (ROOT / "site" / "index.html").exists(), "Run `make site` first."
+    folder = tmp_path_factory.mktemp("files")
+    shutil.copytree(ROOT / "site", folder / "course" / "em")
+    with serve_files(folder) as running:
+        yield f"{running.url}/course/em"
 
 
 @pytest.fixture(scope="package")

@@ -8,7 +8,8 @@ from tests.server import free_port
 
 
 class Relay:
-    def __init__(self, target, delay):
+    def __init__(self, target, delay, bits_a_second):
+        self.rate, self.free_at = bits_a_second, 0.0
         self.target, self.delay, self.port = target, delay, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.loop, self._writers = asyncio.new_event_loop(), set()
@@ -21,7 +22,10 @@ class Relay:
 
     async def _copy(self, reader, writer):
         with suppress(OSError):
-            while chunk := await reader.read(1 << 20):
+            while chunk := await reader.read(1 << 14 if self.rate else 1 << 20):
+                if self.rate:  # all connections share the line
+                    self.free_at = max(self.free_at, self.loop.time() - 0.02) + 8 * len(chunk) / self.rate
+                    await asyncio.sleep(self.free_at - self.loop.time())
                 self.loop.call_later(self.delay, self._deliver, writer, chunk)
         self.loop.call_later(self.delay + 0.01, writer.close)
 
@@ -41,8 +45,8 @@ class Relay:
 
 
 @contextmanager
-def relayed(server, delay=0.0):
-    relay = Relay(server.port, delay)
+def relayed(server, delay=0.0, bits_a_second=None):
+    relay = Relay(server.port, delay, bits_a_second)
     threading.Thread(target=relay.loop.run_forever, daemon=True).start()
     starting = asyncio.start_server(relay.connect, "127.0.0.1", relay.port)
     listening = asyncio.run_coroutine_threadsafe(starting, relay.loop).result()

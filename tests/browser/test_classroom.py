@@ -8,9 +8,6 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import pytest
 import zxingcpp
@@ -19,7 +16,7 @@ from playwright.sync_api import expect
 
 from tests.browser.dashboard import Dashboard
 from tests.network import computer, nginx
-from tests.server import ROOT, serve
+from tests.server import ROOT, serve, serve_files
 
 THREECOIN = (sys.executable, "-m", "threecoin.hosts.streamlit.launch")
 TEACHER, STUDENT, PORT = "192.0.2.1", "192.0.2.2", 8501
@@ -154,18 +151,13 @@ def test_the_docs_proxy_is_the_only_way_in_and_serves_the_whole_page(browser, ro
 def test_the_page_works_in_a_frame_on_another_site(browser, server, tmp_path):
     source = f"{server.url}/?example=book&embed=true"
     (tmp_path / "index.html").write_text(f'<iframe src="{source}" width="100%" height="720"></iframe>')
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    ) as course:
-        Thread(target=course.serve_forever, daemon=True).start()
-        with browser.new_context() as context:
-            page = context.new_page()
-            page.goto(f"http://localhost:{course.server_port}")
-            course.shutdown()
-            frame = page.frames[1]
-            frame.get_by_role("button", name="Step", exact=True).click()
-            expect(frame.locator(".tc-stage")).to_contain_text("0.4064")
-            expect(frame.locator(".tc-climb .scatterlayer .point").first).to_be_visible()
-            frame.wait_for_url(re.compile("i=1.*embed=true"))
-            frame.get_by_role("button", name="Share", exact=True).click()
-            assert re.fullmatch(rf"{server.url}/\?(?!.*embed).*example=book.*&i=1.*", shared_link(frame))
+    with serve_files(tmp_path) as course, browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"http://localhost:{course.port}")
+        frame = page.frames[1]
+        frame.get_by_role("button", name="Step", exact=True).click()
+        expect(frame.locator(".tc-stage")).to_contain_text("0.4064")
+        expect(frame.locator(".tc-climb .scatterlayer .point").first).to_be_visible()
+        frame.wait_for_url(re.compile("i=1.*embed=true"))
+        frame.get_by_role("button", name="Share", exact=True).click()
+        assert re.fullmatch(rf"{server.url}/\?(?!.*embed).*example=book.*&i=1.*", shared_link(frame))

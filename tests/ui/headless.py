@@ -4,20 +4,10 @@ import json
 
 from bs4 import BeautifulSoup
 
-from threecoin.model.engine.progress import unwatched
+from threecoin.hosts.site.first_screen import AtOnce
 from threecoin.ui import wire
 from threecoin.ui.host import Host
 from threecoin.ui.state.visit import Visit
-
-
-class AtOnce:
-    """Every job is finished as soon as it is asked for."""
-
-    def start(self, task):
-        task.run(unwatched)
-
-    def wait(self, task, seconds, first_will_do):
-        pass
 
 
 def _raise(fault):

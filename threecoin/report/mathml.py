@@ -2,8 +2,6 @@
 
 import re
 
-from latex2mathml.converter import convert
-
 _FUNCTION = r"<mi>(?:log|ln|exp)</mi>"
 _THIN = '<mspace width="0.167em"/>'
 _TIGHT = '<mo lspace="0" rspace="0">'
@@ -25,6 +23,8 @@ def lines_of(latex: str) -> list[str]:
 
 
 def _set(line: str) -> str:
+    from latex2mathml.converter import convert  # which is slow to load
+
     mathml = convert(rf"\displaystyle {line}")
     for pattern, spaced in _SPACING:
         mathml = re.sub(pattern, spaced, mathml)

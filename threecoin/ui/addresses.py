@@ -3,8 +3,6 @@
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-import segno
-
 from threecoin.ui.state.visit import Visit
 
 THIS_COMPUTER = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
@@ -22,4 +20,6 @@ def page_url(visit: Visit) -> str:
 @lru_cache(maxsize=16)
 def qr_code(url: str) -> str:
     """As a data: URI. Black on white in either theme, as some cameras read nothing else."""
+    import segno  # which is slow to load
+
     return segno.make_qr(url).svg_data_uri(light="white", omitsize=True)
