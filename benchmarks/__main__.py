@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import engine, families, finding, hall, page, reading, rivals, site
+from benchmarks import engine, families, finding, hall, page, reading, rivals, site, uploads
 
 PARTS = {
     "engine": engine.main,
@@ -13,6 +13,7 @@ PARTS = {
     "page": page.main,
     "site": site.main,
     "hall": hall.main,
+    "uploads": uploads.main,
     "finding": finding.main,
 }
 

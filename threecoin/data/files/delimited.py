@@ -104,8 +104,9 @@ def _with_stray_quotes_as_text(text: str, separator: str) -> str:
 
 def _has_few_texts(head: list[list[str]], column: int) -> bool:
     """Such a column is read straight into small numbers, in a tenth of the memory."""
-    texts = {row[column] for row in head[len(head) // 2 :] if column < len(row)}
-    return len(texts) <= _FEW_TEXTS or max(map(len, texts)) <= 3
+    cells = [row[column] for row in head[len(head) // 2 :] if column < len(row)]
+    texts = set(cells)
+    return len(texts) <= _FEW_TEXTS or (max(map(len, texts)) <= 3 and len(texts) < len(cells))
 
 
 def _as_arrow(cells: Any) -> pa.Array:
