@@ -1,6 +1,6 @@
 // Keeps the player on the run that Python's scene calls for. The player owns the iteration;
 // Python moves it only by giving a new cue.
-/* global POLL, Player, memory, morph, page, wire */
+/* global checkAttempt, POLL, Player, memory, morph, page, wire */
 /* exported stage */
 
 const stage = {
@@ -57,6 +57,7 @@ const stage = {
     const current = wire.settled && this.reel?.key === wire.data.stage?.key && this.cue === wire.data.cue;
     if (!this.present || !this.reel || this.player.reel !== this.reel || (!wire.away && !current)) return;
     for (const action of this.commands.splice(0)) {
+      if (action === "step" && checkAttempt()) continue;
       if (wire.data.stage.halves && ["step", "back"].includes(action))
         wire.say("half-step", action === "step" ? 1 : -1);
       else if (wire.data.stage.halves && action === "reset") wire.say("working-reset");
