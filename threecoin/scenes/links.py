@@ -54,7 +54,7 @@ def to_query(scene: Scene) -> str:
     fields = to_fields(scene)
     if not has_link(scene):
         # A start picked from the data would give some of them away.
-        fields = {name: fields[name] for name in ("v", "model", "view", "lang") if name in fields} | {
+        fields = {name: fields[name] for name in ("v", "model", "view", "try", "lang") if name in fields} | {
             "own": "1"
         }
     return urlencode(fields, safe=",/:", quote_via=quote)
@@ -95,6 +95,7 @@ def to_fields(scene: Scene) -> dict[str, str]:
         "line": str(scene.line or ""),
         "found": "1" * (scene.shares_groups and scene.view == "share"),
         "lesson": ":".join(map(str, scene.lesson or ())),
+        "try": "1" * scene.trying,
         "present": "1" * scene.presenting,
         "lang": scene.language,
     }
@@ -165,6 +166,7 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         line=read("line", _whole, 0),
         language=read("lang", lambda text: _among(LANGUAGES)(text[:2].lower()), language),
         lesson=lesson,
+        trying=read("try", _flag, False),
         presenting=read("present", _flag, False),
         groups=read("k", _groups, 0),
         keeps_strays=read("strays", _flag, False),

@@ -44,6 +44,7 @@ class Scene:
     language: str = "en"
     lesson: tuple[str, int] | None = None  # its name, and the step counted from 1
     presenting: bool = False
+    trying: bool = False  # whether the student works out each line of the working before it is shown
     line: int = 0  # how far the working has been revealed, from 0
     swarm: int = 0  # the seed of the random starts on the plane, or 0 for none
     groups: int = 0  # how many Find groups is to fit, or 0 to let the data choose
@@ -91,7 +92,12 @@ class Scene:
     def with_example(self, name: str) -> "Scene":
         fresh = example_scene(self.story, name)
         return replace(
-            fresh, view=self.view, tables=self.tables, language=self.language, presenting=self.presenting
+            fresh,
+            view=self.view,
+            trying=self.trying,
+            tables=self.tables,
+            language=self.language,
+            presenting=self.presenting,
         )
 
 

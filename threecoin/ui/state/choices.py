@@ -24,7 +24,6 @@ class Choices:
     working_component: int = 0
     enumerated_rows: int = 0
     all_iterations: bool = False
-    trying: bool = False  # whether the student works each line out before it is shown
     answered_question: str = ""
     typed_answer: str = ""
     shown_question: str = ""

@@ -161,6 +161,7 @@ class Visit:
                 story=story,
                 view=view,
                 tables=now.tables,
+                trying=now.trying,
                 language=now.language,
                 presenting=now.presenting,
             )
@@ -211,6 +212,7 @@ class Visit:
                 story=story,
                 view=view,
                 tables=scene.tables,
+                trying=scene.trying,
                 language=scene.language,
                 presenting=scene.presenting,
             )

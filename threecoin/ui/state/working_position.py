@@ -48,7 +48,7 @@ def _rows(visit: Visit) -> range:
 
 
 def is_trying(visit: Visit) -> bool:
-    return visit.choices.trying and visit.scene.view.endswith("step")
+    return visit.scene.trying and visit.scene.view.endswith("step")
 
 
 def question(visit: Visit) -> str:

@@ -12,7 +12,7 @@ from threecoin.report.style import number
 from threecoin.report.working.copying import as_latex
 from threecoin.report.working.derivation import COMMON_LINES, LINES_EACH, down_to_q, to_the_update
 from threecoin.report.working.hard_step import e_step_formulas
-from threecoin.report.working.marking import mark
+from threecoin.report.working.marking import mark, rule
 from threecoin.report.working.notation import Notation
 from threecoin.report.working.sheet import Chip, Sheet
 from threecoin.report.working.sums import result, updated
@@ -48,6 +48,11 @@ def _component(visit: Visit, component: int) -> None:
     visit.choices.working_component = int(component)
 
 
+@action("try")
+def _try(visit: Visit, trying: bool) -> None:
+    visit.look(trying=bool(trying))
+
+
 @action("attempt")
 def _attempt(visit: Visit, said: dict[str, str]) -> None:
     visit.choices.answered_question, visit.choices.typed_answer = said["about"], said["typed"][:60]
@@ -64,7 +69,16 @@ def _ask(visit: Visit, question: str, right: float, scale: float, others: Floats
         choices.shown_question = about
     shown = choices.shown_question == about
     verdict = outcome and note(visit.say(f"attempt.{outcome}"), "good" if outcome == "right" else "warning")
-    form = render("attempt", visit, about=about, question=question, typed=typed, verdict=verdict, shown=shown)
+    form = render(
+        "attempt",
+        visit,
+        about=about,
+        question=question,
+        typed=typed,
+        verdict=verdict,
+        shown=shown,
+        rule=rule(visit.say, scale),
+    )
     return shown, form
 
 
