@@ -62,14 +62,10 @@ def loads(browser, url, plain, folder):
             page.goto(plain, wait_until="commit")
             theirs.append(page.wait_for_function(DRAWN).json_value())
     (painted, live), theirs = map(statistics.median, zip(*cold, strict=True)), statistics.median(theirs)
-    print(
-        f"first screen {painted:.2f} s, {painted / theirs:.2f} of the plain {theirs:.2f} s (target 0.25)"
-    )
+    print(f"first screen {painted:.2f} s, {painted / theirs:.2f} of the plain {theirs:.2f} s (target 0.25)")
     print(f"  in {gzipped(folder / name for name in early) / 1e3:.0f} kB gzipped (target 300)")
     print(f"live in {live:.1f} s (target 5), from {gzipped(folder.glob('files/*')) / 1e6:.1f} MB (target 13)")
-    print(
-        f"again: {second / 1e3:.0f} kB (target 100), live in {statistics.median(again):.1f} s (target 3)"
-    )
+    print(f"again: {second / 1e3:.0f} kB (target 100), live in {statistics.median(again):.1f} s (target 3)")
 
 
 def gzipped(files):
@@ -91,9 +87,7 @@ def in_use(browser, url):
     for slowed, target in (1, 30), (4, 15):
         dashboard.slow_down(slowed)
         rate = page.evaluate(DRAGGED, ["Slider for p", ".tc-curve"])
-        print(
-            f"dragging, the page slowed {slowed}×: {rate:.0f} updates a second (target {target})"
-        )
+        print(f"dragging, the page slowed {slowed}×: {rate:.0f} updates a second (target {target})")
     dashboard.slow_down(1)
     times = {}
     for model, names in EXAMPLES.items():

@@ -14,6 +14,7 @@ from threecoin.model.observations.responses import YES_NO
 from threecoin.model.starts.redundant import unused
 from threecoin.report.stories.base import Quantity, Story
 from threecoin.report.style import number
+from threecoin.text import Words
 
 _MOST_LISTED = 4  # more components are told by their range
 _ABOUT_HALF = 0.025
@@ -31,11 +32,7 @@ class _Estimates(NamedTuple):
         if len(values) > _MOST_LISTED:
             low, high = write(min(values)), write(max(values))
             return low if low == high else self.story.say("found.range", low=low, high=high)
-        return self.joined([write(value) for value in values])
-
-    def joined(self, items: list[str]) -> str:
-        *others, last = items
-        return self.story.say("found.and", others=others, last=last) if others else last
+        return enumerated(self.story.say, [write(value) for value in values])
 
     def percentages(self, slot: int) -> str:
         """Whole ones, unless the chances are rare."""
@@ -63,6 +60,11 @@ class _Estimates(NamedTuple):
         if self.story.family.held[WEIGHT].any():
             return clause
         return self.story.say(f"found.{key}", clause=clause, shares=self.percentages(WEIGHT))
+
+
+def enumerated(say: Words, items: list[str]) -> str:
+    """Such as "a, b and c"."""
+    return say("found.and", others=items[:-1], last=items[-1]) if len(items) > 1 else "".join(items)
 
 
 def in_words(story: Story, theta: Floats) -> str:
@@ -123,7 +125,7 @@ def _points(estimates: _Estimates) -> str:
     if story.family.components == 1:
         rho = number(correlation(theta, *story.axes)[0], places=2)
         return story.say("blanks.found", across=across, up=up, centre=centres[0], correlation=rho)
-    return estimates.clause("points", across=across, up=up, centres=estimates.joined(centres))
+    return estimates.clause("points", across=across, up=up, centres=enumerated(story.say, centres))
 
 
 # By what a component's first parameter measures, and whether it has one for each column.

@@ -17,7 +17,7 @@ from threecoin.model.inference.diagnosis import (
     ordinary_log_likelihood,
     shortfall,
 )
-from threecoin.report.estimates_in_words import in_words
+from threecoin.report.estimates_in_words import enumerated, in_words
 from threecoin.report.glossary import glossed
 from threecoin.report.markup import render
 from threecoin.report.stories.base import Story
@@ -84,11 +84,8 @@ def _findings(story: Story, run: Run, facts: Diagnosis, best: Run | None, freed:
         findings |= held | tie if freed is not None and shortfall(run, freed) else tie | held
     # Only EM's best fit with nothing fixed speaks for the data.
     of_the_data = best is not None and not gap and not family.hold and not family.hard
-    if (
-        _no_better_than_one(run, facts)
-        and (facts.determined or not gap)
-        and not (family.hard and family.hold)
-    ):
+    relevant = not (gap or family.hold) if family.hard else facts.determined or not gap
+    if relevant and _no_better_than_one(run, facts):
         key = "verdict.one" if of_the_data else "verdict.one_here"
         findings["one"] = glossed(say, key, gain=number(-facts.bic_gain, places=2))
     if run.stop == Stop.ITERATION_LIMIT:
@@ -115,7 +112,7 @@ def _faults(story: Story, run: Run, facts: Diagnosis, best: Run | None, gap: flo
         findings["stuck" if gap else "twins"] = say("verdict.stuck" if stuck else "verdict.twins")
     if facts.unused:
         key = "verdict.unused" if len(facts.unused) == 1 else "verdict.unused_several"
-        findings["unused"] = say(key, names=[story.name(k) for k in facts.unused])
+        findings["unused"] = say(key, names=enumerated(say, [story.name(k) for k in facts.unused]))
     if best is not None and facts.collapsed is not None:
         findings["lesser"] = say("verdict.avoidable")
     elif best is not None and gap:
@@ -164,8 +161,8 @@ def _against_truth(story: Story, run: Run) -> Findings:
     return {"lesser": story.say("verdict.truth_is_better", **values)}
 
 
-def _held_names(story: Story) -> list[str]:
-    return [story.say(f"hold.{name}") for name in story.family.hold]
+def _held_names(story: Story) -> str:
+    return enumerated(story.say, [story.say(f"hold.{name}") for name in story.family.hold])
 
 
 def _holding(story: Story, held: Run, freed: Run | None) -> str:
