@@ -1,6 +1,7 @@
 """The plane of starts."""
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 from pytest import approx
 
@@ -23,7 +24,7 @@ def points(page, selector):
 
 def test_the_path_follows_a_drag_and_the_background_stays_behind(visit):
     page = visit("example=two-maxima&view=map")
-    page.shows("4 in 10 starts end on a lower hill", "6 random starts", "The best fit · 59%", "2.24 lower")
+    page.shows("4 in 10 random initial values end at a lower local maximum", "Try 6 sets", "2.24 lower")
     assert [page.page.evaluate(COLOUR_AT, at) for at in ((0.1, 0.6), (0.4, 0.9), (0.5, 0.5))] == [
         "purple",
         "green",
@@ -31,8 +32,8 @@ def test_the_path_follows_a_drag_and_the_background_stays_behind(visit):
     ]
     replies = []
     page.page.on("response", lambda response: replies.append(response))
-    page.hold_and_move(page.slider("The first guess, on the plane"), page.point(".tc-plane", 0.4, 0.9))
-    page.shows("p = 0.3202, q = 0.9667", within=".tc-own-end")
+    page.hold_and_move(page.slider("The initial values, on the plane"), page.point(".tc-plane", 0.4, 0.9))
+    page.shows("0.3202", "0.9667", "I Global maximum", within=".tc-own-run")
     expect(page.box("Initial q")).to_have_value("0.9")
     assert points(page, ".tc-own:not(.tc-steps)")[[0, -1]] == approx(
         np.array([[0.4, 0.9], [0.32, 0.967]]), abs=0.003
@@ -41,7 +42,7 @@ def test_the_path_follows_a_drag_and_the_background_stays_behind(visit):
     page.page.mouse.up()
     page.has_field("start", "0.5,0.4,0.9")
     page.settle()
-    page.slider("The first guess, on the plane").press("Shift+ArrowDown")
+    page.slider("The initial values, on the plane").press("Shift+ArrowDown")
     page.has_field("start", "0.5,0.4,0.8")
 
 
@@ -52,65 +53,89 @@ def test_the_weights_slider_sweeps_the_map(visit):
     page.page.wait_for_function(f"({COLOUR_AT})([0.3, 0.7]) == 'purple'")
 
 
-def test_go_there_ends_at_the_values_on_the_card(visit):
-    page = visit("example=two-maxima&view=map&start=0.5,0.9,0.4")
-    for place, values in enumerate(
-        ("π = 0.6252, p = 0.3202, q = 0.9667", "π = 0.2500, p = 0.0502, q = 0.7333")
-    ):
-        card = page.page.locator(".tc-card").nth(place)
-        expect(card).to_contain_text(values)
-        card.get_by_role("button").click()
-        page.shows(values, within=".tc-own-end")
-    assert page.fields["i"] == page.slider("Iteration").get_attribute("max")
-
-
-def test_a_swarm_flows_to_the_maxima_and_every_climb_is_on_the_chart(visit):
+def test_random_runs_flow_to_the_maxima_and_every_climb_is_on_the_chart(visit):
     page = visit("example=book&view=compare")
     page.choose("Example", "Two maxima")
-    page.click("Release 70 starts")
+    page.click("Try 70 random initial values")
     expect(page.page.get_by_role("button", name="Pause")).to_be_visible()
     page.click("Run to the end")
-    ends = np.sort(points(page, ".tc-flock[d^=M]"), axis=1)
+    ends = np.sort(points(page, ".tc-random-dots[d^=M]"), axis=1)
     assert len(ends) == 70
     assert {tuple(end) for end in ends.round(2)} == {(0.32, 0.97), (0.05, 0.73)}
     low, high = page.charts("chart.layout.yaxis.range")[0]
     assert low < -43.2626 < -41.0185 < high
     page.tick("More options")
     page.choose("Number of components, K", "3 coins")
-    page.shows("random in everything", "−37.7136")
-    page.page.get_by_label("The pair along the axes").select_option(label="Axes: 2 and 3")
-    page.shows("first guess of p₃")
-    expect(page.page.locator(".tc-plane .tc-summit").last).to_have_text("1")
+    page.shows("−37.7136")
+    page.choose("The pair along the axes", "2 and 3")
+    page.shows("Drag the initial p₂ and p₃")
+    expect(page.page.locator(".tc-plane .tc-numeral")).to_have_text(["I"])
 
 
-def test_on_the_ridge_the_swarm_jumps_and_the_calculator_appears(visit):
+def test_on_the_books_data_random_runs_jump_and_the_menu_holds_the_other_pictures(visit):
     page = visit("view=many")
-    page.shows("every start gives another answer", "q = 0.8000 fits")
+    page.shows("the initial values decide the answer")
     page.click("Step")
-    p, q = points(page, ".tc-flock[d^=M]").T
+    p, q = points(page, ".tc-random-dots[d^=M]").T
     assert ((np.minimum(p, q) <= 0.601) & (np.maximum(p, q) >= 0.599)).all()
     assert len(points(page, ".tc-hollow")) == 70
-    page.fill("p", 0.1)
-    page.shows("None fits: q would have to be 1.1000")
-    page.click("3-D")
+    page.choose("What to show", "All answers in 3-D")
     assert page.charts("chart.data[0].type")[0] == "surface"
-    page.click("More tosses")
+    page.choose("What to show", "More tosses")
     assert page.charts("chart.layout.xaxis.ticktext")[0] == ["1", "2", "3", "10"]
 
 
-def test_pins_take_the_typed_start_and_outlive_a_double_click_and_another_k(visit):
+def test_kept_runs_take_the_typed_start_outlive_a_double_click_and_are_on_every_chart(visit):
     page = visit("example=two-maxima&view=compare&pins=0.5,0.1,0.6/0.5,0.2,0.6")
     page.box("Initial p").fill("0.9")
-    page.click("Pin to compare")
+    page.click("Keep this run for comparison")
     assert page.fields["pins"].endswith("/0.5,0.9,0.6")
-    page.button("Remove pin 1").dblclick()
+    page.button("Remove run 1").dblclick()
     assert page.fields["pins"] == "0.5,0.2,0.6/0.5,0.9,0.6"
-    page.tick("More options")
-    page.choose("Number of components, K", "3 coins")
-    page.shows("Pins kept for another K or variance: 2")
-    page.choose("Number of components, K", "2 coins")
-    page.shows("P1 −43.2626", "P2 −41.0185", within=".tc-pins")
-    assert points(page, ".tc-pin-trail")[0] == approx([0.2, 0.6], abs=0.003)
+    page.click("Run to the end")
+    assert points(page, ".tc-kept-trail")[0] == approx([0.2, 0.6], abs=0.003)
+    paths, climbs = page.charts("chart.data.filter((t) => t.meta == 'past').map((t) => t.y.at(-2))")
+    assert paths == approx([0.25, 0.3748, 0.3748, 0.0502, 0.9667, 0.9667, 0.7333, 0.3202, 0.3202], abs=1e-4)
+    assert climbs == approx([-43.2626, -41.0185, -41.0185], abs=1e-4)
+
+
+def test_a_swipe_over_the_plane_scrolls_and_a_tap_moves_the_start(visit):
+    page = visit("example=two-maxima&view=map", width=390, height=600, has_touch=True, is_mobile=True)
+    (x, y), top = page.point(".tc-plane", 0.7, 0.3), page.point(".tc-plane", 0, 1)[1]
+    touch = page.page.context.new_cdp_session(page.page)
+    for kind, up in [("touchStart", 0), *(("touchMove", up) for up in range(20, 140, 20))]:
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - up}]})
+    page.page.wait_for_timeout(200)  # so that the page does not coast
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert page.fields.get("start", "0.5,0.1,0.6") == "0.5,0.1,0.6"
+    assert page.point(".tc-plane", 0, 1)[1] < top - 50
+    page.page.touchscreen.tap(*page.point(".tc-plane", 0.7, 0.3))
+    page.has_field("start", "0.5,0.7,0.3")
+
+
+MISFITS = """() => {
+    const boxes = (selector) => [...document.querySelectorAll(selector)]
+        .map((part) => [part, part.getBoundingClientRect()]).filter(([, box]) => box.width && box.height);
+    const parts = boxes('.tc-starts > :not(section, .tc-player), .tc-starts > section > *');
+    const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+    const whole = document.querySelector('.tc-starts').getBoundingClientRect();
+    return [
+        ...parts.filter(([part, box]) => parts.some(([other, its]) => other != part && meet(box, its))),
+        ...parts.filter(([, box]) => box.right > innerWidth + 1 || box.bottom > whole.bottom + 1),
+        ...boxes('.tc-starts :is(h2, h3, p, button)').filter(([it]) => it.scrollWidth > it.clientWidth + 1),
+        ...boxes('.tc-plane, .tc-starts .tc-chart').filter(([, box]) => Math.min(box.width, box.height) < 90),
+    ].map(([part]) => part.className || part.textContent);
+}"""
+
+
+@pytest.mark.parametrize("query", ["lesson=answers:3&present=1", "example=exercise-9-3&view=map&lang=zh"])
+def test_nothing_overlaps_or_is_cut_at_any_size(visit, query):
+    page = visit(query)
+    for width, height in [(340, 640), (844, 390), (1024, 600), (1920, 1080)]:
+        page.page.set_viewport_size({"width": width, "height": height})
+        page.settle()
+        assert page.page.evaluate(MISFITS) == [], (width, height)
 
 
 def test_a_press_means_its_place_while_the_map_sharpens_and_cancel_holds(visit):
@@ -118,6 +143,7 @@ def test_a_press_means_its_place_while_the_map_sharpens_and_cancel_holds(visit):
     page.page.get_by_role("tab", name="Starting points").click()
     page.button("Cancel").click()
     page.shows("Cancelled")
+    expect(page.page.locator(".tc-starts h2")).not_to_contain_text("Trying")
     five = page.page.locator(".tc-ticks").get_by_text("5", exact=True).bounding_box()
     page.page.mouse.click(five["x"] + five["width"] / 2, page.point(".tc-plane", 0, 0.2)[1])
     page.settle()
@@ -126,19 +152,17 @@ def test_a_press_means_its_place_while_the_map_sharpens_and_cancel_holds(visit):
     page.shows("Cancelled")
 
 
-def test_a_collapsed_run_is_called_that_and_the_verdict_offers_a_better_start(visit):
-    page = visit("example=collapse&view=time")
-    page.shows("That is no solution", "counts are approximate")
-    page.open("example=two-maxima&i=99")
-    page.shows("another start does better", "higher by 2.2440")
+def test_the_verdict_offers_a_better_start(visit):
+    page = visit("example=two-maxima&i=99")
+    page.shows("2.2440")
     page.click("Use the better start", "Run to the end")
     page.has_values("−41.0185")
 
 
 def test_a_map_on_which_the_start_hardly_matters_keeps_the_puzzles_secret_and_offers_a_contrast(visit):
     page = visit("example=puzzle&view=map")
-    page.shows("Not here: nearly all reach the best fit.")
+    page.shows("Here the initial values hardly matter")
     expect(page.page.locator(".tc-true-place")).to_be_hidden()
-    page.click("See data where it does")
-    page.shows("Here it does")
+    page.click("See data where they matter")
+    page.shows("end at a lower local maximum")
     assert (page.fields["example"], page.fields["view"]) == ("two-maxima", "map")
