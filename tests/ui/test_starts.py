@@ -131,10 +131,10 @@ class NeverMaps(AtOnce):
 def test_the_headline_owns_up_to_a_cancel():
     page = Page(TYPED, runner=NeverMaps())
     seen = page.ask("reel", iteration=0)["seen"]
-    assert page.text(".tc-stage h2") == "Trying many initial values…"
+    assert page.text(".tc-starts h2") == "Trying many initial values…"
     page.say("cancel", "map")
     assert page.ask("more", seen=seen)["stale"]
-    assert page.text(".tc-stage h2").startswith("You stopped the search")
+    assert page.text(".tc-starts h2").startswith("You stopped the search")
 
 
 def test_leaving_the_view_drops_its_work():
