@@ -108,7 +108,7 @@ class Notation:
         share = "(1−μ)" if k > 1 and not grouped else _PLAIN[self.gamma]
         top, bottom = ("·".join(filter(None, ["f" * self.counted, share, factor])) for factor in plain)
         if update.pooled or update.kind == Estimated.WEIGHT:
-            top = f"Σₖ {top}" if update.pooled else top
+            top = f"∑ₖ {top}" if update.pooled else top
             return Written(symbol, rf"{summed}\,{above}", "n", (top, "f" if self.counted else "1"))
         return Written(symbol, rf"{summed}\,{above}", rf"{summed}\,{below}", (top, bottom))
 

@@ -23,7 +23,6 @@ class Choices:
     working_page: int = 1
     working_component: int = 0
     enumerated_rows: int = 0
-    all_iterations: bool = False
     answered_question: str = ""
     typed_answer: str = ""
     shown_question: str = ""
