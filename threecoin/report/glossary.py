@@ -35,7 +35,7 @@ WORKED_OUT = {
     "bic": ("real", 2),
 }
 _TERM = Markup(
-    '<span class="tc-gloss" role="doc-glossref" tabindex="0" data-term="{term}" data-other="{other}"'
+    '<span class="tc-gloss" role="link" tabindex="0" data-term="{term}" data-other="{other}"'
     ' data-definition="{definition}" data-entry="{entry}"'
     ' data-lesson="{lesson}" data-more="{more}">{words}</span>'
 )
