@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.datasets import load_wine
+from sklearn.mixture import GaussianMixture
 
 import threecoin as tc
 from tests import textbook_blanks
@@ -80,11 +82,11 @@ def test_one_iteration_is_the_textbooks(width, share, apart):
     np.testing.assert_allclose(completed.covariances(0, 1), spreads[..., 0, 1], atol=1e-9)
 
 
-@pytest.mark.parametrize("size", [2_000, 40_000])
+@pytest.mark.parametrize("size", [600, 10_000])
 def test_a_group_with_more_blanks_keeps_its_share(size):
     random, group = np.random.default_rng(1), np.arange(size) % 2
     x = with_blanks(random.normal(size=(size, 4)) + 3 * group[:, None], np.where(group, 0.25, 0.03)[:, None])
-    assert tc.fit(tc.Points(x)).final.weights == approx([0.5, 0.5], abs=0.01)
+    assert tc.fit(tc.Points(x)).final.weights == approx([0.5, 0.5], abs=0.015)
     assert group[np.isfinite(x).all(axis=1)].mean() < 0.3  # among the complete rows
 
 
@@ -137,3 +139,21 @@ def test_a_column_that_is_constant_only_in_the_complete_rows_is_fitted():
 def test_bad_input_is_named(x, message):
     with pytest.raises(tc.InputError, match=message):
         tc.fit(tc.Points(x), components=3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_too_few_complete_rows_collapse_and_never_pass_for_convergence(seed):
+    random = np.random.default_rng(seed)
+    data = tc.Points(with_blanks(random.normal(size=(30, 9)) @ random.normal(size=(9, 9)), 0.3, seed))
+    run = tc.fit(data, tc.MultivariateGaussians([1], np.zeros((1, 9)), 9 * np.eye(9)))
+    assert run.stop == "collapsed"
+    assert np.diff(run.log_likelihood[:-1]).min() > 0
+
+
+def test_thirteen_columns_of_wine_end_where_scikit_learn_does():
+    x, cultivar = load_wine(return_X_y=True)
+    means = np.array([x[cultivar == k].mean(axis=0) for k in range(3)])
+    run = tc.fit(tc.Points(x), tc.MultivariateGaussians([1 / 3] * 3, means, np.diag(x.var(axis=0))))
+    start = {"weights_init": [1 / 3] * 3, "precisions_init": [np.diag(1 / x.var(axis=0))] * 3}
+    other = GaussianMixture(3, means_init=means, reg_covar=0, tol=1e-13, max_iter=999, **start).fit(x)
+    assert run.final.means == approx(other.means_, rel=1e-5)

@@ -44,7 +44,7 @@ SCENES = {
     "three columns": "model=points&truth=1,0,0,0,1,0,0,0,1,0,0,0,1&columns=3&size=40&shared=1&axes=3,1&i=1",
     "far points": POINTS + " ".join(f"{1.7e9 + t:.0f},{t * t % 7}e-9" for t in range(12)) + "&i=9",
     "Murray's points": "example=murray&i=2",
-    "blank cells": f"{POINTS}0,0,1 1,?,2 2,1,? ?,3,3 1,1,0 0,2,2 2,0,4 3,2,1 9,9,8 ?,?,7 8,7,9 7,9,6&shared=1&i=2",
+    "blank cells": f"{POINTS}0,0,1 1,?,2 2,1,? ?,3,3 1,1,0 0,2,2 2,0,4 3,2,1 9,9,8 ?,?,7 8,7,9 7,9,6&i=2",
     "counts": "model=counts&lang=zh&i=2",
     "no events": "model=counts&text=0 0 0&i=9",
     "huge counts": "model=counts&text=5 999999000 1000000000 7&start=0.5,0.5,0,9e8&hold=weights&i=1",

@@ -88,7 +88,7 @@ def _counts(reading: Reading[Any]) -> Suits:
 def _points(reading: Reading[Any]) -> Suits:
     """Whole numbers alone could be heads and tosses, and beside sorted values they could be frequencies."""
     x = reading.data.x
-    measured = x[:, (x % 1).any(axis=0)]
+    measured = x[:, (x % 1 > 0).any(axis=0)]
     tally = measured.shape[1] == 1 == x.shape[1] - 1 and len(set(np.sign(np.diff(measured[:, 0])))) == 1
     return Suits.PLAIN if measured.size and not tally else Suits.POSSIBLE
 

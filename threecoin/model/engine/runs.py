@@ -18,6 +18,7 @@ from threecoin.model.observations import Floats, Integers
 _SKETCH_POINTS = 90
 _WORK_PER_GLIMPSE = 4e6
 _WORK_PER_RUN = 6e9  # array elements: about twenty seconds
+_NUMBERS_PER_RUN = 25_000_000  # in its path: 200 MB
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -92,17 +93,17 @@ def run_each(
 
     ends = climb(family, starts, max_iter, progress, watch=record)
     paths: list[list[Floats]] = [[] for _ in ends.iterations]
-    heights: list[list[Floats]] = [[] for _ in ends.iterations]
+    each_log_likelihood: list[list[Floats]] = [[] for _ in ends.iterations]
     for running, thetas, log_likelihoods in stretches:
         theta, log_likelihood = np.array(thetas).T, np.array(log_likelihoods).T
-        for place, start in enumerate(running):
-            paths[start].append(theta[place].swapaxes(0, 1))
-            heights[start].append(log_likelihood[place])
+        for index, start in enumerate(running):
+            paths[start].append(theta[index].swapaxes(0, 1))
+            each_log_likelihood[start].append(log_likelihood[index])
     runs = []
     for start, code in enumerate(ends.stop_code):
         path = np.concatenate(paths[start], axis=-1) + family.origin
         path[..., 0] = starts[..., start]  # exactly as given, whatever the origin rounded
-        runs.append(Run(family, path, np.concatenate(heights[start]), STOPS[code]))
+        runs.append(Run(family, path, np.concatenate(each_log_likelihood[start]), STOPS[code]))
     return runs
 
 
@@ -126,22 +127,24 @@ def sketch_each(
     def record(iteration: int, running: Integers, theta: Floats, log_likelihood: Floats) -> None:
         if iteration in kept:
             theta = theta + family.origin
-            for place, start in enumerate(running):
-                points[start].append((iteration, theta[..., place], log_likelihood[place]))
+            for index, start in enumerate(running):
+                points[start].append((iteration, theta[..., index], log_likelihood[index]))
 
     ends = climb(family, starts, max_iter, progress, watch=record)
     sketches = []
     for start, path in enumerate(points):
         path.append((ends.iterations[start], ends.theta[..., start], ends.log_likelihood[start]))
-        iterations, thetas, heights = zip(*path, strict=True)
+        iterations, thetas, log_likelihoods = zip(*path, strict=True)
         stop = STOPS[ends.stop_code[start]]
-        sketches.append(Sketch(np.array(iterations), np.stack(thetas, axis=-1), np.array(heights), stop))
+        theta = np.stack(thetas, axis=-1)
+        sketches.append(Sketch(np.array(iterations), theta, np.array(log_likelihoods), stop))
     return sketches
 
 
 def affordable_iterations(family: Family, starts: int = 1) -> int:
-    """The iteration limit for work that one click starts: lower than MAX_ITER only on long data."""
-    return int(np.clip(_WORK_PER_RUN / (starts * family.cost), 100, MAX_ITER))
+    """The iteration limit for work that one click starts: lower than MAX_ITER on long or wide data."""
+    most = min(MAX_ITER, _NUMBERS_PER_RUN // family.held.size)
+    return int(np.clip(_WORK_PER_RUN / (starts * family.cost), 100, most))
 
 
 @lru_cache(maxsize=256)

@@ -8,6 +8,7 @@ narrow for its distance from the data's centre. Such a component takes its dista
 from collections import deque
 from functools import cache
 from math import isqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,11 @@ from threecoin.model.observations import Floats, Integers
 THINNEST = 1e-11  # a column's variance given the others, as a share of its own, below which rounding rules
 _FURTHEST = 1e4  # in squared standard deviations: further from the centre, over four digits would cancel
 _MOST_REMEMBERED, _FEW = 200_000, 6  # numbers in a theta, and thetas
+
+
+class Rounding(NamedTuple):
+    of_sums: float  # as a share of a column's variance
+    of_data: Floats  # the square of each column's last digit
 
 
 def split(theta: Floats) -> tuple[Floats, Floats, Floats]:
@@ -78,7 +84,7 @@ class Ellipsoids:
         self.sharpness = self.precisions.diagonal(0, 1, 2)  # 1 / each column's variance given the others
         self.log_det = 2 * np.log(lower.diagonal(0, 1, 2)).sum(axis=1).reshape(self.shape)
         self._expansion: tuple[Floats, Floats, Integers] | None = None
-        self._any_flat: tuple[Floats, bool] | None = None
+        self._any_flat: tuple[Rounding, bool] | None = None
 
     def squared_distances(self, rows: Block) -> Floats:
         """(x − μ)ᵀΣ⁻¹(x − μ), as (K, starts, rows)."""
@@ -105,19 +111,19 @@ class Ellipsoids:
         far = np.vecdot(self.sharpness * means, means) > _FURTHEST
         return np.concatenate(terms, axis=1).take(used, axis=1) * factors, far.nonzero()[0]
 
-    def flatness(self, rounding: Floats) -> Floats:
+    def flatness(self, rounding: Rounding) -> Floats:
         """For each column, the variance that is `hidden` over the variance given the others. 1 is flat."""
         return self.sharpness * self.hidden(rounding)
 
-    def any_flat(self, rounding: Floats) -> bool:
+    def any_flat(self, rounding: Rounding) -> bool:
         known = self._any_flat
         if known is None or known[0] is not rounding:
             known = self._any_flat = rounding, bool(np.count_nonzero(self.flatness(rounding) >= 1))
         return known[1]
 
-    def hidden(self, rounding: Floats) -> Floats:
-        """The variance that is lost in the rounding of the sums, and in the `rounding` of the data."""
-        return THINNEST * self.variances + rounding
+    def hidden(self, rounding: Rounding) -> Floats:
+        """The variance that is lost in rounding."""
+        return rounding.of_sums * self.variances + rounding.of_data
 
 
 @cache

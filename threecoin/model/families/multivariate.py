@@ -21,7 +21,15 @@ from threecoin.model.families.blanks import (
     squared_distances,
 )
 from threecoin.model.families.degenerate_data import check_points, rounding_of
-from threecoin.model.families.ellipsoids import THINNEST, ellipsoids, joined, least_eigenvalue, split, widened
+from threecoin.model.families.ellipsoids import (
+    THINNEST,
+    Rounding,
+    ellipsoids,
+    joined,
+    least_eigenvalue,
+    split,
+    widened,
+)
 from threecoin.model.families.moments import Moments
 from threecoin.model.families.parameters import WEIGHT, WEIGHTS, Covariances, Form, Parameter, Role
 from threecoin.model.observations import MAX_MAGNITUDE, Flags, Floats, Integers, Points
@@ -107,7 +115,8 @@ class MultivariateFamily(Family):
         self._shift = np.where(data.high - data.low < 1e-2 * np.abs(data.low), data.low, 0.0)
         self.origin = np.concatenate([[0], self._shift, np.zeros(d * d)])[:, None, None]
         self.middle = (data.moments[0] - self._shift)[:, None, None]
-        self._rounding = rounding_of(data) ** 2
+        # A thin ellipse magnifies the rounding in what it expects of a blank, which then keeps it from closing.
+        self._rounding = Rounding(THINNEST * (100 if data.incomplete else 1), rounding_of(data) ** 2)
         self.fills_blanks = data.incomplete
         self._order: Integers | None = None
         if data.incomplete:
@@ -183,7 +192,10 @@ class MultivariateFamily(Family):
         return joined(np.ones(weights.shape), deviations, deviations[:, None] * deviations)
 
     def edges(self, theta: Floats) -> Floats:
-        return np.concatenate([theta[WEIGHT], least_eigenvalue(split(theta)[2].T).T])
+        thickness = least_eigenvalue(split(theta)[2].T).T
+        # Blanks slow a collapse to a crawl, whose steps look tiny. A run must not stop while this grows.
+        thinning = [thickness.clip(1e-300) ** -0.01] if self.fills_blanks else []
+        return np.concatenate([theta[WEIGHT], thickness, *thinning])
 
     def noise(self, theta: Floats) -> Floats | float:
         """A thin, tilted ellipse magnifies the rounding of its covariances."""
