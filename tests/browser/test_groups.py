@@ -10,6 +10,7 @@ BELL = ndtri((np.arange(30) + 0.5) / 30)
 TWO_AND_A_STRAY = "model=gaussians&view=fit&text=" + ",".join(
     f"{x:.2f}" for x in [*10 + BELL, *20 + BELL, 999]
 )
+CUT_OFF = "(box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1"
 
 
 def batches(folder):
@@ -52,6 +53,10 @@ def test_the_page_share_and_the_downloads_agree(visit, browser, tmp_path):
         expect(report.locator(".tc-finding")).to_have_text(verdict)
         expect(report.locator(".tc-estimates")).to_have_text(estimates)
         expect(report.locator(".legend")).to_contain_text("Group 3")
+        report.emulate_media(media="print")
+        report.set_viewport_size({"width": 700, "height": 900})
+        assert report.locator(".tc-table").evaluate_all(f"tables => tables.filter({CUT_OFF}).length") == 0
+        expect(report.locator(".tc-uncertain tbody tr")).to_have_count(45)
         assert problems == []
     page.click("The run from your initial values")
     page.shows("It starts at", "Iterations (CSV)")
@@ -62,21 +67,21 @@ def test_a_stray_is_named_and_one_click_puts_it_back(visit):
     page.shows("The data hold 2 groups", "row 61 (999)", within=".tc-good")
     assert page.charts("chart.layout.xaxis.range[1]")[0] < 30
     page.click("Put them back")
-    page.shows("Group 3 rests on only about 1 row", within=".tc-finding.tc-warning")
+    page.shows("Group 3 rests on only about 1 observation. Check row 61", within=".tc-finding.tc-warning")
     page.click("Share")
     other = visit(page.page.locator("code").first.text_content().partition("?")[2])
-    other.shows("Group 3 rests on only about 1 row")
+    other.shows("Group 3 rests on only about 1 observation. Check row 61")
     other.click("Set strays and piles aside")
     other.shows("row 61 (999)")
 
 
-def test_a_rejected_number_of_groups_gets_no_estimates_and_new_data_start_afresh(visit):
+def test_a_wrong_number_of_groups_still_gets_estimates_and_new_data_start_afresh(visit):
     page = visit(TWO_AND_A_STRAY)
     page.choose("Number of groups", "Exactly 1 group")
     page.shows("The data need more than 1 group", "With 2 groups the fit is clearly better")
     page.has_field("k", "1")
-    expect(page.page.locator(".tc-estimates, .tc-uncertain")).to_have_count(0)
-    expect(page.button("Your table with groups (CSV)")).to_have_count(0)
+    page.shows("15.0", within=".tc-estimates")
+    assert page.download("Your table with groups (CSV)").path().read_text("utf-8-sig").count("Group 1") == 60
     page.type_data("1 2 3 4 5 6 41 42 43 44 45 46")
     page.shows("Group 2 is about 50%")
     assert "k" not in page.fields
@@ -88,3 +93,24 @@ def test_an_old_link_to_choosing_k_opens_the_finding_in_chinese(visit):
     page.has_field("view", "fit")
     page.tick("方法说明")
     page.shows("BIC 选出 3", "AIC")
+
+
+def test_long_names_cover_nothing_and_new_rows_are_classified(visit, tmp_path):
+    names = [f"{letter} {'measured after fasting ' * 5}"[:110] for letter in "abc"]
+    x = np.random.default_rng(0).normal(np.arange(60)[:, None] % 2 * 9, 1, (60, 3)).round(2)
+    np.savetxt(tmp_path / "old.csv", x, "%s", ",", header=",".join(names), comments="")
+    (tmp_path / "new.csv").write_text(",".join(names) + "\n9.5,9.5,9.5\n0.5,70.5,0.5\n")
+    page = visit("model=points&view=fit")
+    page.click("File")
+    page.upload(tmp_path / "old.csv")
+    page.shows("The data hold 2 groups", within=".tc-finding")
+    verdict = page.page.locator(".tc-finding").bounding_box()
+    menus = [menu.bounding_box() for menu in page.page.locator(".tc-picks select").all()]
+    assert [verdict["x"] + verdict["width"] < m["x"] < 1280 - m["width"] for m in menus] == [True, True]
+    page.tick("Classify new rows")
+    page.upload(tmp_path / "new.csv", "#tc-new-rows")
+    told = page.page.locator("#tc-classified .tc-note")
+    expect(told).to_be_visible()
+    expect(told).to_contain_text("0 in Group 1, 1 in Group 2. No group has anything like row 3.")
+    expect(page.page.locator("#tc-classified tbody tr").first).to_contain_text("Unlike every group")
+    page.shows("The data hold 2 groups", within=".tc-finding")

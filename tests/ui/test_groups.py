@@ -123,5 +123,5 @@ def test_new_rows_beside_an_example_or_typed_data(query, pasted, told):
 def test_one_new_row_of_each_kind_is_read_as_the_fitted_ones_were(model, old, new):
     page = Page(f"model={model}&view=fit").upload("old.csv", old)
     if not page.find(".tc-finding"):
-        page.click("days")
+        page.click("Yes, “days”")
     assert "0 in Group 1, 1 in Group 2." in page.upload("new.csv", new, "new-rows").text("#tc-classified")

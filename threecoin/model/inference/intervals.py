@@ -101,7 +101,8 @@ def intervals(
     inside = centre + 0.05 * (np.mean(least_interval(fit.family, fit.theta, z), axis=0) - fit.theta)
     inside[WEIGHT] /= inside[WEIGHT].sum()
     family.rebalance(inside)
-    resamples = _Resamples(groups, family, centre, inside, np.random.default_rng(seed))
+    gain = 0.05 if family.unbounded and not doubted else 1e-3  # a near ridge is climbed in tiny steps
+    resamples = _Resamples(groups, family, centre, inside, np.random.default_rng(seed), gain)
     stretch = resamples.stretch()
     # Another fit may spend its components on other groups, so it is matched only where each is a group.
     if one_each and (doubted or (stretch is None and not family.unbounded)):
@@ -150,6 +151,7 @@ class _Resamples:
     centre: Floats  # its fit
     start: Floats
     random: np.random.Generator
+    gain: float  # in log-likelihood, at which a refit has arrived
 
     def _counts(self, many: int) -> Floats:
         rows, size = self.family.rows, self.groups.fit.family.data.size
@@ -176,8 +178,7 @@ class _Resamples:
             np.repeat(self.start[..., None], len(counts), axis=-1),
             groups.fit.restraint(groups.check),
         )
-        gain = 0.05 if family.unbounded else 1e-3  # a near ridge is climbed in tiny steps
-        ends = squarem(family, starts, cycles, gain, progress, restrain=restrain, counts=counts)
+        ends = squarem(family, starts, cycles, self.gain, progress, restrain=restrain, counts=counts)
         if not (sound := ends.stop_code != COLLAPSED).any():
             return np.zeros((*groups.theta.shape, 0))
         theta = matched(family, ends.theta[..., sound], self.start) if one_each else ends.theta[..., sound]

@@ -11,7 +11,7 @@ from threecoin.text import Words
 
 
 def methods(summary: Summary) -> str:
-    return summary.paragraph(*_left_out(summary), *_fit(summary), *_checks(summary))
+    return summary.paragraph(*_fit(summary), *_checks(summary), *_left_out(summary))
 
 
 def covariance_name(say: Words, fit: Candidate) -> str:

@@ -65,15 +65,15 @@ def _not_fitted(reading: Reading[Any]) -> list[str]:
     return [name for name in reading.columns if name not in fitted]
 
 
-def unread(source: Source, say: Words) -> Unread:
-    """The rows that the reader left out, and the columns that neither were fitted nor name the rows."""
+def unread(source: Source, say: Words, naming: list[str]) -> Unread:
+    """The rows that the reader left out, and the columns that were not fitted, and name no rows or groups."""
     notes = [n for n in source.notes if n.code in LEFT_OUT] if isinstance(source, Uploaded) else []
     notes, reading = [note for note in notes if note.code not in _NO_DATA], reading_of(source)
     columns = [
         shortened(name, 60)
         for name in (_not_fitted(reading) if reading else ())
         if reading
-        and name not in (reading.choices.get("label"), reading.choices.get("group"))
+        and name not in (reading.choices.get("label"), reading.choices.get("group"), *naming)
         and any(map(str.strip, reading.columns.at(name, range(min(GLANCE, reading.columns.height)))))
     ]
     return Unread([note.message(say) for note in notes], sum(len(note.rows) for note in notes), columns)

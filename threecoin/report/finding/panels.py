@@ -11,7 +11,7 @@ from threecoin.report.charts.figures import Figure
 from threecoin.report.charts.plotly_js import PLOTLY_JS
 from threecoin.report.finding import own_table
 from threecoin.report.finding.methods import covariance_name, methods
-from threecoin.report.finding.naming import crossed
+from threecoin.report.finding.naming import crossed, group_names
 from threecoin.report.finding.picture import observed_and_expected
 from threecoin.report.finding.program import DATA_FILE, as_program
 from threecoin.report.finding.rows import Rows, marked_group
@@ -37,7 +37,8 @@ class Panels:
         names = own_table.column_names(source, self.story.reader_keywords) or dataset.names(say)
         self.label_columns = own_table.label_columns(source, found.data) if found.components > 1 else {}
         labels = list(self.label_columns.values())
-        self.summary = Summary(found, say, names, labels, own_table.unread(source, say))
+        naming = [name for name, column in self.label_columns.items() if any(group_names(found, [column]))]
+        self.summary = Summary(found, say, names, labels, own_table.unread(source, say, naming))
 
     def origin(self) -> Markup:
         say = self.say
@@ -73,7 +74,7 @@ class Panels:
         )
 
     def picture(self) -> Figure:
-        return observed_and_expected(self.summary, self.story.axes)
+        return observed_and_expected(self.summary, self.story.axes, self.story.dataset.built_in)
 
     def estimates(self) -> Markup:
         summary, theta, groups = self.summary, self.found.model.theta, range(self.found.components)

@@ -24,7 +24,7 @@ _HEIGHT = 300
 _LONGEST_TITLE = 44
 
 
-def observed_and_expected(summary: Summary, axes: Axes) -> Figure:
+def observed_and_expected(summary: Summary, axes: Axes, built_in: bool = False) -> Figure:
     """Rows that were set aside are left out, as a far one would squeeze the rest into a single bar."""
     found, say, model = summary.found, summary.say, summary.found.model
     family, theta, labels = found.fit.family, found.fit.theta.copy(), model.labels
@@ -33,7 +33,7 @@ def observed_and_expected(summary: Summary, axes: Axes) -> Figure:
         theta[WEIGHT] *= found.fit.family.data.size / family.data.size
     if not family.unbounded and family.data.width > 1:  # a profile of answers is whole once it is averaged
         family, theta, labels = model.family, model.theta, np.arange(found.components)
-    story = tell(say, Dataset(family.data), family, axes)
+    story = tell(say, Dataset(family.data, built_in=built_in), family, axes)
     story.picture.close_up = True
     story.picture.groups = labels
     figure = story.picture.figure(theta)

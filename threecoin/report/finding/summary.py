@@ -15,7 +15,7 @@ from threecoin.report.finding.naming import Labels, group_names, own_labels, row
 from threecoin.report.style import brief
 from threecoin.text import Words
 
-_MOST_CLAUSES = 3
+_MOST_CLAUSES, _LONG_NAME = 3, 40
 _MOST_COLUMNS = 8
 
 
@@ -127,12 +127,14 @@ class Summary:
     def _group(self, group: int) -> str:
         model, several = self.found.model, self.found.components > 1
         theta, told = model.theta, self.estimates[several:]
-        if len(told) > _MOST_CLAUSES:  # those in which this group stands out most
+        wordy = len(told) > 2 and any(len(estimate.name) > _LONG_NAME for estimate in told)
+        most = 1 if wordy else _MOST_CLAUSES
+        if len(told) > most:  # those in which this group stands out most
             told = [estimate for estimate in told if estimate.power == 1]
             above = (theta[:, group] - theta @ theta[0]) / model.family.units(theta[..., None])[:, group, 0]
             # Of several answers, one that the group gives says more than one that it avoids.
             apart = {e.slot: above[e.slot] if e.kind == "answer" else abs(above[e.slot]) for e in told}
-            chosen = sorted(told, key=lambda estimate: -round(apart[estimate.slot], 6))[:_MOST_CLAUSES]
+            chosen = sorted(told, key=lambda estimate: -round(apart[estimate.slot], 6))[:most]
             told = [estimate for estimate in told if estimate in chosen]
         clauses = [self.say(f"finding.clause.{e.kind}", name=e.name, value=e.of(theta, group)) for e in told]
         about = self.say("finding.clause.separator").join(clauses)
