@@ -68,7 +68,7 @@ def test_a_collapse_names_the_place_in_both_columns():
     story, run = told(
         "model=points&text=0,0 1,2 2,1 3,3 1,1 50,9 52,11&start=0.5,0.5,1,1,50,9,1,0,0,1,1,0,0,1"
     )
-    assert "Component 2 went flat on a few points around (51, 10)" in judge(story, run, None).sentences[0]
+    assert "Component 2 became flat on a few points around (51, 10)" in judge(story, run, None).sentences[0]
 
 
 def test_a_link_carries_the_width_and_refuses_a_start_of_another():

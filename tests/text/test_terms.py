@@ -12,7 +12,7 @@ REPLACED = {
         "observation": r"\btrials?\b",
         "initial values": r"\b(first|random|next|better) guess",
         "responsibility": r"\bwhose each|\bcredited|\bshar(es?|ed|ing) (\w+ ){0,2}(out|between)\b|its share",
-        "component": r"(?<!latent )\bclass(es)?\b(?! list| can reach)",
+        "component": r"(?<!latent )\bclasses\b|\b(each|hidden|which) class\b|^class\b(?! list)",
         "fixed": r"\bheld\b|\bholding\b|^hold\b|\ba hold\b|\bthe holds?\b",
         "local maximum": r"\blesser\b|\bhills?\b|\bsummits?\b",
         "not identifiable": r"\bridges?\b",

@@ -16,8 +16,8 @@ def test_bags_are_typed_as_red_and_white():
 
 def test_built_in_columns_are_named_in_chinese_and_a_users_own_are_not():
     for view in ("watch", "fit"):
-        text = Page(f"example=faithful&lang=zh&view={view}").text()
-        assert "喷发时长" in text
-        assert "eruptions" not in text
+        page = Page(f"example=faithful&lang=zh&view={view}")
+        assert "喷发时长" in page.text()
+        assert page.text().count("eruptions") == page.text("code").count("eruptions")  # the Python keeps them
     own = Page("model=points&lang=zh&text=eruptions,waiting%0A1,2%0A2,5%0A4,3%0A5,9%0A7,1%0A8,8")
     assert "喷发时长" not in own.text()
