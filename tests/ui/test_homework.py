@@ -5,12 +5,14 @@ import io
 import re
 from urllib.parse import urlsplit
 
+import cloudpickle
 import pytest
 from pytest import approx
 
 from tests.homework.students import CLASS, SEED, table, typed, worked
 from tests.ui.headless import Page
 from threecoin.scenes.homework.exercises import QUESTIONS
+from threecoin.ui import wire
 from threecoin.ui.state import results
 
 ANN, BO = CLASS[:2]
@@ -147,3 +149,14 @@ def test_the_last_exercise_stays_ticked():
     page = Page("view=homework&homework=1&exercises=tie").enter("Two starts that tie", False)
     assert "exercises=tie" in link(page)
     assert "at least one" in page.text("[role=alert]")
+
+
+def test_the_files_and_marks_can_be_made_in_another_worker():
+    page = Page(f"view=marking&homework={SEED}").enter("Class list", LIST)
+    page.enter("Collected answers", table([(ANN, typed(ANN))]))
+    for name, value in ("homework", "keys"), ("homework", "answers"), ("marks", None):
+        sent = cloudpickle.dumps(wire.give_file(page.visit, {"name": name, "value": value}))
+        assert b"Visit" not in sent
+        assert ANN.encode() in cloudpickle.loads(sent)()
+    marks = page.visit.jobs.peek("marking").result
+    assert cloudpickle.loads(cloudpickle.dumps(marks)) == marks

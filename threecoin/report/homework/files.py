@@ -3,9 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from markupsafe import Markup
-
-from threecoin.model.engine.progress import Progress, unwatched
 from threecoin.report.export.csv_file import csv_file
 from threecoin.report.homework.answers import Outcome
 from threecoin.report.homework.key import worked
@@ -20,21 +17,18 @@ from threecoin.text import Words
 _LONG_NUMBER = re.compile("[0-9]{12,}")  # which a spreadsheet would show, and save, as 2.02301E+11
 
 
-def sheets(assignment: Assignment, students: Sequence[Student], progress: Progress = unwatched) -> bytes:
+def sheets(assignment: Assignment, students: Sequence[Student]) -> bytes:
     """One HTML file, with a page for each student."""
-    return _printed("sheet", assignment, students, progress)
+    return _printed("sheet", assignment, students)
 
 
-def keys(assignment: Assignment, students: Sequence[Student], progress: Progress = unwatched) -> bytes:
-    return _printed("key", assignment, students, progress)
+def keys(assignment: Assignment, students: Sequence[Student]) -> bytes:
+    return _printed("key", assignment, students)
 
 
-def _printed(kind: str, assignment: Assignment, students: Sequence[Student], progress: Progress) -> bytes:
-    pages: list[Markup] = []
-    for student in students:
-        progress(len(pages) / len(students))
-        paper = Paper(assignment, student, assignment.languages)
-        pages.append(render(f"homework/{kind}", paper=paper, worked=worked, formula=formula))
+def _printed(kind: str, assignment: Assignment, students: Sequence[Student]) -> bytes:
+    papers = (Paper(assignment, student, assignment.languages) for student in students)
+    pages = (render(f"homework/{kind}", paper=paper, worked=worked, formula=formula) for paper in papers)
     return render(
         "homework/printed",
         say=Words(assignment.languages[0]),

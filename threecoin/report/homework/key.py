@@ -59,9 +59,12 @@ class _Iteration:
         return next_theta(self.family, self.theta)
 
     def e_step(self) -> Block:
-        rows = [self._e_formulas(row) for row in range(len(self.family.data))]
-        lines = [[each.general for each in rows[0]], *([each.worked for each in row] for row in rows)]
-        return Block("rows", lines)
+        return _rows([self._e_formulas(row) for row in range(len(self.family.data))])
+
+    def terms(self, iteration: int) -> Block:
+        """Each coin's term in the probability of each observation."""
+        theta = self.improved if iteration else self.theta
+        return _rows([self.story.e_formulas(theta, row, 0)[:-1] for row in range(len(self.family.data))])
 
     def _e_formulas(self, row: int) -> list[Formula]:
         """Each component's term, and the first one's responsibility."""
@@ -91,7 +94,14 @@ class _Iteration:
         return Block("results", [[f"{general} = {' + '.join(terms)} = {result}"]])
 
 
-def worked(problems: Problems, exercise: Exercise, part: int) -> list[Block]:
+def _rows(rows: list[list[Formula]]) -> Block:
+    return Block(
+        "rows", [[each.general for each in rows[0]], *([each.worked for each in row] for row in rows)]
+    )
+
+
+def worked(problems: Problems, exercise: Exercise, part: int, after_e_step: bool = True) -> list[Block]:
+    """The E-step's working has the terms of the first log-likelihood."""
     if exercise.problem == "tie":
         tie = _Iteration.of(problems.tie[part])
         return [tie.e_step(), tie.m_step(), tie.log_likelihood(1)]
@@ -100,5 +110,6 @@ def worked(problems: Problems, exercise: Exercise, part: int) -> list[Block]:
         return [gaussians.m_step() if part else gaussians.e_step()]
     coins = _Iteration.of(problems.coins)
     if exercise.name == "likelihood":
-        return [coins.log_likelihood(0), coins.log_likelihood(1)]
+        before = [] if after_e_step else [coins.terms(0)]
+        return [*before, coins.log_likelihood(0), coins.terms(1), coins.log_likelihood(1)]
     return [coins.e_step() if exercise.name == "e-step" else coins.m_step()]
