@@ -192,3 +192,12 @@ def test_a_point_with_blanks_is_sorted_by_the_cells_that_it_has(seed, size, k):
         for row, has in zip(x, ~np.isnan(x), strict=True)
     ]
     assert climbed[i] == approx(sum(terms))
+
+
+def test_it_counts_events_per_exposure_and_answers_of_several_kinds():
+    events = tc.Counts([2, 30, 5, 9], exposure=[1, 3, 2, 1])
+    assert tc.fit(events, tc.Poissons([0.5, 0.5], [1, 8]), hard=True).final.rates == approx([7 / 3, 39 / 4])
+    answers = tc.Responses([[0, 0], [0, 1], [2, 2], [2, np.nan], [1, 2]])
+    start = tc.Categoricals([0.5, 0.5], [[[0.6, 0.2, 0.2]] * 2, [[0.2, 0.2, 0.6]] * 2])
+    counted = [[[1, 0, 0], [1 / 2, 1 / 2, 0]], [[0, 1 / 3, 2 / 3], [0, 0, 1]]]
+    assert tc.fit(answers, start, hard=True).final.chances == approx(np.array(counted))

@@ -80,3 +80,9 @@ def test_revealing_shows_the_true_values_for_any_k(model, true, fitted):
     page = Page(f"model={model.name}&truth={truth}&start={start}&columns={plan.width}&tosses=10&size=60")
     assert f"{1 / true:.4g}" in page.text(".tc-truth")
     assert (f"has {true} " in page.text(".tc-headline")) >= (true != fitted or true == 7)
+
+
+def test_a_scene_file_keeps_the_switch():
+    page = Page("example=five-rounds&hard=1&view=share")
+    (button,) = page.find("[data-download=scene]")
+    assert Page("view=share").upload("a.json", page.download(button.get_text().strip()), "scene").scene.hard
