@@ -54,7 +54,7 @@ from threecoin.text import LANGUAGES, Words
         ),
         (
             "model=answers&text=110 011 101&start=0.5,0.5,0.5,0.9,0.4,0.5,0.2,0.6",
-            "on Q2, where about 90% and 20% answer yes",
+            "on “Q2”, where about 90% and 20% answer yes",
         ),
         ("example=faithful", "(eruptions, waiting) = (2.20, 82.0) and (4.70, 60.0)"),
     ],
@@ -90,7 +90,7 @@ def test_an_answer_is_named_by_its_own_word_which_stays_text():
     chances = [[[0.5, 0.5, 0], [0.8, 0.1, 0.1]], [[0.4, 0.6, 0], [0.2, 0.4, 0.4]]]
     run = tc.fit(data, Categoricals([0.5, 0.5], chances), max_iter=0)
     html = judge(tell(Words("en", "answers"), Dataset(data), run.family), run, None).html(" ")
-    assert "differ most on &lt;b&gt;, where about 80% and 20% answer “&lt;i&gt;”" in html
+    assert "differ most on “&lt;b&gt;”, where about 80% and 20% answer “&lt;i&gt;”" in html
 
 
 def test_fixed_weights_are_not_told_as_a_finding():

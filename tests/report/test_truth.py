@@ -65,3 +65,12 @@ def test_the_data_are_blamed_only_where_the_answer_is_likelier_than_the_truth():
 def test_a_model_that_cannot_be_the_truth_does_not_blame_the_data():
     verdict = judged("model=gaussians&truth=0.5,0.5,0,20,1,9&size=500&start=0.5,0.5,0,20,4,4&shared=1")
     assert verdict.finding == "sound"
+
+
+def test_every_chance_of_a_rating_is_set_against_the_truth():
+    _, run = told("example=diners")
+    end = run.theta[..., -1]
+    assert far_from_truth(run, end) is None
+    shifted = end.copy()
+    shifted[-2:, 0] = np.where(end[-2:, 0] > 0.5, 0.05, 0.95)
+    assert far_from_truth(run, shifted).entry in [(len(end) - 1, 0), (len(end) - 2, 0)]

@@ -17,6 +17,7 @@ from threecoin.model.inference.diagnosis import (
     ordinary_log_likelihood,
     shortfall,
 )
+from threecoin.model.observations import Floats
 from threecoin.report.estimates_in_words import enumerated, in_words
 from threecoin.report.glossary import glossed
 from threecoin.report.markup import render
@@ -76,7 +77,7 @@ def _findings(story: Story, run: Run, facts: Diagnosis, best: Run | None, freed:
     gap = 0.0 if best is None else shortfall(run, best)
     findings = _faults(story, run, facts, best, gap)
     other = equally_good(run) if facts.determined and not gap else None
-    tie = {} if other is None else {"tie": glossed(say, "verdict.tie", values=story.equation(other))}
+    tie = {} if other is None else {"tie": _tie(story, run.theta[..., -1], other)}
     if not family.hold:
         findings |= tie
     else:
@@ -159,6 +160,12 @@ def _against_truth(story: Story, run: Run) -> Findings:
     if miss.fits_better:
         return {"far": story.say("verdict.far", **values)}
     return {"lesser": story.say("verdict.truth_is_better", **values)}
+
+
+def _tie(story: Story, end: Floats, other: Floats) -> str:
+    """Of the other answer, only what differs."""
+    differing = [q for q in story.featured if story.written(q, other) != story.written(q, end)]
+    return glossed(story.say, "verdict.tie", values=story.equation(other, differing))
 
 
 def _held_names(story: Story) -> str:

@@ -127,7 +127,7 @@ def far_from_truth(run: Run, truth: Floats) -> Miss | None:
     truth = truth[:, np.argsort(pairings(family, end, truth, free=True)[:, 0])]
     errors = (np.abs(end - truth[..., None]) / family.units(truth[..., None]))[..., 0]
     typical, form = np.empty(errors.shape), family.forms[0]
-    for parameter, slots in zip(form.parameters, form.slots(family.data.width).values(), strict=True):
+    for parameter, slots in zip(form.parameters, form.slots(family.data.vector_size).values(), strict=True):
         typical[slots] = np.sqrt(np.square(errors[slots]).mean(axis=0)) / _NEAR[parameter.role]
     if typical.max() <= 1:
         return None
