@@ -1,4 +1,4 @@
-"""A class that uploads at once, against one server on loopback. Every loop is bounded in count and in time."""
+"""A class that uploads at once, to one server on loopback. Every loop is bounded in count and in time."""
 
 import asyncio
 import sys
@@ -57,8 +57,8 @@ def large_files(visitors=10, size=48_000_000):
             for wave in ("at once", "while the first stay"):
                 read, sizes = await _wave(stack, server, visitors, content, memory)
                 print(
-                    f"{visitors} upload {size / 1e6:g} MB {wave}: at most {sizes.max():,.0f} MB (target 2,000), "
-                    f"then {sizes[-1]:,.0f} MB; {read} read, {visitors - read} told that there is no room"
+                    f"{visitors} upload {size / 1e6:g} MB {wave}: at most {sizes.max():,.0f} MB "
+                    f"(target 2,000), then {sizes[-1]:,.0f} MB; {read} read, {visitors - read} refused"
                 )
 
     with warm_server() as server:
@@ -83,8 +83,8 @@ def bystander(visitors=40, size=4_800_000):
             began = time.perf_counter()
             read, times = await _wave(stack, server, visitors, content, now_and_then)
             print(
-                f"{visitors} upload {size / 1e6:g} MB: a bystander's click takes {np.median(times):.2f} s, at "
-                f"worst {times.max():.2f} s (target 0.5), against {alone:.2f} s alone; "
+                f"{visitors} upload {size / 1e6:g} MB: a bystander's click takes {np.median(times):.2f} s, "
+                f"at worst {times.max():.2f} s (target 0.5), against {alone:.2f} s alone; "
                 f"{read} files read in {time.perf_counter() - began:.0f} s"
             )
 

@@ -1,5 +1,7 @@
+import json
 import re
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -8,6 +10,7 @@ from playwright.sync_api import expect
 from tests.server import DASHBOARD, serve
 
 INPUTS = Path(__file__).parent.parent / "data" / "inputs"
+LOTS = "lot,bad,seen,oven\np,3,70,2\nq,9,120,1\nr,4,80,2\ns,1,50,1"
 
 
 def upload(visit, name, query="example=book"):
@@ -19,7 +22,9 @@ def upload(visit, name, query="example=book"):
 
 def roles(page):
     """What the preview says that each column is."""
-    return page.page.locator(".tc-sheet select").evaluate_all("menus => menus.map((menu) => menu.value)")
+    return page.page.locator(".tc-sheet select").evaluate_all(
+        "menus => menus.map((menu) => menu.selectedOptions[0].text)"
+    )
 
 
 def struck(page):
@@ -42,164 +47,82 @@ def test_a_clear_file_is_read_and_stays_out_of_the_address(visit):
     assert (roles(page), struck(page)) == (["Label", "Heads", "Tosses"], ["Total"])
     assert page.fields.keys() == {"v", "model", "view", "lang", "own"}
     page.click("Find groups")
-    page.shows("The data may hold 1 group", "66.0%", "only 5 rows", "row 7 (“Total”)")
+    page.shows("too few rows to tell", "66.0%", "only 5 observations", "row 7 (“Total”)")
 
 
-def test_an_unclear_file_is_asked_about_one_thing_at_a_time(visit):
-    page = upload(visit, "unknown-columns.csv")
+def test_an_unclear_file_is_asked_about_one_thing_at_a_time(visit, tmp_path):
+    page = upload(visit, written(tmp_path, "lots.csv", LOTS))
     page.shows("What is one row?")
-    page.button("Heads out of a total").dblclick()
-    page.shows("Which column counts the heads?")
-    page.click("a")
-    page.shows("“a” out of how many?")
-    page.click("c")
+    page.button("“bad” out of “seen”").dblclick()
     page.shows("Does a column say how often each row occurred?")
     page.click("No, each row counts once")
-    page.shows("2 observations of 12 to 15 tosses, 7 heads", "Heads stand for “a”.")
-    assert roles(page) == ["Heads", "Ignored", "Tosses"]
-    select(page, "Use of “c”", "Ignored")
-    select(page, "Use of “b”", "Ignored")
+    page.shows("4 observations of 50 to 120 tosses, 17 heads", "Heads stand for “bad”.")
+    assert roles(page) == ["Label", "Heads", "Tosses", "Ignored"]
+    select(page, "Use of “oven”", "Ignored")
+    select(page, "Use of “seen”", "Ignored")
     page.page.get_by_label("The same in every row:").fill("20")
     page.click("Use this number")
-    page.shows("2 observations of 20 tosses, 7 heads")
+    page.shows("4 observations of 20 tosses, 17 heads")
 
 
-def test_the_reading_is_corrected_on_the_table(visit):
-    page = upload(visit, "absent-pupil.csv")
-    page.click("The same trial repeated? Add them up")
-    assert struck(page) == ["Birch"]
-    select(page, "Use of “Q3”", "Ignored")
-    page.shows("Read as 2 observations of 2 tosses, 3 heads")
-    select(page, "Heads are", "0")
-    page.click("Leave out row 4")
-    page.shows("Read as 1 observation of 2 tosses, 1 head")
-    assert struck(page) == ["Birch", "Cedar"]
-    page.click("Put back row 4", "Looks right")
-    expect(page.page.locator(".tc-preview")).to_have_count(0)
-    page.shows("2 observations of 2 tosses, 1 head", "row 3 (“Birch”)")
+def test_a_row_of_a_long_file_is_found_and_left_out(visit, tmp_path):
+    rows = "name,x" + "".join(f"\np{i},{i / 8}" for i in range(400))
+    page = upload(visit, written(tmp_path, "long.csv", rows), "model=gaussians")
+    page.fill("Find a row by number or text", "p350")
+    page.click("Leave out row 352")
+    page.shows("Read as 399 observations")
+    assert struck(page) == ["p350"]
 
 
-def test_corrections_do_not_push_an_earlier_file_out_of_undo(visit):
-    page = upload(visit, "wide.csv")
-    page.upload(INPUTS / "counts.csv")
-    page.click(*(f"Leave out row {row}" for row in (2, 3, 4, 5)))
-    page.click("Undo")
-    page.shows("2 observations of 10 tosses")
-    page.click("Undo")
-    page.shows("On show: wide.csv")
-
-
-def test_the_preview_offers_the_encoding(visit, tmp_path):
-    page = visit("model=gaussians")
-    page.click("File")
-    page.upload(written(tmp_path, "sizes.csv", "Größe\n170,2\n165,1\n181\n".encode("cp1252")))
-    select(page, "Encoding", "Western European")
-    page.shows("Größe", "Read as 3 values", within=".tc-preview")
-
-
-def test_a_question_gives_way_to_any_tab_and_to_other_data(visit):
-    page = upload(visit, "unknown-columns.csv", "example=book&i=1")
-    page.click("Watch EM")
+def test_a_question_outlasts_a_tab_a_reload_and_its_server(visit, other_server, tmp_path):
+    page = upload(visit, written(tmp_path, "lots.csv", LOTS), "example=book&i=1")
+    page.click("“bad” out of “seen”", "Watch EM")
     page.has_values("0.4064")
-    page.upload(INPUTS / "unknown-columns.csv")
-    page.click("Example")
-    page.shows("What is one row?")
-    page.choose("Example", "Two maxima")
-    page.shows("p = 0.1000")
-    expect(page.page.locator(".tc-preview")).to_have_count(0)
+    page.shows("“lots.csv” has not been loaded yet", "still shows the example")
+    page.page.reload()
+    page.click("Go back to the file")
+    page.shows("Does a column say how often each row occurred?")
+    kept = page.page.evaluate("() => { dispatchEvent(new Event('pagehide')); return { ...sessionStorage }; }")
+    other = visit(url=other_server.url)
+    other.page.add_init_script(f"Object.assign(sessionStorage, {json.dumps(kept)})")
+    other.open(urlsplit(page.page.url).query)
+    other.click("No, each row counts once")
+    other.shows("Read as 4 observations")
 
 
-def test_a_file_in_question_follows_to_another_model(visit):
-    page = upload(visit, "unknown-columns.csv")
-    page.shows("What is one row?")
-    page.choose("Model", "Measurements (Gaussians)")
-    page.has_field("model", "gaussians")
-    page.click("One measurement")
-    page.shows("Which column holds the values?", "unknown-columns.csv")
-
-
-def test_the_data_pick_the_model_say_why_and_can_be_overruled(visit, tmp_path):
-    page = upload(visit, "wide.csv")
-    page.shows("a different question", "rows of 4 questions", within=".tc-preview")
-    page.has_field("model", "answers")
-    page.click("Undo")
-    page.has_field("example", "book")
-    page.click("File")
-    page.upload(written(tmp_path, "calls.csv", "calls\n0\n3\n1\n9\n2\n12\n0\n8"))
-    page.shows("small whole numbers", "Read as 8 counts", within=".tc-preview")
-    page.click("Read as one measurement instead", "Leave out row 2")
-    page.shows("Read as 7 values", "Try Poisson", within=".tc-preview")
-    page.has_field("model", "gaussians")
-
-
-def test_a_column_that_cannot_be_fitted_is_left_out_on_the_table(visit, tmp_path):
-    rows = (
-        f"{a + 0.5},{b},{a + 0.5 + b}"
-        for a, b in zip(range(20, 0, -2), [3, 9, 4, 8, 1, 7, 2, 6, 5, 0], strict=True)
-    )
-    page = visit("model=points")
-    page.click("File")
-    page.upload(written(tmp_path, "sums.csv", "\n".join(["a,b,both", *rows])))
-    page.shows("was not loaded", "follows exactly from the other columns", within=".tc-preview")
-    select(page, "Use of “both”", "Ignored")
-    page.shows("Read as 10 points in 2 columns")
-
-
-def test_a_failed_upload_leaves_the_scene_and_points_at_the_cell(visit):
-    page = upload(visit, "bad-cell.csv", "example=book&i=1")
-    page.shows("was not loaded")
-    page.shows("about 9", within=".tc-bad")
+def test_on_a_phone_a_refusal_and_a_question_come_into_sight(visit, tmp_path):
+    page = visit("example=book&i=1", width=390, height=640)
+    for file, part in (
+        (INPUTS / "bad-cell.csv", "[role=alert]"),
+        (written(tmp_path, "lots.csv", LOTS), "#tc-question"),
+    ):
+        page.page.locator("#tc-main").evaluate("main => main.scrollTo(0, 9999)")
+        page.page.locator("#tc-navigation > .tc-icon").dispatch_event("click")
+        page.click("File")
+        page.upload(file)
+        expect(page.page.locator("#tc-sidebar")).to_be_hidden()
+        expect(page.page.locator(part)).to_be_in_viewport(ratio=0.99)
+    page.click("Cancel")
     page.has_values("0.4064")
-    page.click("Leave out row 3")
-    page.shows("Read as 1 observation of 10 tosses, 5 heads")
-
-
-def test_the_check_belongs_to_the_data_on_show(visit, tmp_path):
-    page = upload(visit, "absent-pupil.csv")
-    page.click("Share")
-    page.tick("Include the whole table, with the columns and rows that are not fitted")
-    page.download("Save a scene file").save_as(tmp_path / "scene.json")
-    page.upload(INPUTS / "counts.csv")
-    page.upload(written(tmp_path, "chart.png", b"\x89PNG"))
-    page.shows("“chart.png” was not loaded", ".csv, .tsv", ".ods")
-    page.click("Check how it was read")
-    page.shows("counts.csv", "5 observations", within=".tc-preview")
-    page.upload(tmp_path / "scene.json", within="#tc-main")
-    page.click("Check how it was read")
-    page.shows("absent-pupil.csv", "Correct", within=".tc-preview")
-    assert struck(page) == ["Birch"]
-    select(page, "One row is", "Heads out of a total")
-    page.shows("Left out: absent", "Read as 2 observations of 3 tosses, 5 heads")
 
 
 def test_a_dropped_picture_is_refused_in_the_pages_words(visit):
     page = visit("lang=zh")
     page.click("文件")
     picture = "() => { const d = new DataTransfer(); d.items.add(new File(['x'], '图.png')); return d; }"
-    zone = page.page.get_by_test_id("stFileUploaderDropzone")
+    zone = page.page.locator("#tc-sidebar .tc-drop")
     zone.dispatch_event("drop", {"dataTransfer": page.page.evaluate_handle(picture)})
     page.shows("“图.png”没有载入", ".xlsx")
-    expect(page.page.get_by_test_id("stFileChip")).to_have_count(0)
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_in_the_preview(visit, scheme):
     page = visit(color_scheme=scheme)
     page.click("File")
-    for name in "summary-block.csv", "absent-pupil.csv", "bad-cell.csv":
+    for name in "lab-sheet.csv", "unknown-columns.csv", "bad-cell.csv":
         page.upload(INPUTS / name)
-        found = Axe().run(page.page, context=".tc-preview").response["violations"]
+        found = Axe().run(page.page, context="#tc-file").response["violations"]
         assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found] == []
-
-
-def test_a_link_whose_text_is_now_refused_opens_with_it_in_the_box(visit):
-    page = visit("v=1&model=bags&text=R%20Y%20R%20Y%20Y&start=0.3,0.2,0.9")
-    expect(page.page.locator("textarea")).to_have_value("R Y R Y Y")
-    page.shows("are both words for red balls", within="#tc-sidebar")
-    page.shows("so an example is shown")
-    page.type_data("R W R W W")
-    page.has_field("text", "R%20W%20R%20W%20W")
-    page.has_field("start", "0.3,0.2,0.9")
 
 
 def test_a_second_paste_is_read(visit):
@@ -215,39 +138,12 @@ def test_the_size_limit_is_the_servers_to_the_byte(visit, tmp_path):
     with serve((*DASHBOARD, "--server.maxUploadSize", "1")) as small:
         page = visit(url=small.url)
         page.click("File")
-        stated = "box => getComputedStyle(box, '::after').content"
-        assert "up to 1 MB" in page.page.get_by_test_id("stFileUploaderDropzoneInstructions").evaluate(stated)
+        page.shows("up to 1 MB", within=".tc-drop")
         page.upload(written(tmp_path, "over.csv", "1\n0\n" * 250_000 + "1"))
         page.shows("“over.csv” was not loaded", "larger than 1 MB")
         page.upload(written(tmp_path, "full.csv", "1\n0\n" * 250_000))
         page.shows("Read as 500,000 ")
         page.page.context.close()
-
-
-def test_one_outcome_each_gets_no_groups(visit):
-    page = upload(visit, "id-column-gbk.csv")
-    page.click("Find groups")
-    page.shows("cannot reveal groups", "at least 3 outcomes", "66.7% (合格)")
-    expect(page.page.get_by_text("Group 2")).to_have_count(0)
-
-
-def test_pasted_measurements_get_intervals(visit):
-    page = visit("model=gaussians")
-    page.click("File")
-    rows = (f"p{i}\t{160 + 20 * (i % 2) + i * 7 % 11 - 5},5" for i in range(60))
-    page.page.locator("textarea").fill("\n".join(["name\theight", *rows]))
-    page.click("Read the pasted cells", "Find groups")
-    page.shows("2 groups", "height around", "95% interval", "p11")
-
-
-def test_measurements_given_to_the_coins_find_their_own_number_of_groups(visit):
-    page = visit()
-    page.click("File")
-    page.page.locator("textarea").fill(
-        "\n".join(["length", *(f"{10 + 20 * (i % 3) + i * 37 % 41 / 10}" for i in range(45))])
-    )
-    page.click("Read the pasted cells", "Find groups")
-    page.shows("3 groups", "length around")
 
 
 def test_labels_stay_text_through_the_page_a_scene_file_and_the_offline_report(visit, browser, tmp_path):

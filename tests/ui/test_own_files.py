@@ -222,3 +222,30 @@ def test_room_is_checked_before_reading_and_given_back(monkeypatch):
         assert "What is one row?" in second.upload("second.csv", text).text(".tc-question")
     finally:
         gc.enable()
+
+
+def test_a_link_whose_text_is_now_refused_opens_with_it_in_the_box():
+    page = Page("v=1&model=bags&text=R%20Y%20R%20Y%20Y&start=0.3,0.2,0.9")
+    assert page.text("#tc-typed") == "R Y R Y Y"
+    assert "are both words for red balls" in page.text("#tc-sidebar")
+    assert "so an example is shown" in page.text("#tc-notices")
+    page.say("type", ["coins", "R W R W W"])
+    assert (page.scene.source.text, page.scene.start) == ("R W R W W", (0.3, 0.2, 0.9))
+
+
+def test_one_outcome_each_gets_no_groups():
+    said = opened("id-column-gbk.csv").click("Find groups").text("#tc-view")
+    assert all(part in said for part in ("cannot reveal groups", "at least 3 outcomes", "66.7% (合格)"))
+    assert "Group 2" not in said
+
+
+def test_pasted_measurements_get_intervals():
+    rows = (f"p{i}\t{160 + 20 * (i % 2) + i * 7 % 11 - 5},5" for i in range(60))
+    page = Page("model=gaussians").say("paste", "\n".join(["name\theight", *rows])).click("Find groups")
+    assert all(part in page.text("#tc-view") for part in ("2 groups", "height around", "95% interval", "p11"))
+
+
+def test_measurements_given_to_the_coins_find_their_own_number_of_groups():
+    rows = (f"{10 + 20 * (i % 3) + i * 37 % 41 / 10}" for i in range(45))
+    said = Page().say("paste", "\n".join(["length", *rows])).click("Find groups").text("#tc-view")
+    assert all(part in said for part in ("3 groups", "length around"))

@@ -59,7 +59,8 @@ def suited_attempt(model: Model, book: Book, answers: Choices) -> Attempt:
     if book.sample is not book:  # a table that is too wide is refused before it is all read
         first = _pick(model, book.sample, answers)
         if first.problem and first.problem.code == "too_many_questions":
-            return replace(first, book=book, is_partial=True)
+            choices = {keyword: value for keyword, value in first.choices.items() if keyword != "skip"}
+            return replace(first, book=book, choices=choices | answers, is_partial=True)
         if first.reading and first.model is not model:  # and a long one is read once, for the right model
             whole = Attempt.make(first.model, book, answers)
             if _suits(whole) == Suits.PLAIN or _is_stuck(whole):

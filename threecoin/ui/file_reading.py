@@ -95,7 +95,8 @@ def catch_up(visit: Visit, tried: TriedFile) -> None:
             visit.host.report_fault(job.error)
         return
     attempt, setup = job.result
-    if not (attempt.columns or request.answers or hasattr(attempt.problem, "keyword")):
+    may_be_misdecoded = attempt.book.encoding and not tried.is_large
+    if not (attempt.columns or request.answers or hasattr(attempt.problem, "keyword") or may_be_misdecoded):
         tried.refuse(attempt.problem)
         return
     picked = attempt.model is not visit.scene.model and not tried.is_model_chosen
