@@ -220,3 +220,7 @@ def test_a_valley_is_judged_by_the_rows_and_not_by_the_fit():
     assert chance(np.linspace(-2, 8, 400)) > 0.3
     assert chance([0] * 3 + [6] * 50) > 0.02
     assert chance([0] * 20 + [6] * 20) < 1e-4
+
+
+def test_a_great_many_normal_points_are_one_group():
+    assert verdict(found_in(tc.Points(np.random.default_rng(0).normal(size=(60_000, 2))))) == (1, ())

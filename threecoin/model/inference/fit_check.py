@@ -1,5 +1,6 @@
 """Do the components describe the data? A test by simulation, and a contest with one smooth population."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -34,7 +35,10 @@ class Contest(NamedTuple):
 
 
 def against_rival(candidate: Candidate, check: Check) -> tuple[Rival, Contest] | None:
-    short = candidate.family.condensed()
+    family, short = candidate.family, candidate.family.condensed()
+    if short is not family and family.data.width > 1:  # a weighted sample would magnify its own noise
+        with suppress(InputError):
+            short = family.like(random_sample(family.data, CHECKED, np.random.default_rng(0)))
     whole = _completed(check.on(short.data), short, candidate.theta, np.random.default_rng(0))
     rival = whole.rival()
     if rival is None:

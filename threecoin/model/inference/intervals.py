@@ -195,10 +195,9 @@ class _Resamples:
         whole, first = self._refitted(counts) - middle, self._stepped(counts) - middle
         if whole.shape != first.shape:
             return None
-        least = 1e-6 * self.groups.family.units(middle)
-        ratios = (np.linalg.norm(whole, axis=-1, keepdims=True) + least) / (
-            np.linalg.norm(first, axis=-1, keepdims=True) + least
-        )
+        units = self.groups.family.units(middle)
+        far, near = (np.linalg.norm(moves / units, axis=-1, keepdims=True) + 1e-6 for moves in (whole, first))
+        ratios = far / near
         most = _MOST_IF_LARGE if self.groups.fit.sizes.min() >= _LARGE else _MOST_STRETCH
         return np.maximum(ratios, 1) if ratios.max() <= most else None
 
