@@ -10,7 +10,9 @@ import threecoin as tc
 from tests.known import EXERCISE_9_3, FIVE_ROUNDS, SAXONY, TWO_MAXIMA
 from tests.model.small_data import every_model, small_family, up_to_four
 from tests.report.told import told
+from threecoin.model.engine.batches import climb
 from threecoin.model.engine.runs import run_from
+from threecoin.model.fitting import prepare
 from threecoin.model.starts.atlas import atlases, swarm
 from threecoin.model.starts.maps import start_map
 from threecoin.model.starts.seeding import usual_start
@@ -74,6 +76,17 @@ def test_long_data_end_at_their_own_log_likelihood(kind):
     assert tc.map_starts(data, start).log_likelihood[70, 30] == approx(
         tc.fit(data, start).log_likelihood[-1], abs=1e-5
     )
+
+
+def test_runs_that_merge_or_end_at_a_known_maximum_keep_their_own_names():
+    x = np.random.default_rng(0).normal(np.repeat([0, 3, 9], 120))
+    start = tc.Gaussians([0.3, 0.3, 0.4], [0, 1, 4], [4, 4, 4])
+    family, theta = prepare(tc.Values(x), start)
+    cells = start_map(family, theta[..., 0], size=11)
+    ends = climb(family, cells.starts)
+    distinct = family.separations(cells.starts).min(axis=0) > 0
+    assert cells.ends.theta[..., distinct] == approx(ends.theta[..., distinct], abs=1e-4)
+    assert np.median(cells.ends.iterations / ends.iterations) == approx(1, abs=0.15)
 
 
 def test_a_short_cut_never_leads_over_an_edge():

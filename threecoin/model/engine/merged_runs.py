@@ -1,7 +1,8 @@
 """Where a great many starts end, without running each of them out.
 
-Two things save the time. Runs that have come close go on as one. And a run that crawls along a
-straight stretch is carried over many iterations at once, which are counted as if it had made them.
+Three things save the time. Runs that have come close go on as one, whatever their components' names.
+A run that closes in on a known maximum ends there. And a run that crawls along a straight stretch
+is carried over many iterations at once, which are counted as if it had made them.
 So the ends are EM's own, and the iteration counts of slow runs are approximate.
 """
 
@@ -13,6 +14,7 @@ import numpy as np
 
 from threecoin.model.engine.batches import MAX_ITER, WORK_PER_ITERATION, Ends, climb
 from threecoin.model.engine.effort import effort
+from threecoin.model.engine.known_maxima import KnownMaxima, in_order, sorting
 from threecoin.model.engine.logs import log, quietly
 from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.engine.stopping import LIMIT
@@ -47,6 +49,7 @@ def run_merging(
     work: float = np.inf,
     close: float = CLOSE,
     deadline: float = np.inf,
+    known: KnownMaxima | None = None,
 ) -> Crowd:
     """Like `climb`. Runs count as having reached the limit if they are still going when `work` is spent.
 
@@ -54,6 +57,7 @@ def run_merging(
     """
     total, spent, each = starts.shape[-1], 0.0, effort(family)
     ends = Ends(family, np.empty(starts.shape), np.empty(total), np.zeros(total, int), np.empty(total, int))
+    known = known or KnownMaxima(family)
     running, theta, merges = np.arange(total), starts, []
     first_bursts = _FIRST_BURSTS if family.cost > _CHEAP else (sum(_FIRST_BURSTS),)
     for stage, length in enumerate(
@@ -66,6 +70,8 @@ def run_merging(
             length + _EXTRA_PASSES
         ) * WORK_PER_ITERATION
         spent = spent if perf_counter() < deadline else max(spent, work)
+        known.learn(burst)
+        known.finish(burst, theta)
         ends.theta[..., running], ends.log_likelihood[running] = burst.theta, burst.log_likelihood
         ends.stop_code[running] = burst.stop_code
         ends.iterations[running] += burst.iterations
@@ -75,17 +81,23 @@ def run_merging(
         running, before, theta = running[going], theta.take(going, -1), burst.theta.take(going, -1)
         # Of two runs at one place, the slower may be thousands of iterations nearer to its end.
         speed = np.abs((theta - before) / family.units(theta)).max(axis=(0, 1)) if stage > 1 else 1.0
-        leaders, led_by = distinct(family, theta, *((_EQUAL, 1.0) if family.hard else (close, speed)))
-        followed = running[leaders][led_by]
-        merges.append((running, followed, ends.iterations[running] - ends.iterations[followed]))
+        order = sorting(family, theta)
+        within = (_EQUAL, 1.0) if family.hard else (close, speed)
+        leaders, led_by = distinct(family, in_order(theta, order), *within)
+        follows = np.flatnonzero(leaders[led_by] != np.arange(len(running)))
+        ahead = leaders[led_by[follows]]
+        names = np.take_along_axis(order[:, ahead], np.argsort(order[:, follows], axis=0), axis=0)
+        followers, followed = running[follows], running[ahead]
+        merges.append((followers, followed, names, ends.iterations[followers] - ends.iterations[followed]))
         running, theta = running[leaders], theta.take(leaders, -1)
         if stage and not family.hard:
             theta, skipped = _stride(family, theta, max_iter - _BURST - ends.iterations[running])
             ends.iterations[running] += skipped
     merged = np.zeros(total, dtype=bool)
-    for followers, followed, later in reversed(merges):
-        merged[followers] |= followers != followed
+    for followers, followed, names, later in reversed(merges):
+        merged[followers] = True
         ends.put(followers, ends, followed)
+        ends.theta[..., followers] = in_order(ends.theta[..., followers], names)
         ends.iterations[followers] += later
     np.minimum(ends.iterations, max_iter, out=ends.iterations)
     return Crowd(ends, spent, merged)

@@ -1,12 +1,14 @@
 """The plane of two components' places, and where a start from each point of it ends."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from threecoin.model.engine.batches import MAX_ITER, Ends
+from threecoin.model.engine.known_maxima import KnownMaxima
 from threecoin.model.engine.logs import IMPOSSIBLE
 from threecoin.model.engine.merged_runs import CLOSE, distinct, run_merging
 from threecoin.model.engine.progress import Progress, part_of, unwatched
@@ -88,9 +90,8 @@ def start_map(
     """
     x, y, starts = plane(family, base, pair, size)
     family = family.condensed() if condense else family
-    ends, spent, merged = run_merging(
-        family, starts, max_iter, part_of(progress, 0, 0.7), work, deadline=deadline
-    )
+    run = partial(run_merging, family, max_iter=max_iter, deadline=deadline, known=KnownMaxima(family))
+    ends, spent, merged = run(starts, progress=part_of(progress, 0, 0.7), work=work)
     cut_short = spent >= work
     for _ in range(_MOST_RECHECKS):
         doubtful = (
@@ -100,9 +101,8 @@ def start_map(
         )
         if len(doubtful) == 0 or spent >= work:
             break
-        report = part_of(progress, 0.7, 1)
-        again = run_merging(
-            family, starts[..., doubtful], max_iter, report, work - spent, CLOSE / 100, deadline
+        again = run(
+            starts[..., doubtful], progress=part_of(progress, 0.7, 1), work=work - spent, close=CLOSE / 100
         )
         spent += again.work
         if spent < work:
