@@ -2,11 +2,12 @@
 
 import sys
 
-from benchmarks import engine, families, finding, hall, page, reading, rivals, site, uploads
+from benchmarks import engine, families, finding, hall, maps, page, reading, rivals, site, uploads
 
 PARTS = {
     "engine": engine.main,
     "starts": engine.many_starts,
+    "maps": maps.main,
     "rivals": rivals.main,
     "families": families.main,
     "reading": reading.main,

@@ -1,9 +1,7 @@
 """The coins beside textbook NumPy EM, from the same starts for the same iterations; maps; and searches."""
 
-import time
 import tracemalloc
 from functools import partial
-from urllib.parse import parse_qsl
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -12,10 +10,6 @@ import threecoin as tc
 from benchmarks.timing import heading, report, seconds, side_by_side
 from tests.known import FIVE_ROUNDS, SAXONY, TWO_MAXIMA
 from tests.textbook import coin_step
-from threecoin.model.starts.atlas import atlases
-from threecoin.scenes.links import from_query
-from threecoin.scenes.setup import Setup
-from threecoin.scenes.sources import EXAMPLES
 
 START = tc.Coins(0.5, 0.4, 0.6)
 
@@ -108,26 +102,6 @@ def agreement(_):
         print(f"30 maps of {kind}: {np.mean(shares):.3%} in all, {min(shares):.2%} at worst, {missed} below")
 
 
-def pictures(_):
-    heading("Starting points as the page computes it: the first picture, then the finest")
-    ten = ",".join(map(str, [*[0.1] * 10, *range(0, 30, 3), *[1] * 10]))
-    queries = {name: f"example={name}" for examples in EXAMPLES.values() for name in examples} | {
-        "slow coins": "truth=0.4,0.55,0.42&size=20000&tosses=9&seed=13",
-        "a million trials of 3,000 tosses": "truth=0.4,0.5,0.51&size=1000000&tosses=3000&seed=14",
-        "a million values": "model=gaussians&truth=0.3,0.7,0,4,1,2&size=1000000&seed=15",
-        "K = 10 on 300 values": f"model=gaussians&truth={ten}&start={ten}&size=300",
-    }
-    for name, query in queries.items():
-        problem, began, times = (
-            Setup.of(from_query(dict(parse_qsl(query)))).problem(),
-            time.perf_counter(),
-            [],
-        )
-        for atlas in atlases(*problem, (0, 1)):
-            times.append(f"{len(atlas.cells.x)}² at {time.perf_counter() - began:.2f} s")
-        print(f"{name:<36}", ", ".join(times), flush=True)
-
-
 def searches(random):
     heading("Searches and intervals")
     for name, data in [
@@ -149,7 +123,7 @@ def main(seed=0):
 
 def many_starts(seed=0):
     """What has no rival to compare with, and takes longer."""
-    for part in (agreement, pictures, searches):
+    for part in (agreement, searches):
         part(np.random.default_rng(seed))
 
 
