@@ -10,7 +10,7 @@ import threecoin as tc
 from benchmarks.timing import heading
 from threecoin.model.fitting import family_of
 from threecoin.model.observations.points import MAX_COLUMNS
-from threecoin.model.starts.atlas import atlases
+from threecoin.model.starts.overview import overviews
 from threecoin.model.starts.seeding import usual_start
 from threecoin.scenes.links import from_query
 from threecoin.scenes.setup import Setup
@@ -51,9 +51,9 @@ def growth():
 
 def _timed_pictures(name, family, start):
     began, times = time.perf_counter(), []
-    for atlas in atlases(family, start, (0, 1)):
-        unfinished = (atlas.cells.stop == "iteration_limit").mean()
-        times.append(f"{len(atlas.cells.x):3}² at {time.perf_counter() - began:.2f} s ({unfinished:4.0%})")
+    for overview in overviews(family, start, (0, 1)):
+        unfinished = (overview.cells.stop == "iteration_limit").mean()
+        times.append(f"{len(overview.cells.x):3}² at {time.perf_counter() - began:.2f} s ({unfinished:4.0%})")
     print(f"{name:<38}", ", ".join(times), f"; done at {time.perf_counter() - began:.2f} s", flush=True)
 
 

@@ -9,13 +9,13 @@ from tests.report.told import told
 from threecoin.model.engine.squarem import squarem
 from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.inference import intervals
-from threecoin.model.starts.atlas import atlases
 from threecoin.model.starts.labels import best_assignments, matched, ordered, pairings
+from threecoin.model.starts.overview import overviews
 
 
 def test_label_swaps_that_a_hold_allows_are_one_solution():
     _, run = told("example=lesser-maximum&hold=weights")
-    maxima = next(atlases(run.family, run.theta[..., 0], (0, 1))).survey.maxima
+    maxima = next(overviews(run.family, run.theta[..., 0], (0, 1))).survey.maxima
     assert len(maxima) > 3
     assert all(s.theta[0].tolist() == [0.3, 0.3, 0.4] for s in maxima)
     assert (-np.diff([s.log_likelihood for s in maxima]) > 1e-6).all()

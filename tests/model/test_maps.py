@@ -13,8 +13,8 @@ from tests.report.told import told
 from threecoin.model.engine.batches import climb
 from threecoin.model.engine.runs import run_from
 from threecoin.model.fitting import prepare
-from threecoin.model.starts.atlas import atlases, swarm
 from threecoin.model.starts.maps import start_map
+from threecoin.model.starts.overview import overviews, random_runs
 from threecoin.model.starts.seeding import usual_start
 
 START = tc.Coins(0.5, 0.4, 0.6)
@@ -105,7 +105,9 @@ def test_maps_of_small_data_stay_in_the_parameter_space(maker, components):
 
 def finished(query):
     story, run = told(query)
-    return story, next(atlas for atlas in atlases(run.family, run.theta[..., 0], (0, 1)) if atlas.checked)
+    return story, next(
+        overview for overview in overviews(run.family, run.theta[..., 0], (0, 1)) if overview.checked
+    )
 
 
 @pytest.mark.parametrize(
@@ -113,16 +115,20 @@ def finished(query):
     ["example=two-maxima", "example=two-maxima&start=0.2,0.3,0.5,0.1,0.4,0.8", "example=exercise-9-3"],
 )
 def test_the_way_to_a_solution_ends_at_its_listed_values(query):
-    atlas = finished(query)[1]
-    for solution in atlas.survey.maxima:
-        assert run_from(atlas.ends.family, atlas.way_to(solution)).theta[..., -1] == approx(
+    overview = finished(query)[1]
+    for solution in overview.survey.maxima:
+        assert run_from(overview.ends.family, overview.way_to(solution)).theta[..., -1] == approx(
             solution.theta, rel=1e-4, abs=1e-5
         )
 
 
 def test_random_starts_have_random_weights_too():
     _, run = told("example=lesser-maximum")
-    atlas = next(atlas for atlas in atlases(run.family, run.theta[..., 0], (0, 1)) if atlas.checked)
-    swarming = np.stack([sketch.theta[..., 0] for sketch in swarm(run.family, run.theta[..., 0], 1)], axis=-1)
-    assert (atlas.starts[0, :, : atlas.random].std(axis=-1) > 0.1).all()
-    assert (swarming[0].std(axis=-1) > 0.1).all()
+    overview = next(
+        overview for overview in overviews(run.family, run.theta[..., 0], (0, 1)) if overview.checked
+    )
+    drawn = np.stack(
+        [sketch.theta[..., 0] for sketch in random_runs(run.family, run.theta[..., 0], 1)], axis=-1
+    )
+    assert (overview.starts[0, :, : overview.random].std(axis=-1) > 0.1).all()
+    assert (drawn[0].std(axis=-1) > 0.1).all()

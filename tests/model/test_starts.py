@@ -38,7 +38,9 @@ def test_two_maxima_and_the_stuck_diagonal():
     assert ((found.reached == 2).reshape(101, 101) == np.eye(101)).all()
 
 
-@pytest.mark.parametrize(("data", "kinds"), [(BOOK, ["ridge"]), (TWO_TOSSES, ["ridge", "equal"])])
+@pytest.mark.parametrize(
+    ("data", "kinds"), [(BOOK, ["unidentifiable"]), (TWO_TOSSES, ["unidentifiable", "equal"])]
+)
 def test_too_few_tosses_give_a_ridge_not_thousands_of_optima(data, kinds):
     assert [s.kind for s in surveyed(data).solutions] == kinds
 

@@ -7,7 +7,7 @@ from pytest import approx
 
 from tests.report.told import told
 from threecoin.model.explain.bound import lower_bound
-from threecoin.model.starts.atlas import atlases, swarm
+from threecoin.model.starts.overview import overviews, random_runs
 from threecoin.report.charts.paths import still_figures
 from threecoin.report.stage.plane import Plane, Surroundings
 from threecoin.report.stage.watch import Watch
@@ -20,7 +20,9 @@ from threecoin.report.tables.by_hand import bound_figure
 def test_figures_are_valid_plotly_and_finite(query):
     story, run = told(query)
     family, start = run.family, run.theta[..., 0]
-    around = Surroundings((0, 1), atlas=next(atlases(family, start, (0, 1))), swarm=swarm(family, start, 1))
+    around = Surroundings(
+        (0, 1), overview=next(overviews(family, start, (0, 1))), random_runs=random_runs(family, start, 1)
+    )
     figures = [
         *still_figures(story, run),
         *Plane(story, run, around).figures(),

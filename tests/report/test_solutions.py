@@ -10,8 +10,8 @@ from tests.model.small_data import every_model, small_family, up_to_four
 from tests.report.told import told
 from threecoin.model.engine.batches import climb
 from threecoin.model.engine.runs import run_from
-from threecoin.model.starts import atlas as atlas_module
-from threecoin.model.starts.atlas import atlases
+from threecoin.model.starts import overview as overview_module
+from threecoin.model.starts.overview import overviews
 from threecoin.model.starts.profile import has_profile, profile
 from threecoin.model.starts.seeding import random_starts, start_by, usual_start
 from threecoin.report import solutions
@@ -30,7 +30,7 @@ STORY_NAMES = {
 
 
 def checked(family, start):
-    return next(atlas for atlas in atlases(family, start, (0, 1)) if atlas.checked)
+    return next(overview for overview in overviews(family, start, (0, 1)) if overview.checked)
 
 
 def surveyed(query):
@@ -58,13 +58,13 @@ def test_the_headline_and_the_advice(query, words):
 
 @pytest.mark.parametrize("example", ["exercise-9-3", "two-maxima", "lesser-maximum"])
 def test_the_advice_holds_for_the_starts_that_the_button_draws(example):
-    story, atlas = surveyed(f"example={example}")
+    story, overview = surveyed(f"example={example}")
     random = np.random.default_rng(1)
     pressed = np.stack([start_by("random", story.family, random) for _ in range(300)], axis=-1)
     best = tc.fit(story.family.data, components=story.family.components).log_likelihood[-1]
     success = (np.abs(climb(story.family, pressed, 300).log_likelihood - best) < 1e-3).mean()
-    assert atlas.survey.success == approx(success, abs=0.1)
-    assert (1 - success) ** solutions.starts_needed(atlas.survey.success, atlas.random) <= 0.01
+    assert overview.survey.success == approx(success, abs=0.1)
+    assert (1 - success) ** solutions.starts_needed(overview.survey.success, overview.random) <= 0.01
 
 
 def test_a_few_lucky_starts_do_not_show_that_one_will_do():
@@ -78,16 +78,18 @@ def test_an_unused_coin_does_not_pass_for_enough(query):
 
 
 def test_the_plane_lists_its_ends_that_no_random_start_reaches():
-    story, atlas = surveyed("example=faithful")
-    lower = (atlas.cells.ends.log_likelihood < -1131).mean()
-    best, *others = solutions.cards(story, atlas)
+    story, overview = surveyed("example=faithful")
+    lower = (overview.cells.ends.log_likelihood < -1131).mean()
+    best, *others = solutions.cards(story, overview)
     assert lower > 0.01
     assert (best.of_plane, others[0].of_random) == (f"{1 - lower:.0%}", "0%")
 
 
 def test_only_equally_good_ends_are_drawn_as_such():
     story, run = told("example=two-tosses")
-    markup = Plane(story, run, Surroundings((0, 1), atlas=checked(run.family, run.theta[..., 0]))).markup("")
+    markup = Plane(story, run, Surroundings((0, 1), overview=checked(run.family, run.theta[..., 0]))).markup(
+        ""
+    )
     dots = markup.split('class="tc-ridge" d="')[1].split('"')[0].replace("h0", " ").replace("M", " ")
     p, down = np.array(dots.split(), dtype=float).reshape(-1, 2).T / 1000
     # Two tosses tell the mean ½ and the variance ⅛ of the chance, so (p − ½)(q − ½) = −⅛.
@@ -98,19 +100,22 @@ def test_only_equally_good_ends_are_drawn_as_such():
 @up_to_four
 def test_a_run_ends_under_the_badge_of_its_own_solution(maker, components, monkeypatch):
     for name in ("_WORK_FOR_A_FIRST_LOOK", "_WORK_BETWEEN", "_WORK_FOR_RANDOM_STARTS", "_WORK_FOR_A_SEARCH"):
-        monkeypatch.setattr(atlas_module, name, 6e6)
+        monkeypatch.setattr(overview_module, name, 6e6)
     family = small_family(maker, components)
     name = STORY_NAMES[maker.__name__]
-    story, atlas = tell(Words("en", name), Dataset(family.data), family), checked(family, usual_start(family))
-    listed = {atlas.survey.solutions[n].log_likelihood: n for n in atlas.listed}
+    story, overview = (
+        tell(Words("en", name), Dataset(family.data), family),
+        checked(family, usual_start(family)),
+    )
+    listed = {overview.survey.solutions[n].log_likelihood: n for n in overview.listed}
     for start in np.moveaxis(random_starts(family, None, 4), -1, 0):
         run = run_from(family, start, 400)
-        plane = Plane(story, run, Surroundings((0, 1), atlas=atlas))
+        plane = Plane(story, run, Surroundings((0, 1), overview=overview))
         end = plane.points(run.theta[..., -1])
-        over = [b.card.place for b in plane.badges() if np.abs([b.x, b.y] - end).max() < 0.05]
+        over = [b.card.solution for b in plane.badges() if np.abs([b.x, b.y] - end).max() < 0.05]
         level = [n for known, n in listed.items() if abs(known - run.log_likelihood[-1]) < 1e-6]
         assert set(over) <= set(level)
-        if level and run.stop == "converged" and not plane.on_ridge and 0 <= min(end) <= max(end) <= 1:
+        if level and run.stop == "converged" and not plane.unidentifiable and 0 <= min(end) <= max(end) <= 1:
             assert len(over) == 1
 
 
@@ -134,10 +139,10 @@ def test_the_log_likelihood_is_painted_only_where_it_is_the_profile(query, exact
 def test_the_profile_is_flat_wherever_the_book_has_an_answer():
     _, run = told("example=book")
     p, q = np.meshgrid(*[run.family.locations()] * 2)
-    on_ridge = (np.minimum(p, q) <= 0.6) & (np.maximum(p, q) >= 0.6)
+    unidentifiable = (np.minimum(p, q) <= 0.6) & (np.maximum(p, q) >= 0.6)
     painted = profile(run.family, run.theta[..., 0], (0, 1))
-    assert painted[on_ridge] == approx(-6.730117, abs=1e-6)
-    assert (painted[~on_ridge] < -6.731).all()
+    assert painted[unidentifiable] == approx(-6.730117, abs=1e-6)
+    assert (painted[~unidentifiable] < -6.731).all()
 
 
 def test_the_profile_is_the_maximum_over_the_weight():

@@ -124,7 +124,7 @@ def test_the_lesson_opens_side_by_side_and_keeps_the_end_back():
 
 class NeverMaps(AtOnce):
     def start(self, task):
-        if "atlases" not in repr(task.work):
+        if "overviews" not in repr(task.work):
             super().start(task)
 
 

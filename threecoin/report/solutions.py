@@ -6,19 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from threecoin.model.inference.checks.known_groups import wilson
-from threecoin.model.starts.atlas import MOST_LISTED, Atlas
-from threecoin.model.starts.optima import Kind, Solution
+from threecoin.model.starts.optima import EndKind, Solution
+from threecoin.model.starts.overview import MOST_LISTED, Overview
 from threecoin.model.starts.spikes import can_collapse
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY, OTHER_COLOURS, number, percent
 
 UNLISTED = OTHER_COLOURS[MOST_LISTED]
 _GREYS = {
-    Kind.EQUAL: "#464b55",
-    Kind.UNUSED: "#5f7d9c",
-    Kind.SADDLE: "#686d77",
-    Kind.COLLAPSED: "#b4b8bf",
-    Kind.SPIKE: "#9a7b5c",
+    EndKind.EQUAL: "#464b55",
+    EndKind.UNUSED: "#5f7d9c",
+    EndKind.SADDLE: "#686d77",
+    EndKind.COLLAPSED: "#b4b8bf",
+    EndKind.SPIKE: "#9a7b5c",
 }
 _NUMERALS = ("I", "II", "III", "IV", "V", "VI")  # runs have the digits, and coins the letters
 _NEARLY_ALL = 0.98  # the starts with two equal components are a hundredth of a map
@@ -27,7 +27,7 @@ _RARE = 0.03
 
 
 class Card(NamedTuple):
-    place: int | None  # among the survey's solutions; None for those that are not listed singly
+    solution: int | None  # among the survey's solutions; None for those that are not listed singly
     badge: str
     colour: str
     name: str
@@ -48,61 +48,61 @@ class Answer(NamedTuple):
     harmless: bool = False  # whether any start will do
 
 
-def colours(atlas: Atlas) -> list[str]:
+def colours(overview: Overview) -> list[str]:
     """Of each solution and, last, of any end that is none of them."""
-    own = dict(zip(atlas.listed, OTHER_COLOURS, strict=False))
-    shared = {Kind.MAXIMUM: UNLISTED, Kind.RIDGE: OTHER_COLOURS[0], **_GREYS}
-    if is_ridge(atlas):
-        own = dict(zip(atlas.listed, (*OTHER_COLOURS[1:MOST_LISTED], OTHER_COLOURS[-1]), strict=False))
-    return [own.get(n, shared.get(s.kind, GREY)) for n, s in enumerate(atlas.survey.solutions)] + [GREY]
+    own = dict(zip(overview.listed, OTHER_COLOURS, strict=False))
+    shared = {EndKind.MAXIMUM: UNLISTED, EndKind.UNIDENTIFIABLE: OTHER_COLOURS[0], **_GREYS}
+    if is_unidentifiable(overview):
+        own = dict(zip(overview.listed, (*OTHER_COLOURS[1:MOST_LISTED], OTHER_COLOURS[-1]), strict=False))
+    return [own.get(n, shared.get(s.kind, GREY)) for n, s in enumerate(overview.survey.solutions)] + [GREY]
 
 
-def cards(story: Story, atlas: Atlas) -> list[Card]:
-    say, solutions, shades = story.say, atlas.survey.solutions, colours(atlas)
+def cards(story: Story, overview: Overview) -> list[Card]:
+    say, solutions, shades = story.say, overview.survey.solutions, colours(overview)
     top = max((s.log_likelihood for s in solutions if s.best), default=None)
-    numerals = dict(zip(atlas.listed, _NUMERALS, strict=False))
-    others = [n for n, s in enumerate(solutions) if s.kind == Kind.MAXIMUM and n not in numerals]
+    numerals = dict(zip(overview.listed, _NUMERALS, strict=False))
+    others = [n for n, s in enumerate(solutions) if s.kind == EndKind.MAXIMUM and n not in numerals]
 
-    def card(members: list[int], place: int | None, name: str, lines: list[str]) -> Card:
-        of_random = percent(sum(solutions[n].share for n in members)) if atlas.checked else ""
-        of_plane = percent(float(np.isin(atlas.reached_by_cells, members).mean()))
+    def card(members: list[int], solution: int | None, name: str, lines: list[str]) -> Card:
+        of_random = percent(sum(solutions[n].share for n in members)) if overview.checked else ""
+        of_plane = percent(float(np.isin(overview.reached_by_cells, members).mean()))
         title = say("solution.title", name=name, share=of_random) if of_random else name
         badge, colour = numerals.get(members[0], ""), shades[members[0]]
-        member_name = say("kind.lower") if place is None else name
+        member_name = say("kind.lower") if solution is None else name
         return Card(
-            place, badge, colour, name, lines, of_random, of_plane, title, tuple(members), member_name
+            solution, badge, colour, name, lines, of_random, of_plane, title, tuple(members), member_name
         )
 
     singly = [
-        card([n], n, _name(story, atlas, solution), _lines(story, atlas, solution, top))
+        card([n], n, _name(story, overview, solution), _lines(story, overview, solution, top))
         for n, solution in enumerate(solutions)
-        if solution.kind != Kind.MAXIMUM or n in numerals
+        if solution.kind != EndKind.MAXIMUM or n in numerals
     ]
-    after = len(numerals) + is_ridge(atlas)
+    after = len(numerals) + is_unidentifiable(overview)
     rest = [card(others, None, say("solution.others", n=len(others)), [])] if others else []
     every = singly[:after] + rest + singly[after:]
     return sorted(every, key=lambda one: not solutions[one.solutions[0]].best)
 
 
-def _name(story: Story, atlas: Atlas, solution: Solution) -> str:
-    if solution.kind != Kind.MAXIMUM:
-        enough = solution.best and atlas.checked and not story.family.hold
+def _name(story: Story, overview: Overview, solution: Solution) -> str:
+    if solution.kind != EndKind.MAXIMUM:
+        enough = solution.best and overview.checked and not story.family.hold
         return story.say(
-            f"kind.{solution.kind}" + "_best" * (enough and solution.kind in (Kind.EQUAL, Kind.UNUSED))
+            f"kind.{solution.kind}" + "_best" * (enough and solution.kind in (EndKind.EQUAL, EndKind.UNUSED))
         )
     if not solution.best:
         return story.say("kind.lower")
-    if not atlas.checked:
+    if not overview.checked:
         return story.say("kind.highest")
     # A likelihood without bound has no global maximum.
     return story.say("kind.best" if can_collapse(story.family) else "kind.global")
 
 
-def _lines(story: Story, atlas: Atlas, solution: Solution, top: float | None) -> list[str]:
-    if solution.kind not in (Kind.MAXIMUM, Kind.RIDGE):
+def _lines(story: Story, overview: Overview, solution: Solution, top: float | None) -> list[str]:
+    if solution.kind not in (EndKind.MAXIMUM, EndKind.UNIDENTIFIABLE):
         return [story.say(f"solution.{solution.kind}")]
-    values = story.lines(solution.theta) if solution.kind == Kind.MAXIMUM else []
-    if not atlas.on_all_rows:
+    values = story.lines(solution.theta) if solution.kind == EndKind.MAXIMUM else []
+    if not overview.on_all_rows:
         return [*values, story.say("solution.from_a_summary")]
     level = story.say("solution.log_likelihood", L=number(solution.log_likelihood))
     if top is not None and not solution.best:
@@ -111,8 +111,8 @@ def _lines(story: Story, atlas: Atlas, solution: Solution, top: float | None) ->
     return [*values, level]
 
 
-def is_ridge(atlas: Atlas) -> bool:
-    return atlas.survey.solutions[0].kind == Kind.RIDGE
+def is_unidentifiable(overview: Overview) -> bool:
+    return overview.survey.solutions[0].kind == EndKind.UNIDENTIFIABLE
 
 
 def starts_needed(success: float, tried: int) -> int:
@@ -121,34 +121,34 @@ def starts_needed(success: float, tried: int) -> int:
     return ceil(log(0.01) / log(1 - least))
 
 
-def answer(story: Story, atlas: Atlas | None, cancelled: bool = False) -> Answer:
+def answer(story: Story, overview: Overview | None, cancelled: bool = False) -> Answer:
     """Whether the start matters, going by the random starts. What holds only for the plane is said apart."""
     say = story.say
-    if atlas is None or not atlas.checked:
+    if overview is None or not overview.checked:
         return Answer(say("matters.cancelled" if cancelled else "matters.looking"))
-    survey, on_plane = atlas.survey, float(atlas.successful_cells.mean())
+    survey, on_plane = overview.survey, float(overview.successful_cells.mean())
     success, best = survey.success, next((s for s in survey.solutions if s.best), None)
-    if is_ridge(atlas) and success > 0.5:
+    if is_unidentifiable(overview) and success > 0.5:
         return Answer(say("matters.ridge"), story.explain_ridge())
-    missed = survey.reached[: atlas.random][~survey.as_good_as_best[: atlas.random]]
+    missed = survey.reached[: overview.random][~survey.as_good_as_best[: overview.random]]
     kinds = [survey.solutions[n].kind for n in missed.tolist()]
-    if success < _NEARLY_ALL and kinds.count(Kind.LIMIT) > len(kinds) / 2:
+    if success < _NEARLY_ALL and kinds.count(EndKind.LIMIT) > len(kinds) / 2:
         return Answer(
             say("matters.slow"),
-            say("matters.slow_advice", share=percent(kinds.count(Kind.LIMIT) / atlas.random)),
+            say("matters.slow_advice", share=percent(kinds.count(EndKind.LIMIT) / overview.random)),
         )
     if best is None:
         return Answer(say("matters.no_fit"), say("matters.no_fit_advice"))
     if success == 0:
-        return Answer(say("matters.none", n=atlas.random), say("matters.go_there"))
-    needed = starts_needed(success, atlas.random)
+        return Answer(say("matters.none", n=overview.random), say("matters.go_there"))
+    needed = starts_needed(success, overview.random)
     advice = [say("matters.one_will_do" if needed == 1 else "matters.needed", n=needed)]
-    if atlas.cells.unfinished < 0.5 and abs(on_plane - success) > (0.1 if success < _NEARLY_ALL else 0.02):
+    if overview.cells.unfinished < 0.5 and abs(on_plane - success) > (0.1 if success < _NEARLY_ALL else 0.02):
         advice.append(say("matters.plane" if on_plane else "matters.plane_never", share=percent(on_plane)))
     joined = say("sentence_separator").join(advice)
     if success >= _NEARLY_ALL:
-        return Answer(say("matters.no" if best.kind == Kind.MAXIMUM else "matters.flat"), joined, True)
+        return Answer(say("matters.no" if best.kind == EndKind.MAXIMUM else "matters.flat"), joined, True)
     of = 10 if 0.1 <= success <= 0.9 else 100
-    only_lower = len(kinds) - kinds.count(Kind.MAXIMUM) < _RARE * atlas.random
+    only_lower = len(kinds) - kinds.count(EndKind.MAXIMUM) < _RARE * overview.random
     n = min(round((1 - success) * of), of - 1)
     return Answer(say("matters.lower" if only_lower else "matters.missed", n=n, of=of), joined)

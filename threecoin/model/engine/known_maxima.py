@@ -1,4 +1,4 @@
-"""Maxima that some runs have reached. Another that is closing in on one need not crawl the rest of the way."""
+"""Maxima that some runs have reached. Another that closes in on one need not crawl the rest of the way."""
 
 import numpy as np
 

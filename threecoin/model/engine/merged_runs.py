@@ -35,7 +35,7 @@ _ARRIVED = 1e-7
 _EQUAL = 1e-9  # runs of hard EM part however close they come, unless they sort the rows alike
 
 
-class Crowd(NamedTuple):
+class MergedRuns(NamedTuple):
     ends: Ends
     work: float  # array elements
     merged: Flags  # which starts took another's end
@@ -50,7 +50,7 @@ def run_merging(
     close: float = CLOSE,
     deadline: float = np.inf,
     known: KnownMaxima | None = None,
-) -> Crowd:
+) -> MergedRuns:
     """Like `climb`. Runs count as having reached the limit if they are still going when `work` is spent.
 
     At the `deadline`, a time of `perf_counter`, it all counts as spent.
@@ -100,7 +100,7 @@ def run_merging(
         ends.theta[..., followers] = in_order(ends.theta[..., followers], names)
         ends.iterations[followers] += later
     np.minimum(ends.iterations, max_iter, out=ends.iterations)
-    return Crowd(ends, spent, merged)
+    return MergedRuns(ends, spent, merged)
 
 
 def _multiplying(family: Family, theta: Floats) -> Floats:

@@ -51,28 +51,28 @@ def squarem(
     ends = Ends(family, np.empty(starts.shape), np.empty(total), np.empty(total, int), np.empty(total, int))
 
     def step(theta: Floats, counts: Floats | None, measure: bool = False) -> tuple[Floats, Floats]:
-        improved, height = sweep.step(theta, counts, measure)
+        improved, log_likelihood = sweep.step(theta, counts, measure)
         restrain(improved)
-        return improved, height
+        return improved, log_likelihood
 
     theta = starts - family.origin
     restrain(theta)
-    first, height = step(theta, counts, measure=True)
+    first, log_likelihood = step(theta, counts, measure=True)
     running, longest, slow = np.arange(total), np.full(total, float(_GROWTH)), np.zeros(total, int)
     for done in range(cycles + 1):
         stop = np.where(slow >= 2, CONVERGED, LIMIT if done == cycles else -1)
         if (collapsed := family.collapsed(first)) is not None:
             stop[collapsed] = COLLAPSED
             theta = np.where(collapsed, first, theta)
-        stop[~np.isfinite(height)] = COLLAPSED
+        stop[~np.isfinite(log_likelihood)] = COLLAPSED
         if (stopped := stop >= 0).any():
             which, going = running[stopped], ~stopped
-            ends.theta[..., which], ends.log_likelihood[which] = theta[..., stopped], height[stopped]
+            ends.theta[..., which], ends.log_likelihood[which] = theta[..., stopped], log_likelihood[stopped]
             ends.stop_code[which], ends.iterations[which] = stop[stopped], done * _STEPS_PER_LEAP
             if not going.any():
                 break
-            running, theta, first, height, longest, slow = (
-                array.compress(going, -1) for array in (running, theta, first, height, longest, slow)
+            running, theta, first, log_likelihood, longest, slow = (
+                array.compress(going, -1) for array in (running, theta, first, log_likelihood, longest, slow)
             )
             counts = None if counts is None else counts[going]
         sweep.done = 1 - len(running) / total * (1 - done / cycles)
@@ -80,15 +80,15 @@ def squarem(
         far, length = _extrapolated(family, theta, first, second, longest)
         theta = step(far, counts)[0]
         first, reached = step(theta, counts, measure=True)
-        fell = ~(reached >= height)
+        fell = ~(reached >= log_likelihood)
         if fell.any():
             theta[..., fell] = second[..., fell]
             first[..., fell], reached[fell] = step(
                 second.compress(fell, -1), None if counts is None else counts[fell], measure=True
             )
         longest = np.where(fell, np.maximum(length / _GROWTH, 1), np.maximum(longest, length * _GROWTH))
-        slow = np.where(reached - height < gain + 1e-15 * np.abs(height), slow + 1, 0)
-        height = reached
+        slow = np.where(reached - log_likelihood < gain + 1e-15 * np.abs(log_likelihood), slow + 1, 0)
+        log_likelihood = reached
     ends.theta[:] += family.origin
     return ends
 

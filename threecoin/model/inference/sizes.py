@@ -18,7 +18,7 @@ from threecoin.model.inference.diagnosis import aic, bic
 from threecoin.model.inference.samples import random_sample, responsibilities_of
 from threecoin.model.observations import Floats
 from threecoin.model.starts.labels import ordered
-from threecoin.model.starts.search import Effort, summits, with_twin
+from threecoin.model.starts.search import Effort, local_maxima, with_twin
 from threecoin.model.starts.seeding import random_starts, search_starts
 from threecoin.model.starts.spikes import has_spike
 
@@ -213,7 +213,7 @@ class _Search:
             asked = family.components == self.least > 1
             if not asked and (fit := self._briefly(option, starts, progress)):
                 return [fit]
-        maxima = summits(family, starts, _EFFORT, progress, restrain)
+        maxima = local_maxima(family, starts, _EFFORT, progress, restrain)
         best = next((top for top in maxima if not self._has_lone_row(family, top.theta)), None)
         if best is None or best.spike:
             return []

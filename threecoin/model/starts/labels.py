@@ -15,7 +15,7 @@ _MOST_ROWS = 2_000
 _TIE = 1e-5  # ten times the promise of convergence
 
 
-def _kinds(family: Family, base: Floats) -> Integers:
+def _swap_sets(family: Family, base: Floats) -> Integers:
     """For each component, the first one that it may swap with: one that holds the same values."""
     held = np.where(family.held, base, np.inf)
     return np.isclose(held[:, :, None], held[:, None], rtol=1e-12, atol=0).all(axis=0).argmax(axis=0)
@@ -23,9 +23,9 @@ def _kinds(family: Family, base: Floats) -> Integers:
 
 def ordered(family: Family, theta: Floats) -> Floats:
     """Each start's components in rising order, as far as holds allow, so that mirror images coincide."""
-    kinds, units, theta = _kinds(family, theta[..., 0]), family.units(theta), theta.copy()
-    for kind in np.unique(kinds):
-        members = np.flatnonzero(kinds == kind)
+    swap_sets, units, theta = _swap_sets(family, theta[..., 0]), family.units(theta), theta.copy()
+    for swap_set in np.unique(swap_sets):
+        members = np.flatnonzero(swap_sets == swap_set)
         part = theta[:, members]
         theta[:, members] = np.take_along_axis(part, _rising(part, units[:, members])[None], axis=1)
     return theta
@@ -61,9 +61,9 @@ def pairings(family: Family, theta: Floats, reference: Floats, free: bool = Fals
         centred = (mu - (mu @ share)[..., None]) * np.sqrt(share)
         return centred / (np.linalg.norm(centred, axis=-1, keepdims=True) + 1e-9)
 
-    kinds, theirs = _kinds(family, reference), claims(reference[..., None])[:, 0]
+    swap_sets, theirs = _swap_sets(family, reference), claims(reference[..., None])[:, 0]
     # Where nothing decides, a component keeps its name.
-    bias = 1e-6 * np.eye(k) - (0 if free else 10 * k * (kinds[:, None] != kinds))
+    bias = 1e-6 * np.eye(k) - (0 if free else 10 * k * (swap_sets[:, None] != swap_sets))
     batch, found = max(1, BLOCK_ELEMENTS // (k * len(share))), []
     for first in range(0, theta.shape[-1], batch):
         found.append(np.tensordot(theirs, claims(theta[..., first : first + batch]), (1, 2)))

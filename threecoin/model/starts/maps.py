@@ -18,7 +18,7 @@ from threecoin.model.families.base import Family
 from threecoin.model.observations import Flags, Floats, Integers
 
 SIZES = (3, 5, 11, 21, 51, 101)  # each one's cells are cells of the finest
-SAME_HEIGHT = 1e-4
+SAME_LOG_LIKELIHOOD = 1e-4
 _MOST_RECHECKS = 12
 
 Pair = tuple[int, int]
@@ -113,13 +113,13 @@ def start_map(
 
 def _at_a_border(family: Family, starts: Floats, ends: Ends, columns: int) -> Flags:
     """Cells whose end differs from a neighbour's. Unfinished runs and identical components make no border."""
-    heights = np.where(ends.stop_code == COLLAPSED, IMPOSSIBLE, ends.log_likelihood)
+    log_likelihoods = np.where(ends.stop_code == COLLAPSED, IMPOSSIBLE, ends.log_likelihood)
     arrived = (family.separations(starts).min(axis=0) > 0) & (ends.stop_code != LIMIT)
-    heights = np.where(arrived, heights, np.nan).reshape(-1, columns)
-    around = np.lib.stride_tricks.sliding_window_view(np.pad(heights, 1, "edge"), (3, 3))
-    differs = np.zeros(heights.shape, dtype=bool)
+    log_likelihoods = np.where(arrived, log_likelihoods, np.nan).reshape(-1, columns)
+    around = np.lib.stride_tricks.sliding_window_view(np.pad(log_likelihoods, 1, "edge"), (3, 3))
+    differs = np.zeros(log_likelihoods.shape, dtype=bool)
     for row, column in np.ndindex(3, 3):
-        differs |= np.abs(around[..., row, column] - heights) > SAME_HEIGHT
+        differs |= np.abs(around[..., row, column] - log_likelihoods) > SAME_LOG_LIKELIHOOD
     return differs.ravel()
 
 

@@ -29,9 +29,9 @@ _LEVEL = 1e-2  # in log-likelihood: ends further apart need not be compared
 _CRAWLING_CLOSE = 1e-3  # in log-likelihood: an unfinished run this near the top has found it
 
 
-class Kind(StrEnum):
+class EndKind(StrEnum):
     MAXIMUM = "maximum"
-    RIDGE = "ridge"
+    UNIDENTIFIABLE = "unidentifiable"
     EQUAL = "equal"
     UNUSED = "unused"
     SADDLE = "saddle"
@@ -42,7 +42,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    kind: Kind
+    kind: EndKind
     theta: Floats  # of its highest member, components in order
     log_likelihood: float
     share: float
@@ -54,7 +54,7 @@ class Solution:
 @dataclass(frozen=True)
 class Survey:
     solutions: list[Solution]
-    reached: Integers  # for each start, its place in `solutions`
+    reached: Integers  # for each start, its index in `solutions`
     as_good_as_best: Flags  # for each start
     counted: int  # how many of the starts, from the first, the shares are of
 
@@ -65,11 +65,11 @@ class Survey:
 
     @property
     def maxima(self) -> list[Solution]:
-        return [solution for solution in self.solutions if solution.kind == Kind.MAXIMUM]
+        return [solution for solution in self.solutions if solution.kind == EndKind.MAXIMUM]
 
 
 def probe(
-    family: Family, theta: Floats, heights: Floats, progress: Progress = unwatched
+    family: Family, theta: Floats, log_likelihoods: Floats, progress: Progress = unwatched
 ) -> tuple[Flags, Flags]:
     """Nudge each end and climb again. Returns which ends are saddles, and which lie on a ridge."""
     random = np.random.default_rng(0)
@@ -85,7 +85,7 @@ def probe(
     nudged[family.held] = copies[family.held]
     ends = climb(family, nudged, int(np.clip(_WORK / (nudged.shape[-1] * effort(family)), 20, 300)), progress)
     climbed = np.where(ends.stop_code == COLLAPSED, -np.inf, ends.log_likelihood).reshape(-1, _NUDGES)
-    saddle = climbed.max(axis=1) > heights + tolerance(float(np.abs(heights).max()))
+    saddle = climbed.max(axis=1) > log_likelihoods + tolerance(float(np.abs(log_likelihoods).max()))
     # What an unused component happens to hold is no part of the answer.
     ends.theta[SHAPE] = np.where(unused(family, ends.theta), copies[SHAPE], ends.theta[SHAPE])
     moved = (distance(family, ends.theta, copies) > SAME).reshape(-1, _NUDGES).any(axis=1)
@@ -100,81 +100,99 @@ def survey(
     Shares are of the first `counted` ends. Any others are there to be sorted with them, and
     are the first choice as a solution's typical start. Without `probing`, a saddle passes for a maximum.
     """
-    family, heights, theta = ends.family, ends.log_likelihood, ordered(ends.family, ends.theta)
+    family, log_likelihoods, theta = ends.family, ends.log_likelihood, ordered(ends.family, ends.theta)
     groups = [(kind, members) for kind, members in _groups(ends, theta, progress, probing) if members.any()]
     # Where the likelihood is unbounded, an unfinished run may be on its way to a collapse.
-    unranked = [Kind.COLLAPSED, Kind.SPIKE, *[Kind.LIMIT] * family.unbounded]
+    unranked = [EndKind.COLLAPSED, EndKind.SPIKE, *[EndKind.LIMIT] * family.unbounded]
     if not redundancy_can_be_best(family):
-        unranked += [Kind.EQUAL, Kind.UNUSED, Kind.SADDLE]
-    top = max((heights[members].max() for kind, members in groups if kind not in unranked), default=-np.inf)
+        unranked += [EndKind.EQUAL, EndKind.UNUSED, EndKind.SADDLE]
+    top = max(
+        (log_likelihoods[members].max() for kind, members in groups if kind not in unranked), default=-np.inf
+    )
     unswapped = (theta == ends.theta).all(axis=(0, 1))
-    uncounted = np.arange(len(heights)) >= (counted or 0)
+    uncounted = np.arange(len(log_likelihoods)) >= (counted or 0)
     solutions: list[Solution] = []
-    reached, found = np.empty(len(heights), dtype=np.int64), np.zeros(len(heights), dtype=bool)
+    reached, found = (
+        np.empty(len(log_likelihoods), dtype=np.int64),
+        np.zeros(len(log_likelihoods), dtype=bool),
+    )
     for kind, members in groups:
         reached[members] = len(solutions)
-        leader = _highest(heights, members)
-        height, typical = float(heights[leader]), int(np.median(ends.iterations[members]))
-        peers = members & (heights >= height - tolerance(height))
+        leader = _highest(log_likelihoods, members)
+        log_likelihood, typical = float(log_likelihoods[leader]), int(np.median(ends.iterations[members]))
+        peers = members & (log_likelihoods >= log_likelihood - tolerance(log_likelihood))
         for preferred in (uncounted, unswapped):
             peers = peers & preferred if (peers & preferred).any() else peers
         candidates = np.flatnonzero(peers)
         start = int(candidates[np.abs(ends.iterations[candidates] - typical).argmin()])
-        close = _CRAWLING_CLOSE if kind == Kind.LIMIT else tolerance(top)
-        found |= members & (np.abs(heights - top) <= close) & np.isfinite(top)
+        close = _CRAWLING_CLOSE if kind == EndKind.LIMIT else tolerance(top)
+        found |= members & (np.abs(log_likelihoods - top) <= close) & np.isfinite(top)
         # Stuck or unfinished ends are best only where no true solution is as good.
-        best = kind not in unranked and height >= top - tolerance(top)
-        best &= kind == Kind.MAXIMUM or not any(solution.best for solution in solutions)
+        best = kind not in unranked and log_likelihood >= top - tolerance(top)
+        best &= kind == EndKind.MAXIMUM or not any(solution.best for solution in solutions)
         share = float(members[:counted].mean())
-        solutions.append(Solution(kind, theta[..., leader], height, share, typical, start, bool(best)))
+        solutions.append(
+            Solution(kind, theta[..., leader], log_likelihood, share, typical, start, bool(best))
+        )
     return Survey(solutions, reached, found, counted or len(found))
 
 
-def _groups(ends: Ends, theta: Floats, progress: Progress, probing: bool) -> Iterator[tuple[Kind, Flags]]:
-    family, heights, left = ends.family, ends.log_likelihood, ends.stop_code == CONVERGED
-    has_ridge = False
+def _groups(ends: Ends, theta: Floats, progress: Progress, probing: bool) -> Iterator[tuple[EndKind, Flags]]:
+    family, log_likelihoods, left = ends.family, ends.log_likelihood, ends.stop_code == CONVERGED
+    unidentifiable = False
     if family.underdetermined and left.any():
-        top = float(heights.max(where=ends.stop_code != COLLAPSED, initial=-np.inf))
-        at_top = left & (heights >= top - tolerance(top))
+        top = float(log_likelihoods.max(where=ends.stop_code != COLLAPSED, initial=-np.inf))
+        at_top = left & (log_likelihoods >= top - tolerance(top))
         sample = np.flatnonzero(at_top)[:: max(1, at_top.sum() // 4)]
-        if len(sample) and probe(family, theta[..., sample], heights[sample])[1].any():
-            yield Kind.RIDGE, at_top
-            left, has_ridge = left & ~at_top, True
+        if len(sample) and probe(family, theta[..., sample], log_likelihoods[sample])[1].any():
+            yield EndKind.UNIDENTIFIABLE, at_top
+            left, unidentifiable = left & ~at_top, True
     idle = left & unused(family, theta).any(axis=0)
     twins = left & ~idle & has_twins(family, theta)
-    clusters = _clusters(family, theta, heights, left & ~idle & ~twins)
+    clusters = _clusters(family, theta, log_likelihoods, left & ~idle & ~twins)
     if not family.hard:
-        clusters, flat_top = _joined_where_flat(heights, clusters)
-        if flat_top and not has_ridge and _is_ridge(family, theta, heights, clusters[0], left):
-            yield Kind.RIDGE, clusters.pop(0)
-    maxima, spikes = _without_spikes(family, theta, heights, clusters)
-    saddles = np.zeros(len(heights), dtype=bool)
+        clusters, flat_top = _joined_where_flat(log_likelihoods, clusters)
+        if (
+            flat_top
+            and not unidentifiable
+            and _is_flat_top(family, theta, log_likelihoods, clusters[0], left)
+        ):
+            yield EndKind.UNIDENTIFIABLE, clusters.pop(0)
+    maxima, spikes = _without_spikes(family, theta, log_likelihoods, clusters)
+    saddles = np.zeros(len(log_likelihoods), dtype=bool)
     largest = np.argsort([-members.sum() for members in maxima], kind="stable")[:_MOST_PROBED].tolist()
     probed = sorted({*range(len(maxima))[:_MOST_PROBED], *largest}) if probing else []
-    leaders = [_highest(heights, maxima[rank]) for rank in probed]
+    leaders = [_highest(log_likelihoods, maxima[rank]) for rank in probed]
     climbing = (
-        probe(family, theta[..., leaders], heights[leaders], progress)[0] if leaders else np.zeros(0, bool)
+        probe(family, theta[..., leaders], log_likelihoods[leaders], progress)[0]
+        if leaders
+        else np.zeros(0, bool)
     )
     is_saddle = dict(zip(probed, climbing, strict=True))
     for rank, members in enumerate(maxima):
         if is_saddle.get(rank):
             saddles |= members
         else:
-            yield Kind.MAXIMUM, members
-    yield from {Kind.SADDLE: saddles, Kind.EQUAL: twins, Kind.UNUSED: idle, Kind.SPIKE: spikes}.items()
-    yield Kind.LIMIT, ends.stop_code == LIMIT
-    yield Kind.COLLAPSED, ends.stop_code == COLLAPSED
+            yield EndKind.MAXIMUM, members
+    yield from {
+        EndKind.SADDLE: saddles,
+        EndKind.EQUAL: twins,
+        EndKind.UNUSED: idle,
+        EndKind.SPIKE: spikes,
+    }.items()
+    yield EndKind.LIMIT, ends.stop_code == LIMIT
+    yield EndKind.COLLAPSED, ends.stop_code == COLLAPSED
 
 
-def _is_ridge(family: Family, theta: Floats, heights: Floats, flat: Flags, ended: Flags) -> bool:
+def _is_flat_top(family: Family, theta: Floats, log_likelihoods: Floats, flat: Flags, ended: Flags) -> bool:
     """Whether the ends on a `flat` stretch are the best, and plainly different answers."""
-    leader = _highest(heights, flat)
-    best = heights[leader] >= heights[ended].max() - tolerance(heights[leader])
-    spread = distance(family, theta[..., flat], theta[..., [leader]]).max()
-    return bool(best and spread > _PLAINLY_APART and not can_collapse(family))
+    leader = _highest(log_likelihoods, flat)
+    best = log_likelihoods[leader] >= log_likelihoods[ended].max() - tolerance(log_likelihoods[leader])
+    extent = distance(family, theta[..., flat], theta[..., [leader]]).max()
+    return bool(best and extent > _PLAINLY_APART and not can_collapse(family))
 
 
-def _joined_where_flat(heights: Floats, clusters: list[Flags]) -> tuple[list[Flags], bool]:
+def _joined_where_flat(log_likelihoods: Floats, clusters: list[Flags]) -> tuple[list[Flags], bool]:
     """The clusters, with those of a flat stretch as one; and whether the first is such.
 
     A few that tie are mirror images in symmetric data. Many show that the data leave something open.
@@ -182,7 +200,7 @@ def _joined_where_flat(heights: Floats, clusters: list[Flags]) -> tuple[list[Fla
     ties: list[list[Flags]] = []
     level = np.inf
     for members in clusters:
-        if (highest := float(heights[members].max())) < level - tolerance(highest):
+        if (highest := float(log_likelihoods[members].max())) < level - tolerance(highest):
             level = highest
             ties.append([])
         ties[-1].append(members)
@@ -191,23 +209,25 @@ def _joined_where_flat(heights: Floats, clusters: list[Flags]) -> tuple[list[Fla
 
 
 def _without_spikes(
-    family: Family, theta: Floats, heights: Floats, clusters: list[Flags]
+    family: Family, theta: Floats, log_likelihoods: Floats, clusters: list[Flags]
 ) -> tuple[list[Flags], Flags]:
     """The clusters that count as maxima, and the members of those that would wrongly pass for the best."""
     spikes: list[Spike] = []
     while len(spikes) < len(clusters) and Spike.NONE not in spikes[-1:]:
-        spikes.append(spike_in(family, theta[..., _highest(heights, clusters[len(spikes)])]))
+        spikes.append(spike_in(family, theta[..., _highest(log_likelihoods, clusters[len(spikes)])]))
     allowed = Spike.NONE if Spike.NONE in spikes else worst_tolerated(family)
     first = next((rank for rank, spike in enumerate(spikes) if spike <= allowed), len(clusters))
-    return clusters[first:], np.any([np.zeros(len(heights), dtype=bool), *clusters[:first]], axis=0)
+    return clusters[first:], np.any([np.zeros(len(log_likelihoods), dtype=bool), *clusters[:first]], axis=0)
 
 
-def _clusters(family: Family, theta: Floats, heights: Floats, left: Flags) -> list[Flags]:
+def _clusters(family: Family, theta: Floats, log_likelihoods: Floats, left: Flags) -> list[Flags]:
     """Groups of ends that coincide, highest first."""
     clusters = []
     while left.any():
-        leader = _highest(heights, left)
-        level = np.flatnonzero(left & (heights >= heights[leader] - _LEVEL - 1e-9 * abs(heights[leader])))
+        leader = _highest(log_likelihoods, left)
+        level = np.flatnonzero(
+            left & (log_likelihoods >= log_likelihoods[leader] - _LEVEL - 1e-9 * abs(log_likelihoods[leader]))
+        )
         clusters.append(np.zeros(len(left), dtype=bool))
         clusters[-1][level] = distance(family, theta[..., level], theta[..., [leader]]) <= SAME
         clusters[-1][leader] = True
@@ -215,8 +235,8 @@ def _clusters(family: Family, theta: Floats, heights: Floats, left: Flags) -> li
     return clusters
 
 
-def _highest(heights: Floats, members: Flags) -> int:
-    return int(np.where(members, heights, -np.inf).argmax())
+def _highest(log_likelihoods: Floats, members: Flags) -> int:
+    return int(np.where(members, log_likelihoods, -np.inf).argmax())
 
 
 def distance(family: Family, theta: Floats, other: Floats) -> Floats:

@@ -33,7 +33,7 @@ class Effort(NamedTuple):
     gain: float
 
 
-class Summit(NamedTuple):
+class LocalMaximum(NamedTuple):
     theta: Floats
     log_likelihood: float
     start: int
@@ -48,14 +48,14 @@ def tolerance(log_likelihood: float) -> float:
     return 1e-6 + 1e-12 * abs(log_likelihood)
 
 
-def summits(
+def local_maxima(
     family: Family,
     starts: Floats,
     effort: Effort,
     progress: Progress = unwatched,
     restrain: Restraint = unrestrained,
     work: float = _WORK,
-) -> Iterator[Summit]:
+) -> Iterator[LocalMaximum]:
     """Climb briefly from every start, then on from a few at a time, the most promising first.
 
     Each few come highest first. Collapses are left out, and spikes come last of all.
@@ -64,14 +64,14 @@ def summits(
     screened = squarem(family, starts, cycles, 1e-4, part_of(progress, 0, 0.6), restrain=restrain)
     cycles = affordable_cycles(family, work, 10, effort.final, _FINALISTS)
     queue = [i for i in _ranked(screened.log_likelihood) if screened.stop_code[i] != COLLAPSED]
-    spikes: list[Summit] = []
+    spikes: list[LocalMaximum] = []
     while queue:
         finalists: list[int] = []
         while queue and len(finalists) < _FINALISTS:
             start = queue.pop(0)
-            theta, height = screened.theta[..., start], float(screened.log_likelihood[start])
+            theta, log_likelihood = screened.theta[..., start], float(screened.log_likelihood[start])
             if has_spike(family, theta):
-                spikes.append(Summit(theta, height, start, True))
+                spikes.append(LocalMaximum(theta, log_likelihood, start, True))
             else:
                 finalists.append(start)
         if not finalists:
@@ -81,18 +81,20 @@ def summits(
         for i in _ranked(ends.log_likelihood):
             if ends.stop_code[i] != COLLAPSED:
                 theta = ends.theta[..., i]
-                summit = Summit(theta, float(ends.log_likelihood[i]), finalists[i], has_spike(family, theta))
-                if summit.spike:
-                    spikes.append(summit)
+                maximum = LocalMaximum(
+                    theta, float(ends.log_likelihood[i]), finalists[i], has_spike(family, theta)
+                )
+                if maximum.spike:
+                    spikes.append(maximum)
                 else:
-                    yield summit
-    yield from sorted(spikes, key=lambda summit: -summit.log_likelihood)
+                    yield maximum
+    yield from sorted(spikes, key=lambda maximum: -maximum.log_likelihood)
 
 
-def _ranked(heights: Floats) -> list[int]:
+def _ranked(log_likelihoods: Floats) -> list[int]:
     """Highest first. Of those that tie for the top the earliest leads, whatever the rounding."""
-    top = float(np.nan_to_num(heights, nan=-np.inf).max())
-    return np.argsort(-np.minimum(heights, top - tolerance(top) / 10), kind="stable").tolist()
+    top = float(np.nan_to_num(log_likelihoods, nan=-np.inf).max())
+    return np.argsort(-np.minimum(log_likelihoods, top - tolerance(top) / 10), kind="stable").tolist()
 
 
 def best_run(
@@ -118,7 +120,7 @@ def best_run(
     )
     report, spiked, tried = part_of(progress, 0.7, 1), list[Run](), list[float]()
     slight, tolerated = False, worst_tolerated(family)
-    for found in summits(short, starts, _THOROUGH, part_of(progress, 0, 0.7), work=work):
+    for found in local_maxima(short, starts, _THOROUGH, part_of(progress, 0, 0.7), work=work):
         if any(abs(found.log_likelihood - known) <= tolerance(known) for known in tried):
             continue
         tried.append(found.log_likelihood)
@@ -163,15 +165,15 @@ def with_twin(theta: Floats) -> Floats:
 
 
 def _run_to(
-    family: Family, summit: Summit, start: Floats, max_iter: int, progress: Progress, work: float
+    family: Family, maximum: LocalMaximum, start: Floats, max_iter: int, progress: Progress, work: float
 ) -> Run:
-    """From the summit's own start, if plain EM soon gets there too."""
+    """From the maximum's own start, if plain EM soon gets there too."""
     limit = min(max_iter, _REPLAY, max(100, int(work / family.cost)))
     run = run_from(family, start, limit, progress)
-    arrived = abs(run.log_likelihood[-1] - summit.log_likelihood) <= tolerance(summit.log_likelihood)
+    arrived = abs(run.log_likelihood[-1] - maximum.log_likelihood) <= tolerance(maximum.log_likelihood)
     if (arrived and run.stop == Stop.CONVERGED) or max_iter == 0:
         return run
-    return _run_on(family, summit.theta, max_iter, progress, work)
+    return _run_on(family, maximum.theta, max_iter, progress, work)
 
 
 def _run_on(family: Family, theta: Floats, max_iter: int, progress: Progress, work: float) -> Run:
@@ -186,5 +188,9 @@ def _all_collapsed(family: Family, start: Floats) -> InputError:
     if family.components == 1 and family.fills_blanks:
         return InputError("single_collapsed")
     end = squarem(family.condensed(), start[..., None], _THOROUGH.final, 0.0).theta[..., 0]
-    heights = np.where(family.data.count > 0, np.nan_to_num(posterior(family, end)[1], nan=-np.inf), -np.inf)
-    return InputError("all_collapsed", k=family.components, row=family.data.row_number(int(heights.argmax())))
+    log_likelihoods = np.where(
+        family.data.count > 0, np.nan_to_num(posterior(family, end)[1], nan=-np.inf), -np.inf
+    )
+    return InputError(
+        "all_collapsed", k=family.components, row=family.data.row_number(int(log_likelihoods.argmax()))
+    )

@@ -9,7 +9,7 @@ from threecoin.model.observations import Floats
 from threecoin.report.charts.figures import Figure, Trace, axis, figure, listed, packed, scatter
 from threecoin.report.stories.base import Story
 from threecoin.report.style import GREY
-from threecoin.scenes.spread import Spread
+from threecoin.scenes.more_tosses import DesignEnds
 
 _HEIGHT = 370
 _SHADES = [[0, "#d9efe8"], [1, "#2fa98b"]]
@@ -85,22 +85,22 @@ def solid_ridge(story: Story, rate: float | None, starts: Floats, ends: Floats, 
     )
 
 
-def spread_figure(story: Story, spreads: list[Spread], varied: str, truth: Floats) -> Figure:
+def more_tosses_figure(story: Story, designs: list[DesignEnds], varied: str, truth: Floats) -> Figure:
     """A strip of ends for each design. `varied` is "tosses" or "size"."""
-    say, traces, places = story.say, [], np.arange(len(spreads))
+    say, traces, places = story.say, [], np.arange(len(designs))
     for offset, quantity in zip(
         np.linspace(-0.22, 0.22, len(story.quantities)), story.quantities, strict=True
     ):
         mark = quantity.mark
-        y = np.concatenate([quantity.of(spread.ends) for spread in spreads])
-        x = np.repeat(places + offset, len(y) // len(spreads))
+        y = np.concatenate([quantity.of(design.ends) for design in designs])
+        x = np.repeat(places + offset, len(y) // len(designs))
         marker = {"color": mark.colour, "symbol": mark.symbol, "size": 7, "opacity": 0.55}
         traces.append(scatter(x, y, "markers", name=quantity.symbol, marker=marker, hovertemplate="%{y:.4f}"))
         dotted = {"color": mark.colour, "dash": "dot", "width": 1.2}
         traces.append(
             scatter([-0.5, places[-1] + 0.5], [quantity.of(truth)] * 2, line=dotted, showlegend=False)
         )
-    labels = [f"{getattr(spread.simulation, varied):,}" for spread in spreads]
+    labels = [f"{getattr(design.simulation, varied):,}" for design in designs]
     xaxis = axis(
         say(f"simulate.{varied}"),
         [-0.5, places[-1] + 0.5],
@@ -108,5 +108,5 @@ def spread_figure(story: Story, spreads: list[Spread], varied: str, truth: Float
         ticktext=labels,
         showgrid=False,
     )
-    title = say(f"spread.{varied}", n=spreads[0].simulation.size)
+    title = say(f"more_tosses.{varied}", n=designs[0].simulation.size)
     return figure(title, traces, 330, xaxis=xaxis, yaxis=axis(span=[-0.03, 1.03]), showlegend=True)

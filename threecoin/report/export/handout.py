@@ -13,8 +13,8 @@ from markupsafe import Markup
 from threecoin.model.engine.batches import WORK_PER_ITERATION
 from threecoin.model.engine.runs import Run, landmarks, run_from
 from threecoin.model.errors import InputError
-from threecoin.model.starts.atlas import Atlas, atlases
 from threecoin.model.starts.maps import SIZES, plane
+from threecoin.model.starts.overview import Overview, overviews
 from threecoin.report import solutions
 from threecoin.report.charts.plotly_js import PLOTLY_JS
 from threecoin.report.markup import asset, note, player_script, render, styles, table
@@ -44,11 +44,11 @@ class Telling(NamedTuple):
 
 def handout(tellings: list[Telling], run: Run, rivals: list[Run | None]) -> bytes:
     """It opens in the first of `tellings`. `rivals` are what `judge` sets the run against."""
-    atlas = None
+    overview = None
     if run.family.components > 1:
-        atlas = next(found for found in atlases(run.family, run.theta[..., 0], _PAIR) if found.checked)
+        overview = next(found for found in overviews(run.family, run.theta[..., 0], _PAIR) if found.checked)
     runs, reels = [run], [[_packed(story, run, rivals)] for story, _ in tellings]
-    for other in _other_runs(run) if atlas else ():
+    for other in _other_runs(run) if overview else ():
         more = [
             _packed(story, other, rivals if other.family is run.family else None, brief=True)
             for story, _ in tellings
@@ -61,7 +61,7 @@ def handout(tellings: list[Telling], run: Run, rivals: list[Run | None]) -> byte
     return render(
         "handout",
         say=tellings[0].story.say,
-        sections=[_section(telling, runs, atlas) for telling in tellings],
+        sections=[_section(telling, runs, overview) for telling in tellings],
         payload=reels,
         style=styles() + asset("handout.css"),
         plotly=PLOTLY_JS.read_text("utf-8"),
@@ -92,15 +92,15 @@ def _packed(story: Story, run: Run, rivals: list[Run | None] | None, brief: bool
     return base64.b64encode(gzip.compress(json.dumps(reel, separators=(",", ":")).encode(), 6)).decode()
 
 
-def _section(telling: Telling, runs: list[Run], atlas: Atlas | None) -> dict[str, Any]:
+def _section(telling: Telling, runs: list[Run], overview: Overview | None) -> dict[str, Any]:
     (story, notes), run = telling, runs[0]
     say, rows, picker = story.say, len(run.family.data), None
-    if atlas is not None:
-        drawn = Plane(story, run, Surroundings(_PAIR, atlas=atlas))
+    if overview is not None:
+        drawn = Plane(story, run, Surroundings(_PAIR, overview=overview))
         picker = {
-            "answer": solutions.answer(story, atlas)[0],
+            "answer": solutions.answer(story, overview)[0],
             "background": drawn.background(),
-            "cards": solutions.cards(story, atlas),
+            "cards": solutions.cards(story, overview),
             "axes": drawn.axes,
             "starts": [
                 (

@@ -57,11 +57,11 @@ def _enlarged(values: Floats) -> Floats:
     return np.array([np.interp(wanted, rows, column) for column in values.T])
 
 
-def shaded(depth: Floats, colour: str, caption: str, contours: bool = False) -> Background:
+def shaded(strength: Floats, colour: str, caption: str, contours: bool = False) -> Background:
     """From clear at 0 to strong at 1. NaN is left empty."""
     if contours:  # enlarged first, so that the bands have smooth edges
-        depth = _enlarged(_enlarged(depth))
+        strength = _enlarged(_enlarged(strength))
     bands = _BANDS if contours else 48
-    levels = np.where(np.isnan(depth), 0, 1 + np.nan_to_num(depth).clip(0, 0.999) * bands).astype(int)
+    levels = np.where(np.isnan(strength), 0, 1 + np.nan_to_num(strength).clip(0, 0.999) * bands).astype(int)
     shades = [f"{colour}{alpha:02x}" for alpha in (0, *np.linspace(12, 175, bands).astype(int).tolist())]
     return painted(levels, shades, caption)

@@ -10,8 +10,8 @@ from markupsafe import Markup
 from threecoin.model.engine.runs import Sketch
 from threecoin.model.engine.stopping import Stop
 from threecoin.model.observations import Floats
-from threecoin.model.starts.atlas import Atlas
 from threecoin.model.starts.kept import Compared, ends_of
+from threecoin.model.starts.overview import Overview
 from threecoin.report.markup import render
 from threecoin.report.solutions import Card
 from threecoin.report.stories.base import Quantity, Story
@@ -57,9 +57,9 @@ class Line:
 
 class Comparison:
     def __init__(
-        self, story: Story, own: Compared, kept: list[KeptRun], atlas: Atlas | None, cards: list[Card]
+        self, story: Story, own: Compared, kept: list[KeptRun], overview: Overview | None, cards: list[Card]
     ) -> None:
-        self.story, self.atlas = story, atlas
+        self.story, self.overview = story, overview
         self.runs = [*kept, KeptRun(0, None, own)]
         self.mixed = len({each.run.family.hard for each in self.runs}) > 1
         self.say = replace(story.say, hard=False) if self.mixed else story.say
@@ -90,11 +90,11 @@ class Comparison:
     def _card(self, run: Compared) -> Card | None:
         """The solutions are those of the user's own problem, and say nothing of another."""
         own, held = self.runs[-1].run, run.family.held
-        if self.atlas is None or (run.family.hard, run.family.hold) != (own.family.hard, own.family.hold):
+        if self.overview is None or (run.family.hard, run.family.hold) != (own.family.hard, own.family.hold):
             return None
         if (run.sketch.theta[..., 0] != own.sketch.theta[..., 0])[held].any():
             return None
-        return self._cards.get(int(self.atlas.solutions_of(ends_of(run.family, [run.sketch]))[0]))
+        return self._cards.get(int(self.overview.solutions_of(ends_of(run.family, [run.sketch]))[0]))
 
     @cached_property
     def quantities(self) -> list[Quantity]:

@@ -4,8 +4,8 @@ import numpy as np
 
 from threecoin.model.families.parameters import WEIGHT
 from threecoin.model.observations import Floats
-from threecoin.model.starts.atlas import Atlas
 from threecoin.model.starts.maps import SIZES, StartMap
+from threecoin.model.starts.overview import Overview
 from threecoin.report import solutions
 from threecoin.report.stage.backgrounds import Background, painted, shaded
 from threecoin.report.stories.base import Story
@@ -14,13 +14,13 @@ _TIME_COLOUR, _PROFILE_COLOUR = "#cc6677", "#3b8ea5"
 _CLEAR = "#00000000"
 
 
-def ends_background(story: Story, atlas: Atlas, cells: StartMap | None = None) -> Background:
-    """`cells` stand in for the atlas's own while a slider changes the map."""
-    if solutions.is_ridge(atlas) and story.ridge and (written := story.ridge.background()):
+def ends_background(story: Story, overview: Overview, cells: StartMap | None = None) -> Background:
+    """`cells` stand in for the overview's own while a slider changes the map."""
+    if solutions.is_unidentifiable(overview) and story.ridge and (written := story.ridge.background()):
         return written
-    reached = atlas.reached_by_cells if cells is None else atlas.solutions_of(cells.ends)
-    cells = cells or atlas.cells
-    shares = np.bincount(reached % (len(colours := solutions.colours(atlas))), minlength=len(colours))
+    reached = overview.reached_by_cells if cells is None else overview.solutions_of(cells.ends)
+    cells = cells or overview.cells
+    shares = np.bincount(reached % (len(colours := solutions.colours(overview))), minlength=len(colours))
     # A sliver, such as the diagonal, needs more colour than a field to be seen.
     tints = [
         colour + ("4a" if n > 0.03 * len(reached) else "70")
@@ -28,7 +28,7 @@ def ends_background(story: Story, atlas: Atlas, cells: StartMap | None = None) -
     ]
     side = max(len(cells.x), len(cells.y))
     key = "plane.ends" if side == SIZES[-1] else "plane.ends_coarse"
-    if solutions.is_ridge(atlas):  # its ends are drawn as dots, which need a clear ground
+    if solutions.is_unidentifiable(overview):  # its ends are drawn as dots, which need a clear ground
         tints[0], key = _CLEAR, "plane.ridge_but" if reached.any() else "plane.ridge"
     return painted(reached.reshape(len(cells.y), -1), tints, story.say(key, n=side))
 

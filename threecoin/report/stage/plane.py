@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from threecoin.model.engine.runs import Run, Sketch
 from threecoin.model.observations import Floats
-from threecoin.model.starts.atlas import Atlas
 from threecoin.model.starts.kept import compared, ends_of
 from threecoin.model.starts.maps import Pair, StartMap
+from threecoin.model.starts.overview import Overview
 from threecoin.report import solutions
 from threecoin.report.charts.compared import ComparedCharts
 from threecoin.report.charts.figures import Figure
@@ -34,13 +34,13 @@ class Surroundings:
 
     pair: Pair
     view: str = "map"
-    atlas: Atlas | None = None
+    overview: Overview | None = None
     profile: Floats | None = None
-    swarm: list[Sketch] = field(default_factory=list)
+    random_runs: list[Sketch] = field(default_factory=list)
     kept: list[KeptRun] = field(default_factory=list)
     aside: Aside | None = None
     offers_contrast: bool = False  # whether to offer data on which the start does matter
-    cancelled: bool = False  # whether the user has stopped the work on the atlas
+    cancelled: bool = False  # whether the user has stopped the work on the overview
 
 
 class Controls(NamedTuple):
@@ -67,16 +67,16 @@ class Plane(Show):
         open_ended: bool = False,
     ) -> None:
         if open_ended:  # the map and its solutions would give the end away
-            around = replace(around, atlas=None, profile=None)
+            around = replace(around, overview=None, profile=None)
         self.story, self.run, self.around, self.controls = story, run, around, controls or Controls()
         self.span = story.family.locations()[[0, -1]]
-        self.cards = solutions.cards(story, around.atlas) if around.atlas else []
-        self.comparison = Comparison(story, compared(run), around.kept, around.atlas, self.cards)
+        self.cards = solutions.cards(story, around.overview) if around.overview else []
+        self.comparison = Comparison(story, compared(run), around.kept, around.overview, self.cards)
         *self.kept, self.own = self.comparison.lines
-        self.sketches = [*(line.sketch for line in self.comparison.lines), *around.swarm]
-        self.on_ridge = around.atlas is not None and solutions.is_ridge(around.atlas)
+        self.sketches = [*(line.sketch for line in self.comparison.lines), *around.random_runs]
+        self.unidentifiable = around.overview is not None and solutions.is_unidentifiable(around.overview)
         # The list of solutions gives way to the paths, once there are runs to compare or no list to speak of.
-        self.with_paths = bool(self.kept) or open_ended or (self.on_ridge and len(self.cards) == 1)
+        self.with_paths = bool(self.kept) or open_ended or (self.unidentifiable and len(self.cards) == 1)
         super().__init__(story.say, max(int(sketch.iterations[-1]) for sketch in self.sketches), open_ended)
 
     def points(self, theta: Floats) -> Floats:
@@ -98,34 +98,39 @@ class Plane(Show):
         return svg_dots(*np.array([self._at(sketch, iteration) for sketch in sketches]).T)
 
     @cached_property
-    def _random_runs(self) -> dict[str, list[Sketch]]:
+    def _by_colour(self) -> dict[str, list[Sketch]]:
         """By the colour of where each ends."""
-        atlas, swarm = self.around.atlas, self.around.swarm
-        if atlas is None or not swarm:
-            return {GREY: swarm} if swarm else {}
-        reached = atlas.solutions_of(ends_of(self.story.family, swarm))
-        colours, by_colour = solutions.colours(atlas), dict[str, list[Sketch]]()
-        for sketch, n in zip(swarm, reached.tolist(), strict=True):
+        overview, random_runs = self.around.overview, self.around.random_runs
+        if overview is None or not random_runs:
+            return {GREY: random_runs} if random_runs else {}
+        reached = overview.solutions_of(ends_of(self.story.family, random_runs))
+        colours, by_colour = solutions.colours(overview), dict[str, list[Sketch]]()
+        for sketch, n in zip(random_runs, reached.tolist(), strict=True):
             by_colour.setdefault(colours[n], []).append(sketch)
         return by_colour
 
     def background(self, cells: StartMap | None = None) -> Background:
-        """`cells` stand in for the atlas's own while a slider changes the map."""
-        atlas, view, profile = self.around.atlas, self.around.view, self.around.profile
+        """`cells` stand in for the overview's own while a slider changes the map."""
+        overview, view, profile = self.around.overview, self.around.view, self.around.profile
         if view == "landscape":
             return Background() if profile is None else profile_background(self.story, profile)
-        if atlas is None:
+        if overview is None:
             return Background()
         if view == "time":
-            return time_background(self.story, cells or atlas.cells)
-        return ends_background(self.story, atlas, cells)
+            return time_background(self.story, cells or overview.cells)
+        return ends_background(self.story, overview, cells)
 
     def _ridge_dots(self) -> str:
         """The ends that fit equally well, where no formula gives them all."""
-        atlas, ridge = self.around.atlas, self.story.ridge
-        if atlas is None or not self.on_ridge or self.around.view != "map" or (ridge and ridge.background()):
+        overview, ridge = self.around.overview, self.story.ridge
+        if (
+            overview is None
+            or not self.unidentifiable
+            or self.around.view != "map"
+            or (ridge and ridge.background())
+        ):
             return ""
-        ends = atlas.cells.ends.theta[..., atlas.reached_by_cells == 0][..., ::3]
+        ends = overview.cells.ends.theta[..., overview.reached_by_cells == 0][..., ::3]
         return svg_dots(*np.unique(self.points(ends).round(3), axis=1))
 
     def _maxima(self) -> list[Badge]:
@@ -133,12 +138,12 @@ class Plane(Show):
 
         With more components, each has a place for every pair of them, and shares places with others.
         """
-        atlas, badges = self.around.atlas, list[Badge]()
-        if atlas is None or self.story.family.components > 2:
+        overview, badges = self.around.overview, list[Badge]()
+        if overview is None or self.story.family.components > 2:
             return []
         for card in self.cards:
-            if card.badge and (self.around.swarm or card.place in atlas.reached_by_cells):
-                ends = atlas.ends.theta[..., atlas.survey.reached == card.place]
+            if card.badge and (self.around.random_runs or card.solution in overview.reached_by_cells):
+                ends = overview.ends.theta[..., overview.survey.reached == card.solution]
                 badges += [
                     Badge(card, *point) for point in np.unique(self.points(ends).round(3), axis=1).T.tolist()
                 ]
@@ -155,12 +160,12 @@ class Plane(Show):
         return [one for one in badges if one.card.badge and 0 <= min(one.x, one.y) <= max(one.x, one.y) <= 1]
 
     def markup(self, player: Markup) -> Markup:
-        story, around, atlas = self.story, self.around, self.around.atlas
+        story, around, overview = self.story, self.around, self.around.overview
         low, high = self.span.tolist()
         ticks = ticks_between(low - (high - low) / 500, high + (high - low) / 500, 6)
         background = self.background()
         caption = [background.caption]
-        if len(self._random_runs) > 1 and around.view == "map" and not self.on_ridge:
+        if len(self._by_colour) > 1 and around.view == "map" and not self.unidentifiable:
             caption.append(self.say("plane.random_too"))
         return render(
             "plane",
@@ -169,9 +174,9 @@ class Plane(Show):
             controls=self.controls,
             answer=solutions.Answer("")
             if self.open_ended
-            else solutions.answer(story, atlas, around.cancelled),
+            else solutions.answer(story, overview, around.cancelled),
             cards=self.cards,
-            random=atlas.random if atlas else 0,
+            random=overview.random if overview else 0,
             background=background,
             caption=around.aside.caption if around.aside else self.say("sentence_separator").join(caption),
             ridge=self._ridge_dots(),
@@ -181,12 +186,12 @@ class Plane(Show):
             ticks=[((tick - self.span[0]) / np.ptp(self.span), brief(tick)) for tick in ticks],
             random_runs=[
                 (colour, "".join(svg_path(*self.points(s.theta)) for s in some), self._dots(some, 0))
-                for colour, some in self._random_runs.items()
+                for colour, some in self._by_colour.items()
             ],
             kept=[(line, svg_path(*self.points(line.sketch.theta)), self._start(line)) for line in self.kept],
             comparison=self.comparison,
             with_paths=self.with_paths,
-            lists_solutions=len(self.cards) > self.on_ridge,
+            lists_solutions=len(self.cards) > self.unidentifiable,
             truth=None if story.truth is None or self.open_ended else self.points(story.truth),
             secret=story.dataset.text is not None,  # a puzzle's truth waits for Reveal
             offers_contrast=around.offers_contrast,
@@ -216,7 +221,7 @@ class Plane(Show):
             **row,
             "here": svg_dots(*self.points(self.run.theta[..., [min(iteration, self.run.iterations)]])),
             "kept": [self._dots([line.sketch], iteration) for line in self.kept],
-            "random": [self._dots(some, iteration) for some in self._random_runs.values()],
+            "random": [self._dots(some, iteration) for some in self._by_colour.values()],
         }
 
     def glimpse(self, unfinished: bool, last: int) -> dict[str, Any]:
@@ -232,7 +237,7 @@ class Plane(Show):
     def figures(self) -> list[Figure]:
         aside = self.around.aside.figures if self.around.aside else []
         paths = [self._charts.paths()] if self.with_paths else []
-        return [*aside, *paths, self._charts.log_likelihoods(self._random_runs)]
+        return [*aside, *paths, self._charts.log_likelihoods(self._by_colour)]
 
     def heads(self, iteration: int) -> list[dict[str, Any]]:
         return self._charts.heads(iteration, self.with_paths)

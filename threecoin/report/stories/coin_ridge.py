@@ -9,12 +9,12 @@ from threecoin.model.explain.ridge import third_parameter, weight_on_ridge
 from threecoin.model.families.coins import CoinFamily
 from threecoin.model.observations import Floats
 from threecoin.model.starts.maps import StartMap
-from threecoin.report.charts.ridge import solid_ridge, spread_figure
+from threecoin.report.charts.ridge import more_tosses_figure, solid_ridge
 from threecoin.report.stage.backgrounds import Aside, Background, shaded
 from threecoin.report.stories.base import Story
 from threecoin.report.stories.ridge import Calculator, Ridge
 from threecoin.report.style import MARKS, OTHER_COLOURS, Mark, number
-from threecoin.scenes.spread import STARTS, Spread
+from threecoin.scenes.more_tosses import STARTS, DesignEnds
 
 _JUMPS = 30
 
@@ -43,13 +43,17 @@ class CoinRidge(Ridge):
         figure = solid_ridge(self.story, self.rate, cells.starts[..., some], cells.ends.theta[..., some], run)
         return Aside(self.say("ridge.jumps"), [figure])
 
-    def more_tosses(self, sides: tuple[list[Spread], list[Spread]], truth: Floats, own: bool) -> Aside:
+    def more_tosses(
+        self, sides: tuple[list[DesignEnds], list[DesignEnds]], truth: Floats, own: bool
+    ) -> Aside:
         figures = [
-            spread_figure(self.story, side, varied, truth)
+            more_tosses_figure(self.story, side, varied, truth)
             for side, varied in zip(sides, ("tosses", "size"), strict=True)
         ]
         return Aside(
-            self.say("spread.yours" if own else "spread.ours", theta=self.story.equation(truth), n=STARTS),
+            self.say(
+                "more_tosses.yours" if own else "more_tosses.ours", theta=self.story.equation(truth), n=STARTS
+            ),
             figures,
         )
 

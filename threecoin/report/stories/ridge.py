@@ -8,7 +8,7 @@ from threecoin.model.observations import Floats
 from threecoin.model.starts.maps import StartMap
 from threecoin.report.stage.backgrounds import Aside, Background
 from threecoin.report.style import Mark
-from threecoin.scenes.spread import Spread
+from threecoin.scenes.more_tosses import DesignEnds
 
 
 class Calculator(NamedTuple):
@@ -32,7 +32,9 @@ class Ridge(ABC):
         """The same in three dimensions, with some runs that land on them."""
 
     @abstractmethod
-    def more_tosses(self, sides: tuple[list[Spread], list[Spread]], truth: Floats, own: bool) -> Aside:
+    def more_tosses(
+        self, sides: tuple[list[DesignEnds], list[DesignEnds]], truth: Floats, own: bool
+    ) -> Aside:
         """How the ends draw together with longer trials, and how they do not with more trials."""
 
     @abstractmethod

@@ -15,19 +15,19 @@ from threecoin.model.engine.runs import Run, affordable_iterations, run_from
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
-from threecoin.model.starts.atlas import SWARM, Atlas, atlases, swarm, sweep
 from threecoin.model.starts.kept import compared
 from threecoin.model.starts.maps import Pair
+from threecoin.model.starts.overview import RANDOM_RUNS, Overview, overviews, random_runs, rough_map
 from threecoin.model.starts.profile import has_profile, profile
 from threecoin.report.markup import joined, note
-from threecoin.report.solutions import is_ridge
+from threecoin.report.solutions import is_unidentifiable
 from threecoin.report.stage.comparison import KeptRun
 from threecoin.report.stage.plane import Controls, Plane, Surroundings
 from threecoin.report.stories.base import Story
+from threecoin.scenes.more_tosses import ends_by_design
 from threecoin.scenes.scene import MAX_PINS, Pin
 from threecoin.scenes.setup import Setup
 from threecoin.scenes.sources import Example
-from threecoin.scenes.spread import spreads
 from threecoin.ui.actions import Assumes, action
 from threecoin.ui.markup import render
 from threecoin.ui.notices import notice
@@ -66,26 +66,26 @@ def _plane_key(visit: Visit) -> Hashable:
 def _kept_runs(setup: Setup, progress: Progress) -> list[KeptRun]:
     """A kept run is hidden while K or a shared variance does not suit it."""
     kept, pins = [], setup.scene.pins
-    for place, pin in enumerate(pins):
+    for index, pin in enumerate(pins):
         if len(pin.start) == len(setup.scene.start):
             with suppress(InputError):
                 family, start = setup.problem(*pin)
-                report = part_of(progress, place / len(pins), (place + 1) / len(pins))
+                report = part_of(progress, index / len(pins), (index + 1) / len(pins))
                 run = run_from(family, start, affordable_iterations(family), report)
-                kept.append(KeptRun(place + 1, pin, compared(run)))
+                kept.append(KeptRun(index + 1, pin, compared(run)))
     return kept
 
 
 def _jobs(visit: Visit) -> dict[str, Job]:
     scene, (family, base), pair, key = visit.scene, _problem(visit), _pair(visit), _plane_key(visit)
     once = partial(results.ask_once, visit)
-    jobs = [results.ask(visit, "map", key, partial(atlases, family, base, pair), first_will_do=True)]
+    jobs = [results.ask(visit, "map", key, partial(overviews, family, base, pair), first_will_do=True)]
     if scene.view == "landscape" and has_profile(family):
         jobs.append(once("landscape", key, partial(profile, family, base, pair)))
     if scene.view == "tosses" and visit.story().ridge:
-        jobs.append(once("spread", simulation_for(visit), partial(spreads, simulation_for(visit))))
+        jobs.append(once("spread", simulation_for(visit), partial(ends_by_design, simulation_for(visit))))
     if scene.swarm:
-        jobs.append(once("swarm", (key, scene.swarm), partial(swarm, family, base, scene.swarm)))
+        jobs.append(once("swarm", (key, scene.swarm), partial(random_runs, family, base, scene.swarm)))
     if scene.pins:
         jobs.append(
             once(
@@ -127,9 +127,13 @@ class Starts(Staged):
         known = {name: job for name in wanted if wanted[name] and (job := visit.jobs.peek(name))}
         plane = _plane(visit, run, known)
         glimpse = plane.glimpse(unfinished, last)
-        if plane.around.view in ("map", "time") and (atlas := plane.around.atlas):
+        if plane.around.view in ("map", "time") and (overview := plane.around.overview):
             moved = known["map"].key != (visit.dataset, _plane_key(visit))
-            if moved and (cells := sweep(*_problem(visit), _pair(visit))) and not is_ridge(atlas):
+            if (
+                moved
+                and (cells := rough_map(*_problem(visit), _pair(visit)))
+                and not is_unidentifiable(overview)
+            ):
                 background = plane.background(cells)
                 glimpse["frames"][0]["slots"] |= {
                     "background": background.address,
@@ -162,18 +166,18 @@ def _offered(story: Story, asked: str) -> list[str]:
 def _plane(visit: Visit, run: Run, jobs: dict[str, Job]) -> Plane:
     scene, story = visit.scene, visit.story(_problem(visit)[0])
     found = {name: job.result for name, job in jobs.items()}
-    atlas, aside, offered = found.get("map"), None, _offered(story, scene.view)
+    overview, aside, offered = found.get("map"), None, _offered(story, scene.view)
     asked = "calculator" if visit.choices.calculating and scene.view == "map" else scene.view
     shown = asked if asked in offered else "map"
-    if story.ridge and shown == "solid" and atlas and is_ridge(atlas):
-        aside = story.ridge.solid(atlas.cells, run)
+    if story.ridge and shown == "solid" and overview and is_unidentifiable(overview):
+        aside = story.ridge.solid(overview.cells, run)
     if story.ridge and found.get("spread"):
         plan = simulation_for(visit)
         aside = story.ridge.more_tosses(found["spread"], scene.model.theta(plan.truth), plan == scene.source)
     around = Surroundings(
         _pair(visit),
         shown if shown in ("time", "landscape") else "map",
-        atlas,
+        overview,
         found.get("landscape"),
         found.get("swarm") or [],
         found.get("pins") or [],
@@ -203,7 +207,7 @@ def _controls(visit: Visit, story: Story, offered: list[str], shown: str, hidden
     )
     full = len(visit.scene.pins) >= MAX_PINS
     return Controls(
-        menus, calculator, part(part="buttons", swarm_size=SWARM, full=full, hidden_runs=hidden_runs)
+        menus, calculator, part(part="buttons", random_runs=RANDOM_RUNS, full=full, hidden_runs=hidden_runs)
     )
 
 
@@ -225,20 +229,20 @@ def _where_it_matters(visit: Visit, _: Any) -> None:
         visit.open_example(name)
 
 
-@action("swarm")
-def _release(visit: Visit, _: Any) -> None:
+@action("random-runs")
+def _toggle_random_runs(visit: Visit, _: Any) -> None:
     visit.look(swarm=0 if visit.scene.swarm else 1 + secrets.randbelow(999), iteration=0)
 
 
 @action("go-there", Assumes.OBSERVATIONS)
-def _go_there(visit: Visit, place: int) -> None:
+def _go_there(visit: Visit, index: int) -> None:
     job = visit.jobs.peek("map")
-    atlas: Atlas | None = job.result if job else None
-    if atlas and 0 <= place < len(atlas.survey.solutions):
-        visit.start_from(atlas.way_to(atlas.survey.solutions[place]), iteration=_AT_THE_END)
+    overview: Overview | None = job.result if job else None
+    if overview and 0 <= index < len(overview.survey.solutions):
+        visit.start_from(overview.way_to(overview.survey.solutions[index]), iteration=_AT_THE_END)
 
 
-@action("pin")
+@action("keep-run")
 def _keep_run(visit: Visit, _: Any) -> None:
     scene = visit.scene
     visit.look(pins=tuple(dict.fromkeys([*scene.pins, Pin(scene.start, scene.hold, scene.hard)]))[:MAX_PINS])
@@ -248,12 +252,12 @@ def _named(identity: list[Any]) -> Pin:
     return Pin(tuple(map(float, identity[0])), tuple(identity[1]), bool(identity[2]))
 
 
-@action("unpin")
+@action("remove-run")
 def _remove_kept_run(visit: Visit, identity: list[Any]) -> None:
     visit.look(pins=tuple(pin for pin in visit.scene.pins if pin != _named(identity)))
 
 
-@action("recall-pin", Assumes.OBSERVATIONS)
+@action("recall-run", Assumes.OBSERVATIONS)
 def _recall_kept_run(visit: Visit, identity: list[Any]) -> None:
     if (pin := _named(identity)) in visit.scene.pins:
         visit.restart(start=pin.start, hold=pin.hold, hard=pin.hard)

@@ -19,12 +19,14 @@ _FEWEST_TRIALS = 200
 
 
 @dataclass(frozen=True)
-class Spread:
+class DesignEnds:
     simulation: Simulated
     ends: Floats  # theta, labelled as the truth is
 
 
-def spreads(simulation: Simulated, progress: Progress = unwatched) -> tuple[list[Spread], list[Spread]]:
+def ends_by_design(
+    simulation: Simulated, progress: Progress = unwatched
+) -> tuple[list[DesignEnds], list[DesignEnds]]:
     """The same coins and the same starts: with more tosses per trial, and with more trials of one toss."""
     size = min(max(simulation.size, _FEWEST_TRIALS), _MOST_TRIALS)
     designs = [replace(simulation, size=size, tosses=tosses) for tosses in TOSSES]
@@ -37,5 +39,5 @@ def spreads(simulation: Simulated, progress: Progress = unwatched) -> tuple[list
         ends = climb(
             family, starts, progress=part_of(progress, place / len(designs), (place + 1) / len(designs))
         )
-        results.append(Spread(design, ordered(family, ends.theta)[:, order]))
+        results.append(DesignEnds(design, ordered(family, ends.theta)[:, order]))
     return results[: len(TOSSES)], results[len(TOSSES) :]

@@ -19,13 +19,13 @@ from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Flags, Floats, Integers
 from threecoin.model.starts.labels import ordered
-from threecoin.model.starts.maps import SAME_HEIGHT, SIZES, Pair, StartMap, size_for, start_map
-from threecoin.model.starts.optima import Kind, Solution, Survey, distance, survey
+from threecoin.model.starts.maps import SAME_LOG_LIKELIHOOD, SIZES, Pair, StartMap, size_for, start_map
+from threecoin.model.starts.optima import EndKind, Solution, Survey, distance, survey
 from threecoin.model.starts.redundant import has_twins, unused
 from threecoin.model.starts.search import STARTS, best_run
 from threecoin.model.starts.seeding import random_starts
 
-SWARM = 70
+RANDOM_RUNS = 70
 MOST_LISTED = 6  # maxima
 _RANDOM_STARTS = (12, 400)
 _GUESSED_ITERATIONS = 80
@@ -35,12 +35,12 @@ _NEAR, _NEAR_ON_STAND_IN = 1e-3, 0.3  # in units
 
 _WORK_UNDER_A_DRAG, _WORK_FOR_A_FIRST_LOOK = 0.04 * SECOND, 0.22 * SECOND
 _WORK_FOR_RANDOM_STARTS, _WORK_BETWEEN, _WORK_FOR_THE_FINEST = 0.5 * SECOND, 0.35 * SECOND, 5 * SECOND
-_WORK_FOR_A_SEARCH, _WORK_ON_ALL_ROWS, _WORK_FOR_THE_SWARM = 0.15 * SECOND, 0.4 * SECOND, SECOND
+_WORK_FOR_A_SEARCH, _WORK_ON_ALL_ROWS, _WORK_FOR_RANDOM_RUNS = 0.15 * SECOND, 0.4 * SECOND, SECOND
 _SECONDS = 3.5  # after the first look
 
 
 @dataclass(frozen=True)
-class Atlas:
+class Overview:
     """The survey is of the random starts, then of the map's cells, then of the best run that is known."""
 
     cells: StartMap
@@ -73,7 +73,7 @@ class Atlas:
         """The maxima that are named singly: the highest, and then those that are most often reached."""
         solutions = self.survey.solutions
         of_plane = np.bincount(self.reached_by_cells, minlength=len(solutions)) / len(self.reached_by_cells)
-        maxima = [n for n, solution in enumerate(solutions) if solution.kind == Kind.MAXIMUM]
+        maxima = [n for n, solution in enumerate(solutions) if solution.kind == EndKind.MAXIMUM]
         commonest = sorted(maxima[1:], key=lambda n: -solutions[n].share - of_plane[n])
         return sorted([*maxima[:1], *commonest[: MOST_LISTED - 1]])
 
@@ -82,24 +82,24 @@ class Atlas:
         family, solutions = self.ends.family, self.survey.solutions
         theta, reached = ordered(family, ends.theta), np.full(len(ends.stop_code), -1)
         nearest = np.full(len(reached), _NEAR_ON_STAND_IN if self.condensed else _NEAR)
-        for n in [n for n, solution in enumerate(solutions) if solution.kind == Kind.MAXIMUM]:
+        for n in [n for n, solution in enumerate(solutions) if solution.kind == EndKind.MAXIMUM]:
             apart = distance(family, theta, solutions[n].theta[..., None])
             reached[(reached < 0) & (np.abs(ends.log_likelihood - solutions[n].log_likelihood) < _LEVEL)] = n
             reached[apart < nearest], nearest = n, np.minimum(apart, nearest)
         index = {solution.kind: n for n, solution in enumerate(solutions)}
 
-        def level_with(kind: Kind) -> Flags:
+        def level_with(kind: EndKind) -> Flags:
             known = np.unique(self.ends.log_likelihood[self.survey.reached == index.get(kind, -1)].round(5))
-            return (np.abs(ends.log_likelihood[:, None] - known[-50:]) <= SAME_HEIGHT).any(axis=1)
+            return (np.abs(ends.log_likelihood[:, None] - known[-50:]) <= SAME_LOG_LIKELIHOOD).any(axis=1)
 
         for kind, members in (  # each overrules those before it
-            (Kind.SADDLE, level_with(Kind.SADDLE) & (reached < 0)),
-            (Kind.SPIKE, level_with(Kind.SPIKE) & (reached < 0)),
-            (Kind.EQUAL, has_twins(family, theta)),
-            (Kind.UNUSED, unused(family, theta).any(axis=0)),
-            (Kind.RIDGE, level_with(Kind.RIDGE)),
-            (Kind.LIMIT, ends.stop_code == LIMIT),
-            (Kind.COLLAPSED, ends.stop_code == COLLAPSED),
+            (EndKind.SADDLE, level_with(EndKind.SADDLE) & (reached < 0)),
+            (EndKind.SPIKE, level_with(EndKind.SPIKE) & (reached < 0)),
+            (EndKind.EQUAL, has_twins(family, theta)),
+            (EndKind.UNUSED, unused(family, theta).any(axis=0)),
+            (EndKind.UNIDENTIFIABLE, level_with(EndKind.UNIDENTIFIABLE)),
+            (EndKind.LIMIT, ends.stop_code == LIMIT),
+            (EndKind.COLLAPSED, ends.stop_code == COLLAPSED),
         ):
             reached[members] = index.get(kind, -1)
         return reached
@@ -107,19 +107,19 @@ class Atlas:
     def way_to(self, solution: Solution) -> Floats:
         """A start that ends at the solution under the names in which it is listed."""
         start, end = self.starts[..., solution.start], self.ends.theta[..., solution.start]
-        if solution.kind != Kind.MAXIMUM:
+        if solution.kind != EndKind.MAXIMUM:
             return start
         named = ordered(self.ends.family, end[..., None])
         return start[:, np.abs(named - end[:, None]).max(axis=0).argmin(axis=1)]
 
 
-def sweep(family: Family, base: Floats, pair: Pair) -> StartMap | None:
+def rough_map(family: Family, base: Floats, pair: Pair) -> StartMap | None:
     """A map rough enough to follow a slider, if there is one."""
     size = size_for(_WORK_UNDER_A_DRAG, effort(family.condensed()) * 15)
     return start_map(family, base, pair, size, work=2 * _WORK_UNDER_A_DRAG) if size > SIZES[1] else None
 
 
-def atlases(family: Family, base: Floats, pair: Pair, progress: Progress = unwatched) -> Iterator[Atlas]:
+def overviews(family: Family, base: Floats, pair: Pair, progress: Progress = unwatched) -> Iterator[Overview]:
     """A first look at the map; then with a search and random starts; then with a finer map, if one fits.
 
     Only the last map's resolution depends on the clock, since underflow can treble an iteration's time.
@@ -128,7 +128,7 @@ def atlases(family: Family, base: Floats, pair: Pair, progress: Progress = unwat
     size = size_for(_WORK_FOR_A_FIRST_LOOK, effort(short) * _GUESSED_ITERATIONS)
     cells = start_map(family, base, pair, size, part_of(progress, 0, 0.04), _WORK_FOR_A_FIRST_LOOK)
     first = survey(cells.ends, part_of(progress, 0.04, 0.05), probing=False)
-    yield Atlas(cells, cells.starts, cells.ends, first, 0, short is not family, short is family)
+    yield Overview(cells, cells.starts, cells.ends, first, 0, short is not family, short is family)
 
     began = perf_counter()
     best = _best_of_a_search(short, base, part_of(progress, 0.05, 0.15))
@@ -136,10 +136,10 @@ def atlases(family: Family, base: Floats, pair: Pair, progress: Progress = unwat
     starts = random_starts(short, base, count)
     random = run_merging(short, starts, progress=part_of(progress, 0.15, 0.35), work=_WORK_FOR_RANDOM_STARTS)
 
-    def surveyed(cells: StartMap, progress: Progress) -> Atlas:
+    def surveyed(cells: StartMap, progress: Progress) -> Overview:
         every, ends = zip((starts, random.ends), (cells.starts, cells.ends), *best, strict=True)
         joined = reduce(Ends.joined, ends)
-        atlas = Atlas(
+        overview = Overview(
             cells,
             np.concatenate(every, axis=-1),
             joined,
@@ -147,14 +147,14 @@ def atlases(family: Family, base: Floats, pair: Pair, progress: Progress = unwat
             count,
             short is not family,
         )
-        return atlas if short is family else _on_all_rows(family, atlas, part_of(progress, 1, 1))
+        return overview if short is family else _on_all_rows(family, overview, part_of(progress, 1, 1))
 
     refining = partial(_refined, family, base, pair)
     cells = refining(cells, _WORK_BETWEEN, np.inf, part_of(progress, 0.35, 0.45))
     timed = perf_counter()
-    atlas = surveyed(cells, part_of(progress, 0.45, 0.5))
+    overview = surveyed(cells, part_of(progress, 0.45, 0.5))
     seconds_left = _SECONDS - (perf_counter() - began) - (perf_counter() - timed)
-    yield atlas
+    yield overview
 
     if seconds_left > 0:
         finest = refining(
@@ -203,21 +203,23 @@ def _refined(
     return known
 
 
-def _on_all_rows(family: Family, atlas: Atlas, progress: Progress) -> Atlas:
+def _on_all_rows(family: Family, overview: Overview, progress: Progress) -> Overview:
     """The listed solutions' values and log-likelihoods on the data themselves, if that is affordable."""
-    solutions = list(atlas.survey.solutions)
-    passes = _WORK_ON_ALL_ROWS / (effort(family) * max(len(atlas.listed), 1))
-    if passes < 4 or not atlas.listed:
-        return replace(atlas, on_all_rows=False)
-    starts = np.stack([solutions[n].theta for n in atlas.listed], axis=-1)
+    solutions = list(overview.survey.solutions)
+    passes = _WORK_ON_ALL_ROWS / (effort(family) * max(len(overview.listed), 1))
+    if passes < 4 or not overview.listed:
+        return replace(overview, on_all_rows=False)
+    starts = np.stack([solutions[n].theta for n in overview.listed], axis=-1)
     ends = squarem(family, starts, min(int(passes - 1) // 3, 50), 1e-7, progress)
-    for i, n in enumerate(atlas.listed):
+    for i, n in enumerate(overview.listed):
         solutions[n] = replace(solutions[n], theta=ends.theta[..., i], log_likelihood=ends.log_likelihood[i])
-    return replace(atlas, survey=replace(atlas.survey, solutions=solutions))
+    return replace(overview, survey=replace(overview.survey, solutions=solutions))
 
 
-def swarm(family: Family, base: Floats, seed: int, progress: Progress = unwatched) -> list[Sketch]:
+def random_runs(family: Family, base: Floats, seed: int, progress: Progress = unwatched) -> list[Sketch]:
     """Runs from starts that are random in everything, as the survey's are."""
     short = family.condensed()
-    limit = int(np.clip(_WORK_FOR_THE_SWARM / (SWARM * effort(short) + WORK_PER_ITERATION), 8, 20_000))
-    return sketch_each(short, random_starts(short, base, SWARM, seed), limit, progress)
+    limit = int(
+        np.clip(_WORK_FOR_RANDOM_RUNS / (RANDOM_RUNS * effort(short) + WORK_PER_ITERATION), 8, 20_000)
+    )
+    return sketch_each(short, random_starts(short, base, RANDOM_RUNS, seed), limit, progress)
