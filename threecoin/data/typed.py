@@ -33,6 +33,7 @@ _VALUE_TOKEN = re.compile(f"({_ENTRY})")
 _COUNT_TOKEN = re.compile(rf"([^:,{_BREAKS}]++)")
 _RATE_TOKEN = re.compile(rf"([^/,{_BREAKS}]++)")
 _CODE = re.compile(r"\s*+(?:[A-Za-z_]\w*+ *+(?:=|<-) *+)?(?:(?:np\.|numpy\.)?array(?=\()|c(?=\())?")
+_EMPTY_ENTRY = re.compile(r"[,，、][ \t]*+(?=[,，、])|[;；][ \t]*+(?=[;；])")
 _FULL_STOP = re.compile(r"(?<=[^\s.])\.(?=\s*+\Z)")
 NUMBER = re.compile(r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+")
 
@@ -106,6 +107,20 @@ def open_text(typed: str, token: re.Pattern[str]) -> Text:
     return Text(typed, token)
 
 
+def _open_list(typed: str, token: re.Pattern[str]) -> Text:
+    """Nothing between two commas is an entry that was forgotten. Those that end a line part nothing."""
+    text = open_text(typed, token)
+    if empty := [gap for gap in set(text.gaps) if "\n" not in gap and _EMPTY_ENTRY.search(gap)]:
+        found = _EMPTY_ENTRY.search(text.plain, text.offset(2 * min(map(text.gaps.index, empty)) + 2))
+        assert found
+        raise text.error("typed_empty_entry", found.end(), found.end())
+    return text
+
+
+def without_empty_entries(typed: str) -> str:
+    return _EMPTY_ENTRY.sub("", typed)
+
+
 class _Trials(NamedTuple):
     heads: Integers
     tosses: Integers
@@ -171,7 +186,7 @@ def _trial_starts(text: Text) -> Integers:
 
 
 def _read_trials(typed: str) -> _Trials:
-    text = open_text(typed, _TOSS_TOKEN)
+    text = _open_list(typed, _TOSS_TOKEN)
     if not text.tokens:
         raise InputError("typed_no_tosses")
     times = Counter(text.tokens)
@@ -277,7 +292,7 @@ def _has_row_numbers(typed: Text, values: Floats) -> bool:
 
 def parse_values(text: str) -> Values:
     """Values from numbers parted by commas, semicolons, spaces or lines."""
-    typed = open_text(text, _VALUE_TOKEN)
+    typed = _open_list(text, _VALUE_TOKEN)
     values = _read_numbers(typed)
     if _has_row_numbers(typed, values):
         raise typed.error("typed_row_numbers", *typed.span(typed.tokens[0]))
@@ -289,7 +304,7 @@ def parse_counts(text: str) -> Counts:
 
     `15/7` is 15 events in an exposure of 7.
     """
-    typed = open_text(text, _COUNT_TOKEN)
+    typed = _open_list(text, _COUNT_TOKEN)
     if "/" in typed.plain:
         return _with_exposures(typed)
     tabled = ":" in typed.plain

@@ -6,6 +6,7 @@ from math import isfinite
 from typing import TypeVar
 from urllib.parse import quote, urlencode
 
+from threecoin.data.typed import without_empty_entries
 from threecoin.model.errors import InputError
 from threecoin.model.families.parameters import MAX_COMPONENTS, Numbers
 from threecoin.scenes.lessons import LESSONS
@@ -134,7 +135,9 @@ def from_fields(fields: Mapping[str, str], language: str = "en", upload: Uploade
         source = Simulated(read("truth", _numbers_for(model, [width]), ()), *sizes, width)
     if "text" in fields:
         group = read("group", _whole, 0) if model.regroup else 0
-        source = Typed(fields["text"], group, origin_of(source) if edited else None)
+        is_lenient = version < 3 and model.widths[-1] == 1  # those versions passed over an empty entry
+        text = without_empty_entries(fields["text"]) if is_lenient else fields["text"]
+        source = Typed(text, group, origin_of(source) if edited else None)
     # An example's start is no use on data of another scale, so those get their own.
     start = read("start", numbers, scene.start if source is scene.source or model.family.scale_free else ())
 
