@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import threecoin as tc
 from tests.data.cases import INPUTS
 from tests.data.test_files import book, notes, refusal, shown
 from threecoin.data.files import Book, counts_from, points_from, responses_from, tosses_from, values_from
+from threecoin.scenes.links import from_query
 from threecoin.text import Words
 
 BATCHES = "2/50 1/40 9/50 11/60"
@@ -209,6 +211,10 @@ def test_what_cannot_be_fitted_is_refused_as_that(read, source, said):
     assert said in str(refusal(read, opened(source)))
 
 
+def test_a_sample_weight_among_measurements_is_a_mass():
+    assert points_from(book("length,Sample weight (g) / 1.5,0.82 / 2.5,1.37")).data.width == 2
+
+
 def test_row_numbers_keep_their_header():
     assert list(opened("row-numbers.csv").table({}).columns) == ["A", "q1", "q2", "q3"]
 
@@ -228,3 +234,21 @@ def test_subtotals_are_never_fitted(blocks):
     text = "lot,defective,inspected" + "".join(f" / L{i},{h},{m}" for i, (h, m) in enumerate(rows))
     data = tosses_from(book(text)).data
     assert data.totals == tuple(np.sum(rows, axis=0) // 2)
+
+
+@pytest.mark.parametrize(
+    ("parse", "text", "excerpt"),
+    [
+        (tc.parse_tosses, "1,1,,0,1", "1,1,▶◀,0,1"),
+        (tc.parse_tosses, "1,0,,\n1，，0", "1，▶◀，0"),
+        (tc.parse_values, "1.5; 2; ; 3", "2; ▶◀; 3"),
+        (tc.parse_counts, "1, 2, , 3", "2, ▶◀, 3"),
+    ],
+)
+def test_an_empty_entry_is_pointed_at(parse, text, excerpt):
+    assert excerpt in str(refusal(parse, text))
+
+
+def test_an_older_link_with_an_empty_entry_keeps_its_rows():
+    scene = from_query({"v": "2", "text": "1,1,,0,1"})
+    assert scene.source.load(scene.model).data.heads.tolist() == [1, 1, 0, 1]

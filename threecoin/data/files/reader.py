@@ -97,11 +97,15 @@ class Reader(Generic[Data]):
             self._refuse_if_hopeless(table)
         raise Question("which_layout" if layouts else "two_layouts", "columns", [*table.columns])
 
+    @property
+    def _takes_words(self) -> bool:
+        return any("heads_value" in layout.roles for layout in self.layouts)
+
     def _refuse_if_hopeless(self, table: Table) -> None:
         """Without numbers, or words that recur, no answer to any question would help."""
         columns = list(table.columns.values())
         numbering = [column for column in columns if column.kind == "id" and column.counting]
-        takes_words = any("heads_value" in layout.roles for layout in self.layouts)
+        takes_words = self._takes_words
         recurring = any(1 < len(column.times) < column.times.total() for column in columns)
         if any(c.kind in ("toss", "sequence") for c in columns) and takes_words:
             return
@@ -167,7 +171,7 @@ class Reader(Generic[Data]):
         if "count" in table.choices:
             return
         for column in named:
-            if column.hint == "weight" and not table.given_to("column"):  # beside a value it may be a mass
+            if column.hint == "weight" and self._takes_words:  # beside measurements it may be a mass
                 table.refuse_weights(column)
         table.choices["count"] = ""
         likely = ("count", "size") if table.given_to("tosses") else ("count",)

@@ -42,9 +42,8 @@ _NAMES = {
         抽检 检验 检验数 检查 检测 抽样 样本量 样本数 合计 总计""",
     "count": "count frequency frequencies freq occurrences 频数 频次 频率 人数 计数 出现次数",
     "size": "n f times 次数 数量 个数",
-    "weight": "weight wt",
-    "survey_weight": """surveyweight sampleweight samplingweight designweight finalweight caseweight
-        personweight pweight wgt 权重 权数 抽样权重 样本权重""",
+    "weight": "weight wt wgt sampleweight finalweight caseweight personweight",  # or else a mass
+    "survey_weight": "surveyweight samplingweight designweight pweight 权重 权数 抽样权重 样本权重",
     "outcome": """outcome result toss flip draw response status passfail
         结果 观测 观测结果 抛掷结果 检验结果 考试结果 是否合格 是否通过 正反 正反面""",
     "sequence": "sequence seq pattern 序列 抛掷序列 结果序列 观测序列",

@@ -55,7 +55,7 @@ def data_in_python(story: Story, download: str) -> str:
         zip(keywords, [columns] if "columns" in keywords else columns, strict=False)
     )
     headings |= {"count": say("column.count")} if data.counted else {}
-    headings |= story.reader_choices
+    headings |= story.reader_choices | {"keep": "all"}  # none of these rows is a total
     arguments = ", ".join(
         f"{keyword}={json.dumps(heading, ensure_ascii=False)}" for keyword, heading in headings.items()
     )
