@@ -33,7 +33,19 @@ def points(rng):
     return tc.Points([*(groups + rng.normal(size=(len(groups), 2))).round(1), [25, -9], [27, -6]])
 
 
-MAKERS = (tosses, values, counts, responses, points)
+def ratings(rng):
+    answers = rng.integers(3, size=(10, 4)).astype(float)
+    answers[rng.integers(1, 10), 1:3] = np.nan
+    return tc.Responses(answers)
+
+
+def points_with_blanks(rng):
+    x = points(rng).x.copy()
+    x[[2, 5], [0, 1]] = np.nan
+    return tc.Points(x)
+
+
+MAKERS = (tosses, values, counts, responses, ratings, points, points_with_blanks)
 
 
 def small_family(maker, components, seed=0):

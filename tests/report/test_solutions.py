@@ -25,7 +25,9 @@ STORY_NAMES = {
     "values": "gaussians",
     "counts": "counts",
     "responses": "answers",
+    "ratings": "answers",
     "points": "points",
+    "points_with_blanks": "points",
 }
 
 

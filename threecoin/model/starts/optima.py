@@ -13,19 +13,23 @@ from threecoin.model.engine.stopping import COLLAPSED, CONVERGED, LIMIT
 from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import SHAPE, WEIGHT
 from threecoin.model.observations import Flags, Floats, Integers
+from threecoin.model.starts.clusters import (
+    coinciding,
+    distance,
+    highest_of,
+    is_flat_top,
+    joined_where_flat,
+    without_spikes,
+)
 from threecoin.model.starts.labels import ordered
 from threecoin.model.starts.redundant import SAME, has_twins, redundancy_can_be_best, unused
 from threecoin.model.starts.search import tolerance
 from threecoin.model.starts.seeding import random_starts
-from threecoin.model.starts.spikes import Spike, can_collapse, spike_in, worst_tolerated
 
 _NUDGE = 1e-3
 _NUDGES = 3
 _WORK = SECOND / 6
 _MOST_PROBED = 6  # of the highest, and of the most often reached
-_MOST_TIED = 6
-_PLAINLY_APART = 0.02  # in units
-_LEVEL = 1e-2  # in log-likelihood: ends further apart need not be compared
 _CRAWLING_CLOSE = 1e-3  # in log-likelihood: an unfinished run this near the top has found it
 
 
@@ -71,7 +75,7 @@ class Survey:
 def probe(
     family: Family, theta: Floats, log_likelihoods: Floats, progress: Progress = unwatched
 ) -> tuple[Flags, Flags]:
-    """Nudge each end and climb again. Returns which ends are saddles, and which lie on a ridge."""
+    """Nudge each end and climb again. Returns which ends are saddles, and which are not identifiable."""
     random = np.random.default_rng(0)
     copies = np.repeat(theta, _NUDGES, axis=-1)
     # Moving straight towards a valid start keeps a parameter valid, be it a number or a matrix.
@@ -95,7 +99,7 @@ def probe(
 def survey(
     ends: Ends, progress: Progress = unwatched, counted: int | None = None, probing: bool = True
 ) -> Survey:
-    """Sort ends into solutions. Mirror images are one; a whole ridge is one; stuck ends are no maxima.
+    """Sort ends into solutions. Mirror images are one, as are endless equal answers. Stuck ends stand apart.
 
     Shares are of the first `counted` ends. Any others are there to be sorted with them, and
     are the first choice as a solution's typical start. Without `probing`, a saddle passes for a maximum.
@@ -118,7 +122,7 @@ def survey(
     )
     for kind, members in groups:
         reached[members] = len(solutions)
-        leader = _highest(log_likelihoods, members)
+        leader = highest_of(log_likelihoods, members)
         log_likelihood, typical = float(log_likelihoods[leader]), int(np.median(ends.iterations[members]))
         peers = members & (log_likelihoods >= log_likelihood - tolerance(log_likelihood))
         for preferred in (uncounted, unswapped):
@@ -149,20 +153,16 @@ def _groups(ends: Ends, theta: Floats, progress: Progress, probing: bool) -> Ite
             left, unidentifiable = left & ~at_top, True
     idle = left & unused(family, theta).any(axis=0)
     twins = left & ~idle & has_twins(family, theta)
-    clusters = _clusters(family, theta, log_likelihoods, left & ~idle & ~twins)
+    clusters = coinciding(family, theta, log_likelihoods, left & ~idle & ~twins)
     if not family.hard:
-        clusters, flat_top = _joined_where_flat(log_likelihoods, clusters)
-        if (
-            flat_top
-            and not unidentifiable
-            and _is_flat_top(family, theta, log_likelihoods, clusters[0], left)
-        ):
+        clusters, flat_top = joined_where_flat(log_likelihoods, clusters)
+        if flat_top and not unidentifiable and is_flat_top(family, theta, log_likelihoods, clusters[0], left):
             yield EndKind.UNIDENTIFIABLE, clusters.pop(0)
-    maxima, spikes = _without_spikes(family, theta, log_likelihoods, clusters)
+    maxima, spikes = without_spikes(family, theta, log_likelihoods, clusters)
     saddles = np.zeros(len(log_likelihoods), dtype=bool)
     largest = np.argsort([-members.sum() for members in maxima], kind="stable")[:_MOST_PROBED].tolist()
     probed = sorted({*range(len(maxima))[:_MOST_PROBED], *largest}) if probing else []
-    leaders = [_highest(log_likelihoods, maxima[rank]) for rank in probed]
+    leaders = [highest_of(log_likelihoods, maxima[rank]) for rank in probed]
     climbing = (
         probe(family, theta[..., leaders], log_likelihoods[leaders], progress)[0]
         if leaders
@@ -182,65 +182,3 @@ def _groups(ends: Ends, theta: Floats, progress: Progress, probing: bool) -> Ite
     }.items()
     yield EndKind.LIMIT, ends.stop_code == LIMIT
     yield EndKind.COLLAPSED, ends.stop_code == COLLAPSED
-
-
-def _is_flat_top(family: Family, theta: Floats, log_likelihoods: Floats, flat: Flags, ended: Flags) -> bool:
-    """Whether the ends on a `flat` stretch are the best, and plainly different answers."""
-    leader = _highest(log_likelihoods, flat)
-    best = log_likelihoods[leader] >= log_likelihoods[ended].max() - tolerance(log_likelihoods[leader])
-    extent = distance(family, theta[..., flat], theta[..., [leader]]).max()
-    return bool(best and extent > _PLAINLY_APART and not can_collapse(family))
-
-
-def _joined_where_flat(log_likelihoods: Floats, clusters: list[Flags]) -> tuple[list[Flags], bool]:
-    """The clusters, with those of a flat stretch as one; and whether the first is such.
-
-    A few that tie are mirror images in symmetric data. Many show that the data leave something open.
-    """
-    ties: list[list[Flags]] = []
-    level = np.inf
-    for members in clusters:
-        if (highest := float(log_likelihoods[members].max())) < level - tolerance(highest):
-            level = highest
-            ties.append([])
-        ties[-1].append(members)
-    joined = [[np.any(tie, axis=0)] if len(tie) > _MOST_TIED else tie for tie in ties]
-    return [members for tie in joined for members in tie], bool(ties) and len(ties[0]) > _MOST_TIED
-
-
-def _without_spikes(
-    family: Family, theta: Floats, log_likelihoods: Floats, clusters: list[Flags]
-) -> tuple[list[Flags], Flags]:
-    """The clusters that count as maxima, and the members of those that would wrongly pass for the best."""
-    spikes: list[Spike] = []
-    while len(spikes) < len(clusters) and Spike.NONE not in spikes[-1:]:
-        spikes.append(spike_in(family, theta[..., _highest(log_likelihoods, clusters[len(spikes)])]))
-    allowed = Spike.NONE if Spike.NONE in spikes else worst_tolerated(family)
-    first = next((rank for rank, spike in enumerate(spikes) if spike <= allowed), len(clusters))
-    return clusters[first:], np.any([np.zeros(len(log_likelihoods), dtype=bool), *clusters[:first]], axis=0)
-
-
-def _clusters(family: Family, theta: Floats, log_likelihoods: Floats, left: Flags) -> list[Flags]:
-    """Groups of ends that coincide, highest first."""
-    clusters = []
-    while left.any():
-        leader = _highest(log_likelihoods, left)
-        level = np.flatnonzero(
-            left & (log_likelihoods >= log_likelihoods[leader] - _LEVEL - 1e-9 * abs(log_likelihoods[leader]))
-        )
-        clusters.append(np.zeros(len(left), dtype=bool))
-        clusters[-1][level] = distance(family, theta[..., level], theta[..., [leader]]) <= SAME
-        clusters[-1][leader] = True
-        left = left & ~clusters[-1]
-    return clusters
-
-
-def _highest(log_likelihoods: Floats, members: Flags) -> int:
-    return int(np.where(members, log_likelihoods, -np.inf).argmax())
-
-
-def distance(family: Family, theta: Floats, other: Floats) -> Floats:
-    """The largest difference in any parameter, in units."""
-    # Far from zero, two ends can differ by the rounding of their last digit.
-    apart = np.maximum(np.abs(theta - other) - 2 * np.spacing(np.abs(other)), 0)
-    return (apart / family.units(other)).max(axis=(0, 1))

@@ -18,9 +18,10 @@ from threecoin.model.engine.stopping import COLLAPSED, LIMIT
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Flags, Floats, Integers
+from threecoin.model.starts.clusters import distance
 from threecoin.model.starts.labels import ordered
 from threecoin.model.starts.maps import SAME_LOG_LIKELIHOOD, SIZES, Pair, StartMap, size_for, start_map
-from threecoin.model.starts.optima import EndKind, Solution, Survey, distance, survey
+from threecoin.model.starts.optima import EndKind, Solution, Survey, survey
 from threecoin.model.starts.redundant import has_twins, unused
 from threecoin.model.starts.search import STARTS, best_run
 from threecoin.model.starts.seeding import random_starts
