@@ -14,7 +14,7 @@ from threecoin.model.families.multivariate import MultivariateGaussians
 from threecoin.model.families.poissons import Poissons
 from threecoin.model.families.two_coins import Coins
 from threecoin.model.fitting import fit, fit_many, map_starts
-from threecoin.model.inference.finding import Doubt
+from threecoin.model.inference.doubts import Doubt
 from threecoin.model.observations import Counts, Points, Responses, Tosses, Values
 from threecoin.report.finding.public import find_groups
 

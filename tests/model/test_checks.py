@@ -10,13 +10,13 @@ import threecoin as tc
 from tests import known
 from threecoin.model.families.ellipsoids import joined
 from threecoin.model.families.multivariate import MultivariateFamily
+from threecoin.model.inference.candidates import Candidate, polished
 from threecoin.model.inference.checks import counts, skewed, tosses
 from threecoin.model.inference.checks.points import PointsCheck
 from threecoin.model.inference.checks.responses import ResponsesCheck
 from threecoin.model.inference.checks.values import ValuesCheck
 from threecoin.model.inference.covariances import Covariance
 from threecoin.model.inference.logarithms import in_own_units
-from threecoin.model.inference.sizes import Candidate, polished
 
 
 def quantiles(distribution, n=400):

@@ -7,10 +7,10 @@ from enum import StrEnum
 import numpy as np
 
 from threecoin.model.families.parameters import WEIGHT
+from threecoin.model.inference.candidates import NO_DIFFERENCE, STRONG, Candidate, suggestion
 from threecoin.model.inference.fit_check import Contest, FitTest
 from threecoin.model.inference.grouping import Grouping, count_of
 from threecoin.model.inference.intervals import Groups
-from threecoin.model.inference.sizes import NO_DIFFERENCE, STRONG, Candidate, suggestion
 from threecoin.model.observations import Floats, Integers
 from threecoin.model.starts.redundant import has_twins, unused
 

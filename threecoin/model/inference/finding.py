@@ -8,22 +8,20 @@ import numpy as np
 from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
+from threecoin.model.inference.candidates import Candidate, polished, with_own_covariances
 from threecoin.model.inference.checks.base import Pile
 from threecoin.model.inference.checks.measured import MeasuredCheck
-from threecoin.model.inference.doubts import Doubt, Evidence
+from threecoin.model.inference.doubts import Evidence
 from threecoin.model.inference.fit_check import Contest, against_rival, simulated_fit
 from threecoin.model.inference.grouping import Grouping, count_of, grouped
 from threecoin.model.inference.intervals import Groups
 from threecoin.model.inference.logarithms import Columns, check_positive, columns_named, logged, unrounded
 from threecoin.model.inference.result import Finding
 from threecoin.model.inference.samples import part
-from threecoin.model.inference.sizes import Candidate, polished, with_own_covariances
 from threecoin.model.inference.strays import Search, search, without_strays
 from threecoin.model.observations import Integers
 from threecoin.model.registry import check_of
 from threecoin.model.starts.labels import ordered
-
-__all__ = ["Doubt", "Finding", "find"]
 
 _BEFORE_JOINING = 20  # cycles
 _HOPELESS = -10  # a lead in BIC, below which overlapping kinds are not worth reporting

@@ -10,10 +10,10 @@ from threecoin.model.engine.progress import Progress, unwatched
 from threecoin.model.engine.squarem import squarem
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
+from threecoin.model.inference.candidates import NO_DIFFERENCE, Candidate, polished
 from threecoin.model.inference.checks.base import Check, Rival
 from threecoin.model.inference.diagnosis import bic
 from threecoin.model.inference.samples import random_sample, responsibilities_of
-from threecoin.model.inference.sizes import NO_DIFFERENCE, Candidate, polished
 from threecoin.model.observations import Floats, Observations
 
 CHECKED = 5_000  # observations. No real data are exactly any model, and enough of them would show it

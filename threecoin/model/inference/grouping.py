@@ -12,11 +12,11 @@ from threecoin.model.engine.logs import quietly
 from threecoin.model.errors import InputError
 from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.families.parameters import WEIGHT
+from threecoin.model.inference.candidates import NO_DIFFERENCE, STRONG, Candidate, polished
 from threecoin.model.inference.checks.base import Check
 from threecoin.model.inference.checks.values import ValuesCheck
 from threecoin.model.inference.fit_check import CHECKED, against_rival
 from threecoin.model.inference.samples import part, random_sample, responsibilities_of
-from threecoin.model.inference.sizes import NO_DIFFERENCE, STRONG, Candidate, polished
 from threecoin.model.inference.valleys import Line, Saddle, chance_of_valley, saddles
 from threecoin.model.observations import Flags, Floats, Integers, Values
 

@@ -18,9 +18,9 @@ from threecoin.model.engine.stopping import COLLAPSED
 from threecoin.model.engine.sweep import Sweep
 from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import WEIGHT
+from threecoin.model.inference.candidates import Candidate
 from threecoin.model.inference.checks.base import Check
 from threecoin.model.inference.logarithms import Columns, in_own_units
-from threecoin.model.inference.sizes import Candidate
 from threecoin.model.observations import Floats, Integers
 from threecoin.model.registry import least_interval
 from threecoin.model.starts.labels import matched

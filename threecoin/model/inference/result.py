@@ -8,6 +8,7 @@ import numpy as np
 
 from threecoin.model.engine.blocks import BLOCK_ROWS
 from threecoin.model.engine.progress import Progress, unwatched
+from threecoin.model.inference.candidates import Candidate
 from threecoin.model.inference.checks.base import Pile
 from threecoin.model.inference.doubts import Doubt, Evidence, doubts_about
 from threecoin.model.inference.fit_check import CHECKED, Contest
@@ -15,7 +16,6 @@ from threecoin.model.inference.intervals import Groups, Intervals, intervals
 from threecoin.model.inference.logarithms import Columns, helpful, logged
 from threecoin.model.inference.new_rows import as_fitted
 from threecoin.model.inference.samples import part, random_sample, responsibilities_of
-from threecoin.model.inference.sizes import Candidate
 from threecoin.model.inference.strays import FALSE_ALARM
 from threecoin.model.observations import Floats, Integers, Observations
 

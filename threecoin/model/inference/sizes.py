@@ -1,23 +1,19 @@
 """How many components? The best fit for each K, and its BIC."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
 from threecoin.model.engine.progress import Progress, part_of, unwatched
-from threecoin.model.engine.squarem import Restraint, affordable_cycles, squarem
+from threecoin.model.engine.squarem import squarem
 from threecoin.model.engine.stopping import COLLAPSED, CONVERGED
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.families.parameters import MAX_COMPONENTS, WEIGHT
+from threecoin.model.inference.candidates import STRONG, Candidate, arrived, polished, suggestion
 from threecoin.model.inference.checks.base import Check
-from threecoin.model.inference.covariances import Covariance
-from threecoin.model.inference.diagnosis import aic, bic
-from threecoin.model.inference.samples import random_sample, responsibilities_of
 from threecoin.model.observations import Floats
-from threecoin.model.starts.labels import ordered
 from threecoin.model.starts.search import Effort, local_maxima, with_twin
 from threecoin.model.starts.seeding import random_starts, search_starts
 from threecoin.model.starts.spikes import has_spike
@@ -26,66 +22,9 @@ from threecoin.model.starts.spikes import has_spike
 _EFFORT, _BRIEF = Effort(8, 30, 2e-3), Effort(2, 10, 0.1)
 _FEWEST_FRESH, _FRESH, _MOST_FRESH, _GROWN, _REGROWN, _FINALISTS = 6, 20, 60, 10, 3, 3  # starts
 _STARTS_WORK = 60_000  # array elements in one iteration of them all
-NO_DIFFERENCE, STRONG = 2, 6  # in BIC (Kass and Raftery 1995)
 _PATIENCE = 2
 _WITHIN_REACH = 25  # in BIC, of the best so far: a covariance that starts further behind is not searched
 _FAR = 10  # standard deviations
-_POLISH_WORK = 1e8
-_ROWS_PER_COLUMN = 4  # that a component needs for a covariance of its own
-_SAME_ROWS = 0.85  # of the responsibilities, which two fits of the same groups have in common
-
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    family: Family
-    theta: Floats  # in rising order
-    log_likelihood: float
-    diagonal: bool = False  # whether its covariances are held to be
-
-    @property
-    def components(self) -> int:
-        return self.family.components
-
-    @property
-    def covariance(self) -> Covariance:
-        return Covariance(self.family.shared_variance, self.diagonal)
-
-    @cached_property
-    def free_parameters(self) -> int:
-        if not self.family.unbounded:
-            return self.family.free_parameters
-        return self.covariance.free_parameters(self.components, self.family.data.width)
-
-    @property
-    def bic(self) -> float:
-        return bic(self.log_likelihood, self.free_parameters, self.family.data.size)
-
-    @property
-    def aic(self) -> float:
-        return aic(self.log_likelihood, self.free_parameters)
-
-    @property
-    def sizes(self) -> Floats:
-        """How many observations each component accounts for."""
-        return self.theta[WEIGHT] * self.family.data.size
-
-    def restraint(self, check: Check) -> Restraint:
-        def restrain(theta: Floats) -> None:
-            Covariance(diagonal=True).impose(theta)
-            check.restrain(theta)
-
-        return restrain if self.diagonal else check.restrain
-
-    def under(self, covariance: Covariance) -> "Candidate":
-        """The same theta, as yet unfitted, under another constraint."""
-        family = self.family
-        if covariance.shared != family.shared_variance:
-            family = type(family)(family.data, family.components, (), covariance.shared)
-        return Candidate(family, self.theta, -np.inf, covariance.diagonal)
-
-
-def suggestion(candidates: Sequence[Candidate]) -> Candidate:
-    return min(candidates, key=lambda candidate: candidate.bic)
 
 
 def compare_sizes(
@@ -217,7 +156,7 @@ class _Search:
         best = next((top for top in maxima if not self._has_lone_row(family, top.theta)), None)
         if best is None or best.spike:
             return []
-        return [_fitted(option, best.theta, best.log_likelihood, self.check)]
+        return [arrived(option, best.theta, best.log_likelihood, self.check)]
 
     def _briefly(self, option: Candidate, starts: Floats, progress: Progress) -> Candidate | None:
         """A few cycles from every start, and more from the best few if they may win. None if they spike."""
@@ -231,7 +170,7 @@ class _Search:
             sound = (i for i in ranked if not self._is_spurious(family, ends.theta[..., i]))
             if (top := next(sound, None)) is None:
                 return None
-            fit = _fitted(option, ends.theta[..., top], float(ends.log_likelihood[top]), self.check)
+            fit = arrived(option, ends.theta[..., top], float(ends.log_likelihood[top]), self.check)
             if final or ends.stop_code[top] == CONVERGED or self._is_hopeless(fit):
                 break
             finalists = ends.theta[..., ranked[ranked.tolist().index(top) :][:_FINALISTS]]
@@ -256,33 +195,3 @@ class _Search:
         fewer = self.fewer[0]
         twin = replace(option.under(fewer.covariance), theta=with_twin(fewer.theta))
         return polished(twin, self.check, most=1)
-
-
-def polished(
-    candidate: Candidate, check: Check, progress: Progress = unwatched, most: int = 500
-) -> Candidate:
-    """At its very maximum, or after the `most` cycles."""
-    family, restrain = candidate.family, candidate.restraint(check)
-    cycles = affordable_cycles(family, _POLISH_WORK, max(min(most, 5) // 2, 1), most)
-    ends = squarem(family, candidate.theta[..., None], cycles, 1e-11, progress, restrain=restrain)
-    return _fitted(candidate, ends.theta[..., 0], float(ends.log_likelihood[0]), check)
-
-
-def with_own_covariances(chosen: Candidate, check: Check) -> Candidate:
-    """A constraint that helps to count the groups would bias their estimates. It goes, if rows allow."""
-    family = chosen.family
-    if not any(chosen.covariance) or chosen.sizes.min() < _ROWS_PER_COLUMN * (family.data.width + 1):
-        return chosen
-    free = polished(chosen.under(Covariance()), check, most=60)
-    sample = random_sample(family.data, 2_000, np.random.default_rng(0))
-    before, after = (responsibilities_of(sample, fit.family, fit.theta) for fit in (chosen, free))
-    common = sample.count @ np.minimum(before[:, :, None], after[:, None]).reshape(len(sample), -1)
-    same = common.reshape(family.components, -1).max(axis=1).sum() >= _SAME_ROWS * sample.size
-    return free if same and np.isfinite(free.bic) and not has_spike(free.family, free.theta) else chosen
-
-
-def _fitted(candidate: Candidate, theta: Floats, log_likelihood: float, check: Check) -> Candidate:
-    earned = log_likelihood - candidate.family.data.size * check.rounding_bias(theta)
-    return replace(
-        candidate, theta=ordered(candidate.family, theta[..., None])[..., 0], log_likelihood=earned
-    )

@@ -13,10 +13,11 @@ from threecoin.model.engine.progress import Progress, part_of
 from threecoin.model.engine.sweep import likeliest
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
+from threecoin.model.inference.candidates import Candidate, suggestion, with_own_covariances
 from threecoin.model.inference.checks.base import Check, Rival
 from threecoin.model.inference.fit_check import Contest, against_rival
 from threecoin.model.inference.samples import part
-from threecoin.model.inference.sizes import Candidate, compare_sizes, suggestion, with_own_covariances
+from threecoin.model.inference.sizes import compare_sizes
 from threecoin.model.observations import Flags, Integers
 from threecoin.model.registry import check_of
 

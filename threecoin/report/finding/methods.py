@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from threecoin.model.inference.candidates import Candidate
 from threecoin.model.inference.fit_check import CHECKED
 from threecoin.model.inference.grouping import count_of
 from threecoin.model.inference.intervals import RESAMPLES
-from threecoin.model.inference.sizes import Candidate
 from threecoin.report.finding.summary import Summary
 from threecoin.text import Words
 
