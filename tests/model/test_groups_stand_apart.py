@@ -205,10 +205,10 @@ def test_the_saddle_is_the_highest_pass_between_two_components(seed):
         return sum(w * stats.multivariate_normal.pdf(x, m, c) for w, m, c in zip(*normals, strict=True))
 
     (saddle,) = saddles(normals)
-    assert np.exp(saddle.log_density) / (2 * np.pi) == approx(density(saddle.place))
-    assert density(saddle.place) >= 0.9 * density(np.linspace(*means, 500)).min()
+    assert np.exp(saddle.log_density) / (2 * np.pi) == approx(density(saddle.x))
+    assert density(saddle.x) >= 0.9 * density(np.linspace(*means, 500)).min()
     along_the_valley = np.outer([-0.05, 0.05], [saddle.direction[1], -saddle.direction[0]])
-    assert (density(saddle.place + along_the_valley) < density(saddle.place)).all()
+    assert (density(saddle.x + along_the_valley) < density(saddle.x)).all()
 
 
 def test_a_valley_is_judged_by_the_rows_and_not_by_the_fit():

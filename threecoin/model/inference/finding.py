@@ -106,13 +106,13 @@ def _judged(
     """The groups that the data choose. If another number is `asked` for, the best fit with so many."""
     check, candidates = found.check, list(found.candidates)
 
-    def judge(place: int, suggested: int | None) -> tuple[Groups, Evidence]:
-        chosen = candidates[place] = polished(candidates[place], check, progress, most=_BEFORE_JOINING)
+    def judge(index: int, suggested: int | None) -> tuple[Groups, Evidence]:
+        chosen = candidates[index] = polished(candidates[index], check, progress, most=_BEFORE_JOINING)
         grouping = grouped(chosen, check, seed)
         settled = grouping.plain and not suggested and (grouping.finer == grouping.apart).all()
         rival = None if settled else against_rival(chosen, check)
         contest = rival[1] if rival else None
-        labels = np.arange(place + 1) if suggested else _reported(chosen, grouping, contest)
+        labels = np.arange(index + 1) if suggested else _reported(chosen, grouping, contest)
         fit = chosen
         if count_of(labels) == chosen.components:
             fit = polished(chosen if shared_variance else with_own_covariances(chosen, check), check)
@@ -141,5 +141,5 @@ def _reported(fit: Candidate, grouping: Grouping, contest: Contest | None) -> In
 def _in_rising_order(groups: Groups) -> Groups:
     theta = groups.theta[..., None]
     rising = ordered(groups.family, theta)[..., 0]
-    place = np.lexsort(rising)[np.argsort(np.lexsort(theta[..., 0]))]
-    return replace(groups, labels=place[groups.labels])
+    rank = np.lexsort(rising)[np.argsort(np.lexsort(theta[..., 0]))]
+    return replace(groups, labels=rank[groups.labels])

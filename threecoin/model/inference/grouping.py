@@ -132,7 +132,7 @@ class Density:
         return Line(self.x @ saddle.direction, np.abs(self.cells * saddle.direction).max(axis=1), count)
 
     def _around(self, saddle: Saddle) -> Flags:
-        terms = self.normals.log_terms(saddle.place[None])[:, 0]
+        terms = self.normals.log_terms(saddle.x[None])[:, 0]
         near = terms - saddle.log_density > np.log(_AT_THE_SADDLE)
         near[[saddle.first, saddle.second]] = True
         return near

@@ -14,7 +14,7 @@ Columns = tuple[int, ...]  # counted from 0
 _WORTHWHILE = 10  # in BIC: "very strong" (Kass and Raftery 1995)
 _FEWEST, _ITERATIONS = 5, 8
 _GOLDEN = (5**0.5 - 1) / 2  # its multiples fill a step most evenly
-_MOST_SPREAD = 20_000  # rows, into which counted ones are spread
+_MOST_PARTS = 20_000  # rows, into which counted ones are spread
 
 
 def _table(data: Any) -> Floats:
@@ -49,9 +49,9 @@ def unrounded(data: Observations, columns: Columns, steps: Floats) -> tuple[Obse
 
     On a logarithmic scale the steps between small values grow into gaps, which would pass for valleys.
     """
-    parts = np.minimum(data.count, max(1, _MOST_SPREAD // len(data)))
+    parts = np.minimum(data.count, max(1, _MOST_PARTS // len(data)))
     rows = np.repeat(np.arange(len(data)), parts)
-    place = np.arange(len(rows)) - np.repeat(parts.cumsum() - parts, parts)
+    part = np.arange(len(rows)) - np.repeat(parts.cumsum() - parts, parts)
     table, (each, left) = _table(data)[rows], np.divmod(data.count[rows], parts[rows])
     for column in columns:
         x = table[:, column]
@@ -59,7 +59,7 @@ def unrounded(data: Observations, columns: Columns, steps: Floats) -> tuple[Obse
         # Evenly in their logarithms, so that no step has a peak of its own.
         half = np.minimum(steps[column], x) / 2
         x[:] = (x - half) * ((x + half) / (x - half)) ** (rank * _GOLDEN % 1)
-    return _like(data, table, each + (place < left)), rows
+    return _like(data, table, each + (part < left)), rows
 
 
 def logged(data: Observations, columns: Columns) -> Any:

@@ -15,7 +15,7 @@ def as_fitted(new: Any, fitted: Observations) -> Any:
     if isinstance(fitted, Counts) and (new.exposure is None) != (fitted.exposure is None):
         raise InputError("new_without_exposure" if new.exposure is None else "new_with_exposure")
     if new.names and fitted.names and new.names != fitted.names:
-        new = _reordered(new, places_of(new.names, fitted.names))
+        new = _reordered(new, indices_of(new.names, fitted.names))
     if new.width != fitted.width:
         raise InputError("new_width", width=fitted.width, given=new.width)
     return new.recoded_as(fitted) if isinstance(fitted, Responses) else new
@@ -26,7 +26,7 @@ def plain_name(name: str) -> str:
     return "".join(name.casefold().split())
 
 
-def places_of(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
+def indices_of(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
     plain = list(map(plain_name, names))
     missing = [name for name in wanted if plain_name(name) not in plain]
     if missing:
@@ -34,7 +34,7 @@ def places_of(names: Sequence[str], wanted: Sequence[str]) -> list[int]:
     return [names.index(name) if name in names else plain.index(plain_name(name)) for name in wanted]
 
 
-def _reordered(data: Any, places: list[int]) -> Any:
-    description = {key: each and [each[i] for i in places] for key, each in data.description.items()}
-    table = getattr(data, data.column_names[0])[:, places]
+def _reordered(data: Any, indices: list[int]) -> Any:
+    description = {key: each and [each[i] for i in indices] for key, each in data.description.items()}
+    table = getattr(data, data.column_names[0])[:, indices]
     return type(data)(table, data.count, labels=data.labels, rows=data.rows, **description)

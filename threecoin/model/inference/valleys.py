@@ -51,7 +51,7 @@ class Saddle(NamedTuple):
     first: int
     second: int
     log_density: float
-    place: Floats
+    x: Floats
     direction: Floats  # across the valley, from the first to the second
 
 

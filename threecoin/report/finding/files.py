@@ -45,20 +45,20 @@ def table_with_groups(
     say, reading, separator = summary.say, reading_of(source), separator_of(source)
     observation = np.arange(len(groups)) if reading is None else reading.observation
     why = np.zeros(len(groups), np.int64)
-    for place, (rows, _) in enumerate(reasons, 2):
-        why[rows] = place
+    for index, (rows, _) in enumerate(reasons, 2):
+        why[rows] = index
     notes, why = ["", say("finding.reason.unread"), *(text for _, text in reasons)], why[observation]
     why[observation < 0] = 1
     for rows, text in _left_out(summary, reading):
         why[rows[observation[rows] < 0]] = len(notes)
         notes.append(text)
     # A row that the reader left out is -2 here, and one that was set aside -1.
-    places = np.where(observation < 0, -2, groups[observation])
+    indices = np.where(observation < 0, -2, groups[observation])
     names = ["", no_group or summary.name(-1), *map(summary.name, range(summary.found.components))]
-    chances = pa.array(probabilities[observation].round(4), mask=places < 0).cast(pa.string())
+    chances = pa.array(probabilities[observation].round(4), mask=indices < 0).cast(pa.string())
     commas = reading is not None and reading.choices.get("decimal") == ","
     added = {
-        say("groups.group"): pa.array(names).take(places + 2),
+        say("groups.group"): pa.array(names).take(indices + 2),
         say("groups.probability"): pc.replace_substring(chances, ".", ",") if commas else chances,
     } | ({say("groups.reason"): pa.array(notes).take(why)} if why.any() else {})
     table = dict(reading.columns.packed) if reading else {name: _texts(c) for name, c in columns.items()}

@@ -11,7 +11,7 @@ from threecoin.data.files import Book, Question, Reading
 from threecoin.data.files.results import Choices
 from threecoin.data.files.table import ROLES, as_list
 from threecoin.model.errors import InputError
-from threecoin.model.inference.new_rows import as_fitted, places_of, plain_name
+from threecoin.model.inference.new_rows import as_fitted, indices_of, plain_name
 from threecoin.model.inference.samples import on_rows
 from threecoin.report.finding import own_table
 from threecoin.report.finding.files import table_with_groups
@@ -86,7 +86,7 @@ def _read(panels: Panels, model: Model, name: str, content: bytes | str) -> Uplo
 
 def _under_new_names(choices: Choices, wanted: list[str], names: list[str]) -> Choices:
     """The new table may spell its columns otherwise, and have more. None of those is a frequency."""
-    theirs = dict(zip(wanted, (names[place] for place in places_of(names, wanted)), strict=True))
+    theirs = dict(zip(wanted, (names[index] for index in indices_of(names, wanted)), strict=True))
     return (
         {"count": ""}
         | {

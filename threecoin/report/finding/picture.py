@@ -46,11 +46,11 @@ def observed_and_expected(summary: Summary, axes: Axes, built_in: bool = False) 
     if isinstance(story.picture, Histogram):
         layout["title"] = {"text": say("finding.picture")}
         figure["data"][0] |= {"name": say("groups.observed"), "showlegend": True}
-        place = next(e for e in estimates(found, say, summary.names) if e.slot == family.place)
+        centre = next(e for e in estimates(found, say, summary.names) if e.slot == family.place)
         if summary.names:
-            layout["xaxis"]["title"] = _title(place.name)
-        if place.kind == "rate" and not story.picture.bars.whole:
-            layout["xaxis"] |= _rate_axis(place, ticks_between(*story.picture.span, 7))
+            layout["xaxis"]["title"] = _title(centre.name)
+        if centre.kind == "rate" and not story.picture.bars.whole:
+            layout["xaxis"] |= _rate_axis(centre, ticks_between(*story.picture.span, 7))
         if model.logarithms:
             layout["xaxis"] |= _own_units(*story.picture.span)
     if isinstance(story.picture, PointPicture):

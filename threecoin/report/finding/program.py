@@ -40,9 +40,9 @@ def _data_in_python(data: Observations, comment: str) -> str:
     arguments, lines, first = dict[str, str](), "", 0
     for name, array in _arrays(data).items():
         width = array.size // len(array)
-        place = f"{first}:{first + width}" if array.ndim > 1 else f"{first}"
+        index = f"{first}:{first + width}" if array.ndim > 1 else f"{first}"
         short = len(data) <= _MOST_ROWS_IN_CODE
-        arguments[name] = str(array.tolist()).replace("nan", "None") if short else f"table[:, {place}]"
+        arguments[name] = str(array.tolist()).replace("nan", "None") if short else f"table[:, {index}]"
         first += width
     if len(data) > _MOST_ROWS_IN_CODE:
         lines = f"import numpy as np\n\n# {comment}\n"

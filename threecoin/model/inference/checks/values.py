@@ -75,12 +75,12 @@ class ValuesCheck(MeasuredCheck):
 
         x, (weight, mean, variance) = self.data.x, theta
         size = np.maximum(weight * self.fitted.size, 2)
-        spread = np.sqrt(variance * (size + 1) / (size - 1))
+        widths = np.sqrt(variance * (size + 1) / (size - 1))
         far = np.ones(len(x), dtype=bool)
-        for centre, width in zip(mean, spread, strict=True):
+        for centre, width in zip(mean, widths, strict=True):
             far &= np.abs(x - centre) > PLAINLY_NEAR * width
         tails = np.ones(len(x))
-        tails[far] = 2 * stdtr(size - 1, -np.abs(x[far, None] - mean) / spread).max(axis=1)
+        tails[far] = 2 * stdtr(size - 1, -np.abs(x[far, None] - mean) / widths).max(axis=1)
         return tails
 
     def loners(self, most: int) -> Flags:
@@ -124,19 +124,19 @@ class ValuesCheck(MeasuredCheck):
                 )
         if not caps:
             return None
-        known, spread = self.data.moments, x[:0]
+        known, beyond = self.data.moments, x[:0]
         sizes = np.concatenate([cap[3] for cap in caps])
         for _ in range(100):
             sd, n = variance**0.5, self.data.size
-            spread = np.concatenate(
+            beyond = np.concatenate(
                 [
                     mean - side * sd * ndtri_exp(np.log(levels) + log_ndtr(side * (mean - limit) / sd))
                     for side, limit, levels, _ in caps
                 ]
             )
-            mean = known[0] + sizes @ (spread - known[0]) / (n + sizes.sum())
-            variance = (n * (known[1] + (known[0] - mean) ** 2) + sizes @ (spread - mean) ** 2) / (
+            mean = known[0] + sizes @ (beyond - known[0]) / (n + sizes.sum())
+            variance = (n * (known[1] + (known[0] - mean) ** 2) + sizes @ (beyond - mean) ** 2) / (
                 n + sizes.sum()
             )
-        spread = x[0] + ((spread - x[0]) / self.step).round() * self.step
-        return Values(np.concatenate([x, spread]), np.concatenate([count, sizes]))
+        beyond = x[0] + ((beyond - x[0]) / self.step).round() * self.step
+        return Values(np.concatenate([x, beyond]), np.concatenate([count, sizes]))
