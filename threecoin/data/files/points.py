@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from threecoin.data.files.absences import leave_out_absent
 from threecoin.data.files.book import File
 from threecoin.data.files.column import Column
-from threecoin.data.files.computed import leave_out_absent
 from threecoin.data.files.numbers import read_numbers
 from threecoin.data.files.reader import Layout, Numbers, Reader
 from threecoin.data.files.results import Question

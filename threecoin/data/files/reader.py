@@ -8,9 +8,9 @@ from typing import Any, Generic
 
 import numpy as np
 
+from threecoin.data.files.absences import leave_out_absent
 from threecoin.data.files.book import Book, File, open_any
 from threecoin.data.files.column import Column
-from threecoin.data.files.computed import leave_out_absent
 from threecoin.data.files.grid import HEAD_ROWS, Array, as_numpy
 from threecoin.data.files.groups import pool
 from threecoin.data.files.numbers import read_frequencies
@@ -42,12 +42,12 @@ class Layout:
 class Reader(Generic[Data]):
     """A kind of data, and the layouts in which tables hold it."""
 
-    kind: Callable[..., Data]  # takes a layout's numbers, then `count`, `labels` and `rows`
+    observations: Callable[..., Data]  # takes a layout's numbers, then `count`, `labels` and `rows`
     layouts: tuple[Layout, ...]
     # Whether "count" can only be a frequency, given whether rows are unnamed, and whether they are a tally.
     is_frequency: Callable[[tuple[bool, bool]], bool] = all
     derived: Callable[..., Iterable[Any]] = lambda *numbers: ()  # what a sheet may compute beside the data
-    wide: bool = False  # whether `kind` takes the `columns` as one table, with their `names`
+    wide: bool = False  # whether `observations` takes the `columns` as one table, with their `names`
     too_wide: tuple[int, str] | None = None  # the most `columns` that it takes, and the error beyond that
 
     def __call__(self, book: Book, **choices: Any) -> Reading[Data]:
@@ -137,12 +137,12 @@ class Reader(Generic[Data]):
         if not len(rows):
             raise InputError("nothing_left")
         label = next(iter(table.given_to("label", "group")), None)
-        kind = table.build or self.kind
+        build = table.build or self.observations
         if self.wide:
             own = [column.name for column in table.given_to("columns")]
-            kind = partial(kind, names=own if table.header.names else None)
+            build = partial(build, names=own if table.header.names else None)
             numbers = (np.array(numbers[: len(own)]).T, *numbers[len(own) :])
-        data = kind(*numbers, labels=label and as_numpy(label.cells(named)), rows=rows + table.first_row)
+        data = build(*numbers, labels=label and as_numpy(label.cells(named)), rows=rows + table.first_row)
         for index, note in enumerate(table.notes):
             if label and 0 < len(note.rows) <= MOST_LISTED and note.code != "above_header":
                 names = tuple(label.cells(note.rows - table.first_row).to_pylist())
