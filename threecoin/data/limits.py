@@ -15,7 +15,7 @@ _XML_PER_BYTE = 8  # a workbook, unpacked, is at least so many times as long as 
 
 
 def room_for(content: bytes | str) -> int:
-    """About how many bytes a file will take up, without reading it. Reading it takes up to twice that."""
+    """About how many bytes a file will take up once it has been read, without reading it."""
     if isinstance(content, str):
         return ROOM_PER_BYTE * len(content) + _ROOM_PER_ROW * content.count("\n")
     if content.startswith(ZIP):

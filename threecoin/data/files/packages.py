@@ -3,6 +3,7 @@
 import posixpath
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 from xml.parsers import expat
@@ -15,6 +16,7 @@ from threecoin.model.errors import InputError
 MAX_CELLS = 10_000_000
 MAX_SPARSE_CELLS = 1_000_000  # in a sheet that is nearly empty, since calamine stores all that it spans
 _NEARLY_EMPTY = 0.02
+_BLOCK_BYTES = 200_000
 
 # Cells that are only formatted end in "/>" and take no room.
 _CELL = rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)??r\s*=\s*["']%s["'][^<>]*+(?<!/)>"""
@@ -45,17 +47,29 @@ def _column_number(name: bytes) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(name.upper()[:8][::-1]))
 
 
+def _blocks(xml: bytes) -> Iterator[tuple[int, int]]:
+    """Cut between tags. One search of a whole sheet would hold up every other thread for seconds."""
+    start = 0
+    while start < len(xml):
+        end = xml.find(b"<", start + _BLOCK_BYTES) % (len(xml) + 1)
+        yield start, end
+        start = end
+
+
 def _excel_outline(sheet: str, xml: bytes) -> Outline:
-    if rows := _CELL_ROW.findall(xml):
-        filled, row = len(rows), max(set(rows), key=int)
-        del rows
-        column = max(set(_CELL_COLUMN.findall(xml)), key=_column_number, default=b"A")
+    filled, row, columns = 0, b"0", set()
+    for span in _blocks(xml):
+        rows = _CELL_ROW.findall(xml, *span)
+        filled, row = filled + len(rows), max({row, *rows}, key=int)
+        columns.update(_CELL_COLUMN.findall(xml, *span))
+    if filled:
+        column = max(columns, key=_column_number, default=b"A")
         lowest, rightmost = (int(row), 1), (1, _column_number(column))
         if lowest[0] * rightmost[1] > max(MAX_SPARSE_CELLS, filled):  # only a refusal needs to name them
             lowest = int(row), _column_number(re.findall(_CELL % (rb"([A-Za-z]*+)" + row), xml)[-1])
             rightmost = int(re.findall(_CELL % (column + rb"(\d++)"), xml)[-1]), rightmost[1]
         _check_span(sheet, lowest, rightmost, filled)
-    hidden = _HIDDEN_ROW.findall(xml) if b"hidden" in xml else []
+    hidden = [row for span in _blocks(xml) for row in _HIDDEN_ROW.findall(xml, *span)]
     return Outline([range(int(row) - 1, int(row)) for row in hidden])
 
 
