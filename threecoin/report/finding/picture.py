@@ -31,7 +31,8 @@ def observed_and_expected(summary: Summary, axes: Axes, built_in: bool = False) 
     if found.capped:  # the fit also has stand-ins for the pile, which were never observed
         family = family.like(found.kept)
         theta[WEIGHT] *= found.fit.family.data.size / family.data.size
-    if not family.unbounded and family.data.width > 1:  # a profile of answers is whole once it is averaged
+    answers = not family.unbounded and family.data.width > 1
+    if answers:  # a profile of answers is whole once it is averaged
         family, theta, labels = model.family, model.theta, np.arange(found.components)
     story = tell(say, Dataset(family.data, built_in=built_in), family, axes)
     story.picture.close_up = True
@@ -43,6 +44,8 @@ def observed_and_expected(summary: Summary, axes: Axes, built_in: bool = False) 
         "height": max(layout["height"], _HEIGHT),
         "legend": {"x": 0, "xanchor": "left", "y": 1.02, "yanchor": "top"},
     }
+    if answers:
+        layout["title"] = {"text": say("finding.answers_picture")}
     if isinstance(story.picture, Histogram):
         layout["title"] = {"text": say("finding.picture")}
         figure["data"][0] |= {"name": say("groups.observed"), "showlegend": True}

@@ -73,7 +73,7 @@ class Rows:
     def _row(self, row: int) -> list[str]:
         data, say = self.story.family.data, self.summary.say
         group, chance, number = int(self.groups[row]), float(self.probabilities[row]), data.row_number(row)
-        cells = [_cell(cells[0]) for cells in self._columns(slice(row, row + 1)).values()]
+        cells = [self._cell(cells[0]) for cells in self._columns(slice(row, row + 1)).values()]
         if len(cells) > _MOST_COLUMNS:
             cells = [
                 tag("span", say("list_separator").join(cell or "–" for cell in cells), css="whole cells")
@@ -90,6 +90,9 @@ class Rows:
             *cells,
         ]
 
-
-def _cell(value: Any) -> str:
-    return value if isinstance(value, str) else "" if value is None else brief(float(value))
+    def _cell(self, value: Any) -> str:
+        """As it was given. A simulation's last digits are noise."""
+        if value is None or isinstance(value, str):
+            return value or ""
+        simulated = self.story.dataset.truth is not None and self.story.family.unbounded
+        return brief(float(f"{value:.6g}" if simulated else value))
