@@ -51,6 +51,7 @@ def surveyed(query):
         ("example=two-maxima&start=0,0.1,0.6", "with those 0% of its points reach the best fit"),
         ("example=exercise-9-3", "and 99% of its points reach the best fit"),
         ("example=collapse", "none of the initial values that were tried leads to a solution"),
+        ("example=book&hard=1", "end up fitting equally well"),
         ("example=five-rounds&hard=1", "With hard EM"),
     ],
 )

@@ -1,5 +1,7 @@
 """Starting points, as its controls and tables have it."""
 
+import json
+
 import pytest
 
 from tests.ui.headless import AtOnce, Page
@@ -107,7 +109,9 @@ def test_go_there_ends_at_the_values_that_are_listed():
     page = Page(f"{TWO_MAXIMA}&start=0.5,0.9,0.4")
     for place, values in enumerate([("0.6252", "0.3202", "0.9667"), ("0.2500", "0.0502", "0.7333")]):
         assert "π = {}, p = {}, q = {}".format(*values) in rows(page, ".tc-solutions tbody")[place][1]
-        assert tuple(rows(page.say("go-there", place))[0][2:5]) == values
+        kind, log_likelihood, _ = json.loads(page.find(".tc-solutions button")[place]["data-value"])
+        # The list may have changed its order since it was drawn.
+        assert tuple(rows(page.say("go-there", [kind, log_likelihood, 1 - place]))[0][2:5]) == values
 
 
 def test_a_collapsed_run_has_no_log_likelihood_to_compare():

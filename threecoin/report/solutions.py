@@ -23,7 +23,7 @@ _GREYS = {
 _NUMERALS = ("I", "II", "III", "IV", "V", "VI")  # runs have the digits, and coins the letters
 _NEARLY_ALL = 0.98  # the starts with two equal components are a hundredth of a map
 _SURE = 1.645  # standard errors: advice holds for 19 in 20 draws of the random starts
-_RARE = 0.03
+_RARE, _FEW_UNFINISHED = 0.03, 0.05
 
 
 class Card(NamedTuple):
@@ -132,11 +132,10 @@ def answer(story: Story, overview: Overview | None, cancelled: bool = False) -> 
         return Answer(say("matters.ridge"), story.explain_ridge())
     missed = survey.reached[: overview.random][~survey.as_good_as_best[: overview.random]]
     kinds = [survey.solutions[n].kind for n in missed.tolist()]
-    if success < _NEARLY_ALL and kinds.count(EndKind.LIMIT) > len(kinds) / 2:
-        return Answer(
-            say("matters.slow"),
-            say("matters.slow_advice", share=percent(kinds.count(EndKind.LIMIT) / overview.random)),
-        )
+    unfinished = kinds.count(EndKind.LIMIT) / overview.random
+    astray = 1 - success - unfinished  # nobody knows where the unfinished would end
+    if unfinished > max(astray, _FEW_UNFINISHED):
+        return Answer(say("matters.slow"), say("matters.slow_advice", share=percent(unfinished)))
     if best is None:
         return Answer(say("matters.no_fit"), say("matters.no_fit_advice"))
     if success == 0:
@@ -146,9 +145,10 @@ def answer(story: Story, overview: Overview | None, cancelled: bool = False) -> 
     if overview.cells.unfinished < 0.5 and abs(on_plane - success) > (0.1 if success < _NEARLY_ALL else 0.02):
         advice.append(say("matters.plane" if on_plane else "matters.plane_never", share=percent(on_plane)))
     joined = say("sentence_separator").join(advice)
-    if success >= _NEARLY_ALL:
-        return Answer(say("matters.no" if best.kind == EndKind.MAXIMUM else "matters.flat"), joined, True)
-    of = 10 if 0.1 <= success <= 0.9 else 100
-    only_lower = len(kinds) - kinds.count(EndKind.MAXIMUM) < _RARE * overview.random
-    n = min(round((1 - success) * of), of - 1)
+    if astray <= 1 - _NEARLY_ALL:
+        one_end = best.kind == EndKind.MAXIMUM and best.share > _NEARLY_ALL * success - _FEW_UNFINISHED
+        return Answer(say("matters.no" if one_end else "matters.flat"), joined, True)
+    of = 10 if 0.1 <= astray <= 0.9 else 100
+    only_lower = astray - kinds.count(EndKind.MAXIMUM) / overview.random < _RARE
+    n = min(round(astray * of), of - 1)
     return Answer(say("matters.lower" if only_lower else "matters.missed", n=n, of=of), joined)

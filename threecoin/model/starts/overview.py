@@ -105,6 +105,19 @@ class Overview:
             reached[members] = index.get(kind, -1)
         return reached
 
+    def identity(self, index: int) -> tuple[str, float, int]:
+        """By which `solution_like` finds a solution again, although a finer map may have added others."""
+        solution = self.survey.solutions[index]
+        return solution.kind, float(np.nan_to_num(solution.log_likelihood)), index
+
+    def solution_like(self, kind: str, log_likelihood: float, index: int) -> Solution | None:
+        def unlikeness(n: int) -> tuple[float, int]:
+            return round(abs(self.identity(n)[1] - log_likelihood), 4), abs(n - index)
+
+        solutions = self.survey.solutions
+        alike = [n for n, solution in enumerate(solutions) if solution.kind == kind]
+        return solutions[min(alike, key=unlikeness)] if alike else None
+
     def way_to(self, solution: Solution) -> Floats:
         """A start that ends at the solution under the names in which it is listed."""
         start, end = self.starts[..., solution.start], self.ends.theta[..., solution.start]

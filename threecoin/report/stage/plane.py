@@ -175,6 +175,7 @@ class Plane(Show):
             answer=solutions.Answer("")
             if self.open_ended
             else solutions.answer(story, overview, around.cancelled),
+            overview=overview,
             cards=self.cards,
             random=overview.random if overview else 0,
             background=background,

@@ -235,11 +235,11 @@ def _toggle_random_runs(visit: Visit, _: Any) -> None:
 
 
 @action("go-there", Assumes.OBSERVATIONS)
-def _go_there(visit: Visit, index: int) -> None:
+def _go_there(visit: Visit, identity: list[Any]) -> None:
     job = visit.jobs.peek("map")
     overview: Overview | None = job.result if job else None
-    if overview and 0 <= index < len(overview.survey.solutions):
-        visit.start_from(overview.way_to(overview.survey.solutions[index]), iteration=_AT_THE_END)
+    if overview and (solution := overview.solution_like(*identity)):
+        visit.start_from(overview.way_to(solution), iteration=_AT_THE_END)
 
 
 @action("keep-run")
