@@ -89,6 +89,11 @@ def test_a_survey_or_a_table_of_nothing_brings_no_talk_of_heads(text):
     assert "what is one row" not in said
 
 
+def test_a_layout_whose_columns_are_all_unmarked_still_has_a_title():
+    attempt = Attempt.make(COINS, Book("a,b,n\n3,9,5\n8,4,7"), {"layout": "columns", "count": "n"})
+    assert "? tries at one thing, added up: ?" in Page(attempt).texts
+
+
 FILES = st.sampled_from(sorted(INPUTS.glob("*.[cx]*"))).map(lambda path: path.read_bytes())
 
 

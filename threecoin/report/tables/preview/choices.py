@@ -6,7 +6,7 @@ import numpy as np
 
 from threecoin.data.files import Question, Reading
 from threecoin.data.files.grid import HEAD_ROWS
-from threecoin.data.files.table import ROLES, as_list
+from threecoin.data.files.table import MAIN_ROLES, ROLES, as_list
 from threecoin.data.files.vocabulary import MISSING, plain
 from threecoin.data.symbols import shortened
 from threecoin.scenes.attempts import ASKS_LAYOUT, Attempt, reader_of
@@ -15,6 +15,7 @@ from threecoin.scenes.suitability import Suits
 from threecoin.text import Words
 
 _MOST_CARDS, _MOST_ANSWERS, _MOST_NAMED = 3, 120, 3
+_SECOND_ROLE = {"counts": "tosses", "tails": "tails", "frequencies": "count", "event_frequencies": "count"}
 _ENCODINGS = ("utf-8", "gb18030", "cp1252", "big5", "shift_jis", "cp1250", "cp1251", "utf-16le")
 
 
@@ -45,19 +46,20 @@ def wording(say: Words, question: Question) -> str:
 
 
 def _title(say: Words, layout: str, columns: dict[str, list[str]]) -> str:
-    """A layout in the file's own words."""
-    main, *rest = (
-        [say("offer.quoted", name=shortened(name, 20)) for name in names] for names in columns.values()
-    )
+    """A layout in the file's own words. A question mark stands for a column that is yet to be chosen."""
+
+    def named(*roles: str) -> list[str]:
+        names = [name for role in roles for name in columns.get(role, ())]
+        return [say("offer.quoted", name=shortened(name, 20)) for name in names] or ["?"]
+
+    main, second = named(*MAIN_ROLES), named(_SECOND_ROLE.get(layout, ""))[0]
     if "columns" in columns:
-        named = say("offer.span", a=main[0], b=main[-1]) if len(main) > _MOST_NAMED else main
-        return say(f"offer.{layout}", a=named, n=len(main))
-    names = say("offer.or", a=main[:-1], b=main[-1]) if len(main) > 1 else main[0]
-    if layout == "counts" and not columns.keys() & {"tosses", "tails"}:
-        return say("offer.counts_of_one_total", a=names)
-    if layout.endswith("frequencies") and "count" in columns:
-        rest = [[say("offer.quoted", name=shortened(columns["count"][0], 20))]]
-    return say(f"offer.{layout}", a=names, b=rest[0][0] if rest else "?")
+        listed = say("offer.span", a=main[0], b=main[-1]) if len(main) > _MOST_NAMED else main
+        return say(f"offer.{layout}", a=listed, n=len(main))
+    either = say("offer.or", a=main[:-1], b=main[-1]) if len(main) > 1 else main[0]
+    if layout == "counts" and "tosses" not in columns:
+        return say("offer.counts_of_one_total", a=either)
+    return say(f"offer.{layout}", a=either, b=second, n="?")
 
 
 def _option(say: Words, offer: Offer) -> Option:
