@@ -10,7 +10,7 @@ MAX_UNPACKED_MB = 250
 ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how workbooks begin
 
 # What a file keeps once it has been read: its bytes, its table and its data.
-ROOM_PER_BYTE, _ROOM_PER_ROW = 5, 50
+ROOM_PER_BYTE, _ROOM_PER_ROW = 5, 110
 _XML_PER_BYTE = 8  # a workbook, unpacked, is at least so many times as long as the same table as text
 
 

@@ -33,7 +33,15 @@ def _next_subtotal(numbers: Numbers, rows: Array, fewest: int) -> int:
                 break
         if (found := found & somewhere).any() or length >= min(len(rows), _LONGEST_SEARCHED):
             return int(found.argmax())
+        if _has_outgrown(numbers[0], window):
+            return 0
         length *= 8
+
+
+def _has_outgrown(column: Array, window: Array) -> bool:
+    """Whether the cells so far add up to more than any cell holds, and can only add up to more."""
+    total = np.nansum(column[window].astype(float).clip(0, MAX_MAGNITUDE))
+    return bool(np.fmin.reduce(column) >= 0 and total > np.fmax.reduce(column))
 
 
 def _are_telling(sums: Array) -> bool:
@@ -134,7 +142,7 @@ def _check_foot(table: Table, numbers: Numbers, rows: Array) -> None:
     if len(rows) > _LONGEST_SEARCHED or table.given_to("label"):
         return None
     # Amid data, only digits that no measurement has tell a mean from a value that is close to it.
-    written = _decimals(numbers[0][rows[: max(len(rows) - _LONGEST_FOOT, 3)]])
+    written = _decimals(numbers[0][rows[: max(len(rows) - _LONGEST_FOOT, 3)][-1000:]])
     for length in range(min(_LONGEST_FOOT, len(rows) - 3), 0, -1):
         longer = [_decimals(cell) > written for cell in numbers[0][rows[-length:]]]
         found = _statistics(numbers, rows, length) if any(longer) else []
