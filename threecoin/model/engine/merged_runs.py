@@ -7,13 +7,12 @@ So the ends are EM's own, and the iteration counts of slow runs are approximate.
 """
 
 from itertools import chain, repeat
-from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
 
 from threecoin.model.engine.batches import MAX_ITER, WORK_PER_ITERATION, Ends, climb
-from threecoin.model.engine.effort import effort
+from threecoin.model.engine.effort import clock, effort
 from threecoin.model.engine.known_maxima import KnownMaxima, in_order, sorting
 from threecoin.model.engine.logs import log, quietly
 from threecoin.model.engine.progress import Progress, part_of, unwatched
@@ -53,7 +52,7 @@ def run_merging(
 ) -> MergedRuns:
     """Like `climb`. Runs count as having reached the limit if they are still going when `work` is spent.
 
-    At the `deadline`, a time of `perf_counter`, it all counts as spent.
+    At the `deadline`, a time of `clock`, it all counts as spent.
     """
     total, spent, each = starts.shape[-1], 0.0, effort(family)
     ends = Ends(family, np.empty(starts.shape), np.empty(total), np.zeros(total, int), np.empty(total, int))
@@ -69,7 +68,7 @@ def run_merging(
         spent += (burst.iterations + _EXTRA_PASSES).sum() * each + (
             length + _EXTRA_PASSES
         ) * WORK_PER_ITERATION
-        spent = spent if perf_counter() < deadline else max(spent, work)
+        spent = spent if clock() < deadline else max(spent, work)
         known.learn(burst)
         known.finish(burst, theta)
         ends.theta[..., running], ends.log_likelihood[running] = burst.theta, burst.log_likelihood

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
-from time import perf_counter
 
 import numpy as np
 
 from threecoin.model.engine.batches import WORK_PER_ITERATION, Ends, climb
-from threecoin.model.engine.effort import SECOND, effort
+from threecoin.model.engine.effort import SECOND, clock, effort
 from threecoin.model.engine.merged_runs import run_merging
 from threecoin.model.engine.progress import Progress, part_of, unwatched
 from threecoin.model.engine.runs import Sketch, sketch_each
@@ -144,7 +143,7 @@ def overviews(family: Family, base: Floats, pair: Pair, progress: Progress = unw
     first = survey(cells.ends, part_of(progress, 0.04, 0.05), probing=False)
     yield Overview(cells, cells.starts, cells.ends, first, 0, short is not family, short is family)
 
-    began = perf_counter()
+    began = clock()
     best = _best_of_a_search(short, base, part_of(progress, 0.05, 0.15))
     count = int(np.clip(_WORK_FOR_RANDOM_STARTS / (150 * effort(short)), *_RANDOM_STARTS))
     starts = random_starts(short, base, count)
@@ -165,15 +164,13 @@ def overviews(family: Family, base: Floats, pair: Pair, progress: Progress = unw
 
     refining = partial(_refined, family, base, pair)
     cells = refining(cells, _WORK_BETWEEN, np.inf, part_of(progress, 0.35, 0.45))
-    timed = perf_counter()
+    timed = clock()
     overview = surveyed(cells, part_of(progress, 0.45, 0.5))
-    seconds_left = _SECONDS - (perf_counter() - began) - (perf_counter() - timed)
+    seconds_left = _SECONDS - (clock() - began) - (clock() - timed)
     yield overview
 
     if seconds_left > 0:
-        finest = refining(
-            cells, _WORK_FOR_THE_FINEST, perf_counter() + seconds_left, part_of(progress, 0.5, 0.95)
-        )
+        finest = refining(cells, _WORK_FOR_THE_FINEST, clock() + seconds_left, part_of(progress, 0.5, 0.95))
         if finest is not cells:
             yield surveyed(finest, part_of(progress, 0.95, 1))
 
