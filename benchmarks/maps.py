@@ -1,7 +1,6 @@
 """Maps of starts: how their time grows with K, and how soon the page has its pictures."""
 
 import time
-from urllib.parse import parse_qsl
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -60,7 +59,9 @@ def _timed_pictures(name, family, start):
 def examples():
     heading("Each picture of Starting points, with its unfinished runs (targets: first 0.5 s, done 5 s)")
     for name in (name for some in EXAMPLES.values() for name in some):
-        _timed_pictures(name, *Setup.of(from_query(dict(parse_qsl(f"example={name}")))).problem())
+        family, start = Setup.of(from_query({"example": name})).problem()
+        if family.components > 1:
+            _timed_pictures(name, family, start)
 
 
 def _data_of(rows, random):
