@@ -141,6 +141,19 @@ def test_the_headline_owns_up_to_a_cancel():
     assert page.text(".tc-starts h2").startswith("You stopped the search")
 
 
+class OnlyMaps(AtOnce):
+    def start(self, task):
+        if "overviews" in repr(task.work):
+            super().start(task)
+
+
+def test_the_map_does_not_wait_for_a_slow_run():
+    page = Page(TYPED, runner=OnlyMaps())
+    assert page.find(".tc-starts progress")
+    assert page.find(".tc-ground img")[0]["src"].startswith("data:image/png")
+    assert rows(page)[0][2:5] == ["?", "?", "?"]
+
+
 def test_leaving_the_view_drops_its_work():
     page = Page(TYPED, runner=NeverMaps())
     page.ask("reel", iteration=0)

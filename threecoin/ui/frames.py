@@ -28,7 +28,8 @@ def _on_the_run(answer: Callable[[Visit, Staged, Run, Reply], Reply]) -> Callabl
             job = results.run_job(visit)
             busy = job.busy
             if job.result is None:
-                return key | {"notice": notice(visit, job), "busy": busy}
+                said = notice(visit, job)
+                return key | {"notice": staged.meanwhile(visit, said) if busy else said, "busy": busy}
             return key | answer(visit, staged, job.result, asked)
         except InputError as refusal:
             return key | {"notice": note(refusal.message(visit.say), "error")}

@@ -25,6 +25,10 @@ class Staged:
     def show(self, visit: Visit, run: Run) -> Show:
         raise NotImplementedError
 
+    def meanwhile(self, visit: Visit, progress: Markup) -> Markup:
+        """What stands in the picture's place while the run is being made."""
+        return progress
+
     def glimpse(self, visit: Visit, run: Run, unfinished: bool, last: int) -> dict[str, Any]:
         """`visit` has the start that a drag has reached, and `run` is as much of its run as there is."""
         return self.show(visit, run).glimpse(unfinished, last)

@@ -159,7 +159,8 @@ class Plane(Show):
         badges += [end for n, end in enumerate(ends) if not any(_near(end, later) for later in ends[n + 1 :])]
         return [one for one in badges if one.card.badge and 0 <= min(one.x, one.y) <= max(one.x, one.y) <= 1]
 
-    def markup(self, player: Markup) -> Markup:
+    def markup(self, player: Markup, pending: bool = False) -> Markup:
+        """If `pending`, the run is a stand-in for one that is still being made, and nothing is played."""
         story, around, overview = self.story, self.around, self.around.overview
         low, high = self.span.tolist()
         ticks = ticks_between(low - (high - low) / 500, high + (high - low) / 500, 6)
@@ -196,7 +197,8 @@ class Plane(Show):
             truth=None if story.truth is None or self.open_ended else self.points(story.truth),
             secret=story.dataset.text is not None,  # a puzzle's truth waits for Reveal
             offers_contrast=around.offers_contrast,
-            own=self._own("" if self.open_ended else None),
+            own=self._own("" if self.open_ended or pending else None),
+            pending=pending,
         )
 
     def _start(self, line: Line) -> list[float]:

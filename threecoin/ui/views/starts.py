@@ -11,7 +11,7 @@ import numpy as np
 from markupsafe import Markup
 
 from threecoin.model.engine.progress import Progress, part_of
-from threecoin.model.engine.runs import Run, affordable_iterations, run_from
+from threecoin.model.engine.runs import Run, affordable_iterations, glimpse_of, run_from
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
@@ -38,6 +38,7 @@ from threecoin.ui.state.jobs import Job
 from threecoin.ui.state.visit import Visit
 
 _AT_THE_END = 10**9
+_SLOW_RUN = 10_000  # array elements in an iteration
 _WHERE_IT_MATTERS = {"coins": "two-maxima", "gaussians": "lesser-maximum"}
 
 
@@ -76,10 +77,15 @@ def _kept_runs(setup: Setup, progress: Progress) -> list[KeptRun]:
     return kept
 
 
+def _map_job(visit: Visit, patience: float = results.PATIENCE) -> Job:
+    work = partial(overviews, *_problem(visit), _pair(visit))
+    return results.ask(visit, "map", _plane_key(visit), work, patience, first_will_do=True)
+
+
 def _jobs(visit: Visit) -> dict[str, Job]:
     scene, (family, base), pair, key = visit.scene, _problem(visit), _pair(visit), _plane_key(visit)
     once = partial(results.ask_once, visit)
-    jobs = [results.ask(visit, "map", key, partial(overviews, family, base, pair), first_will_do=True)]
+    jobs = [_map_job(visit)]
     if scene.view == "landscape" and has_profile(family):
         jobs.append(once("landscape", key, partial(profile, family, base, pair)))
     if scene.view == "tosses" and visit.story().ridge:
@@ -108,6 +114,13 @@ class Starts(Staged):
         plane = _plane(visit, run, jobs)
         plane.version = version
         return plane
+
+    def meanwhile(self, visit: Visit, progress: Markup) -> Markup:
+        """A run on long data may take many seconds, and the map need not wait for it."""
+        job = _map_job(visit, 0)
+        if job.result is None:
+            return progress
+        return _plane(visit, glimpse_of(*visit.setup.problem()), {"map": job}).markup(progress, pending=True)
 
     def more(self, visit: Visit, run: Run, seen: Any) -> dict[str, Any]:
         jobs = _jobs(visit)
@@ -213,6 +226,9 @@ def _controls(visit: Visit, story: Story, offered: list[str], shown: str, hidden
 
 def show(visit: Visit) -> Markup:
     if visit.setup.components > 1:
+        if visit.setup.family().cost > _SLOW_RUN:
+            with suppress(InputError):  # which the stage reports
+                _map_job(visit, 0)  # jobs take turns, and its first picture is quicker than the run
         return stage(visit)
     return note(visit.say("blanks.needs_two" if visit.setup.family().fills_blanks else "plane.needs_two"))
 
