@@ -27,11 +27,11 @@ def binned(data: Values) -> Values:
     size = np.add.reduceat(count, first)
     offset = x - np.repeat(x[first], lengths)
     shift = np.add.reduceat(count * offset, first) / size
-    spread = np.sqrt(np.add.reduceat(count * (offset - np.repeat(shift, lengths)) ** 2, first) / size)
+    deviation = np.sqrt(np.add.reduceat(count * (offset - np.repeat(shift, lengths)) ** 2, first) / size)
     # Two points, one each side of the mean, carry a bin's variance.
     below = np.where(lengths > 1, size // 2, 0)
     above = size - below
     ratio = np.sqrt(np.maximum(below, 1) / above)
-    points = np.concatenate([x[first] + shift - spread / ratio, x[first] + shift + spread * ratio])
+    points = np.concatenate([x[first] + shift - deviation / ratio, x[first] + shift + deviation * ratio])
     counts = np.concatenate([below, above])
     return Values(points[counts > 0], counts[counts > 0])

@@ -80,7 +80,9 @@ def _tied(x: Floats, deviations: Floats, last_digit: float) -> Integers:
     """The columns of an equation that every row satisfies, if the rows are enough to show one."""
     if len(x) > x.shape[1]:
         x = x - x[0]
-        _, spreads, directions = np.linalg.svd(np.linalg.qr((x - x.mean(axis=0)) / deviations, mode="r"))
-        if spreads[-1] / np.sqrt(len(x)) < 1e-13 + last_digit:
+        _, singular_values, directions = np.linalg.svd(
+            np.linalg.qr((x - x.mean(axis=0)) / deviations, mode="r")
+        )
+        if singular_values[-1] / np.sqrt(len(x)) < 1e-13 + last_digit:
             return np.flatnonzero(np.abs(directions[-1]) > 1e-3)
     return np.zeros(0, dtype=np.int64)

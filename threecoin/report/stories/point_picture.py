@@ -125,12 +125,12 @@ class PointPicture(Picture):
             (centre, factor), name = self._shape(theta, k), story.name(k)
             label, value = story.say("grip.centre", name=name), self.written(means[:, k])
             grips.append(Grip(str(k), label, mark, str(k + 1), centre[0], centre[1], value, plane=True))
-            spreads = self.written(np.sqrt(covariances[..., k].diagonal()))
+            deviations = self.written(np.sqrt(covariances[..., k].diagonal()))
             for handle, arm in zip("wt", _REACH * factor.T, strict=True):
                 # A handle that would leave the picture takes the opposite side.
                 x, y = min(centre + arm, centre - arm, key=lambda end: max(np.abs(end - 0.5).max(), 0.5))
                 label = story.say("grip.tilt" if handle == "w" else "grip.thickness", name=name)
-                grips.append(Grip(f"{k}{handle}", label, mark, "", x, y, spreads, plane=True))
+                grips.append(Grip(f"{k}{handle}", label, mark, "", x, y, deviations, plane=True))
         return grips
 
     def _tints(self, theta: Floats) -> list[str]:

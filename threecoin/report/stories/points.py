@@ -55,9 +55,9 @@ class PointStory(Story):
         meaning = self.say(
             f"meaning.{'variance_of' if len(columns) > len(names) else kind}", k=k + 1, names=names
         )
-        place = f"[{','.join(str(d + 1) for d in columns)}]" * bool(columns)
+        indices = f"[{','.join(str(d + 1) for d in columns)}]" * bool(columns)
         return Quantity(
-            subscripted(symbol, k) + place, meaning, entry.slot, k, MARKS[k], str(k + 1), columns=columns
+            subscripted(symbol, k) + indices, meaning, entry.slot, k, MARKS[k], str(k + 1), columns=columns
         )
 
     def _means(self, column: int) -> list[Quantity]:
@@ -156,8 +156,8 @@ class PointStory(Story):
         return dict(zip(self.column_names, self.family.data.x[rows].T, strict=True))
 
     def explain_collapse(self, theta: Floats, component: int) -> str:
-        place = self.coordinates(split(theta)[1][:, component])
-        return self.say("verdict.collapsed", name=self.name(component), value=place)
+        centre = self.coordinates(split(theta)[1][:, component])
+        return self.say("verdict.collapsed", name=self.name(component), value=centre)
 
     def explain_ridge(self) -> str:
         first, second = (self.column_names[d] for d in np.argwhere(self.family.data.together == 0)[0])
