@@ -12,6 +12,7 @@ from threecoin.report.charts.figures import (
     Figure,
     IterationAxis,
     Trace,
+    abreast,
     axis,
     figure,
     many_lines,
@@ -21,8 +22,6 @@ from threecoin.report.charts.figures import (
 from threecoin.report.stage.comparison import Comparison, Line
 from threecoin.report.stories.base import Panel
 from threecoin.report.style import decimals
-
-_GAP = 0.09  # between panels, for their tick labels
 
 
 class ComparedCharts:
@@ -94,40 +93,17 @@ class ComparedCharts:
     def _paths_in(self, panel: Panel) -> list[list[Floats]]:
         return [[q.of(line.sketch.theta) for q in panel.quantities] for line in self.lines]
 
+    def _panel(self, panel: Panel) -> tuple[str, list[Trace], dict[str, Any]]:
+        paths, traces = self._paths_in(panel), []
+        places = decimals(self.story.scale(panel.quantities[0], self.lines[-1].sketch.theta[..., 0]))
+        for line, some in zip(self.lines, paths, strict=True):
+            traces += self._traces(line, some, "", places)
+        span = panel.span or padded(np.hstack([path for some in paths for path in some]), panel.least_span)
+        return f"<b>{panel.title}</b>", traces + self._head(len(panel.quantities)), axis(span=span, nticks=4)
+
     def paths(self) -> Figure:
-        panels, traces, axes, titles = self.panels, list[Trace](), dict[str, Any](), []
-        width = (1 + _GAP) / len(panels)
-        for place, panel in enumerate(panels):
-            n, left, paths = str(place + 1) if place else "", place * width, self._paths_in(panel)
-            first = panel.quantities[0]
-            places = decimals(self.story.scale(first, self.lines[-1].sketch.theta[..., 0]))
-            own = [
-                trace
-                for line, some in zip(self.lines, paths, strict=True)
-                for trace in self._traces(line, some, "", places)
-            ]
-            traces += [
-                trace | {"xaxis": f"x{n}", "yaxis": f"y{n}"}
-                for trace in own + self._head(len(panel.quantities))
-            ]
-            span = panel.span or padded(
-                np.concatenate([path for some in paths for path in some]), panel.least_span
-            )
-            axes[f"xaxis{n}"] = self._iterations("", 4) | {
-                "domain": [left, min(left + width - _GAP, 1)],
-                "anchor": f"y{n}",
-            }
-            axes[f"yaxis{n}"] = axis(span=span, nticks=4, anchor=f"x{n}")
-            where = {
-                "xref": "paper",
-                "yref": "paper",
-                "x": left,
-                "y": 1,
-                "xanchor": "left",
-                "yanchor": "bottom",
-            }
-            titles.append({"text": f"<b>{panel.title}</b>", "showarrow": False, **where})
-        return figure(self.say("chart.estimates"), traces, 200, annotations=titles, **axes)
+        traces, layout = abreast([self._panel(panel) for panel in self.panels], self._iterations("", 4))
+        return figure(self.say("chart.estimates"), traces, 200, **layout)
 
     def log_likelihoods(self, others: dict[str, list[Sketch]]) -> Figure:
         """`others` are thin lines, by their colour."""

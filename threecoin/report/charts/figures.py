@@ -14,6 +14,7 @@ Figure = dict[str, Any]
 Trace = dict[str, Any]
 
 _LONGEST_LINEAR_AXIS = 60
+_GAP = 0.1  # between panels, for their tick labels
 
 
 def figure(title: str, traces: list[Trace], height: int, wide: bool = False, **layout: Any) -> Figure:
@@ -23,6 +24,21 @@ def figure(title: str, traces: list[Trace], height: int, wide: bool = False, **l
     room = _label_length(yaxis.get("range", (0, 1))) + 3 * bool(yaxis.get("title", {}).get("text"))
     meta = {"wide": wide, "room": room}
     return {"data": traces, "layout": {"title": {"text": title}, "height": height, "meta": meta, **layout}}
+
+
+def abreast(
+    panels: Sequence[tuple[str, list[Trace], dict[str, Any]]], xaxis: dict[str, Any]
+) -> tuple[list[Trace], dict[str, Any]]:
+    """The traces and layout of one figure, from each panel's title, traces and y axis."""
+    traces, layout, width = list[Trace](), dict[str, Any](annotations=[]), (1 + _GAP) / len(panels)
+    for place, (title, own, yaxis) in enumerate(panels):
+        n, left = str(place + 1) if place else "", place * width
+        traces += [trace | {"xaxis": f"x{n}", "yaxis": f"y{n}"} for trace in own]
+        layout[f"xaxis{n}"] = xaxis | {"domain": [left, min(left + width - _GAP, 1)], "anchor": f"y{n}"}
+        layout[f"yaxis{n}"] = yaxis | {"anchor": f"x{n}"}
+        where = {"xref": "paper", "yref": "paper", "x": left, "y": 1, "xanchor": "left", "yanchor": "bottom"}
+        layout["annotations"] += [{"text": title, "showarrow": False, **where}] * bool(title)
+    return traces, layout
 
 
 def _label_length(span: Sequence[float]) -> int:

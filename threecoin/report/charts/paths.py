@@ -11,6 +11,7 @@ from threecoin.report.charts.figures import (
     Figure,
     IterationAxis,
     Trace,
+    abreast,
     axis,
     figure,
     listed,
@@ -21,7 +22,6 @@ from threecoin.report.stories.base import Panel, Story
 from threecoin.report.style import GREY, decimals, number
 
 MOST_POINTS = 120
-_GAP = 0.1  # between panels, for their tick labels
 
 
 class Paths:
@@ -100,23 +100,12 @@ class Paths:
         return traces
 
     def figures(self) -> list[Figure]:
-        say, count, traces, axes = self.story.say, len(self.panels), [], dict[str, Any]()
-        width, titles = (1 + _GAP) / count, []
-        for place, (panel, span) in enumerate(zip(self.panels, self._spans, strict=True)):
-            n, left = str(place + 1) if place else "", place * width
-            traces += [trace | {"xaxis": f"x{n}", "yaxis": f"y{n}"} for trace in self._traces(panel)]
-            domain = [left, min(left + width - _GAP, 1)]
-            axes[f"xaxis{n}"] = self._iterations("", 8 // count + 1) | {"domain": domain, "anchor": f"y{n}"}
-            axes[f"yaxis{n}"] = axis(span=span, nticks=7 if self.large else 4, anchor=f"x{n}")
-            where = {
-                "xref": "paper",
-                "yref": "paper",
-                "x": left,
-                "y": 1,
-                "xanchor": "left",
-                "yanchor": "bottom",
-            }
-            titles += [{"text": panel.title, "showarrow": False, **where}] * (count > 1)
+        say, count = self.story.say, len(self.panels)
+        panels = [
+            (panel.title * (count > 1), self._traces(panel), axis(span=span, nticks=7 if self.large else 4))
+            for panel, span in zip(self.panels, self._spans, strict=True)
+        ]
+        traces, layout = abreast(panels, self._iterations("", 8 // count + 1))
         heights = self.run.log_likelihood
         climb = [
             *self._lines(heights[self.kept], "L", 4, {}),
@@ -135,7 +124,7 @@ class Paths:
         if self.large:
             yaxis = axis(span=padded(ends, 0.01), nticks=6, showticklabels=self.ahead)
         figures = [
-            figure(self.title, traces, 255, annotations=titles, **axes),
+            figure(self.title, traces, 255, **layout),
             figure(say("chart.log_likelihood"), climb, 255, xaxis=xaxis, yaxis=yaxis),
         ]
         for chart, labelled in zip(figures, (count == 1, True), strict=True) if self.large else ():
