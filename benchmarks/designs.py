@@ -1,7 +1,8 @@
 """Simulated data for `benchmarks.finding`, each with the number of groups that made it.
 
-The thresholds of Find groups were tried on TUNING alone. FRESH was written beside it, and first run once
-they were fixed. "Outside" designs come from no mixture and no rival that the code fits.
+The thresholds of Find groups were tried on TUNING alone. A FRESH design that leads to a change of the
+method moves to TUNING, and a new one takes its place. "Outside" designs come from no mixture and no
+rival that the code fits.
 """
 
 from collections.abc import Callable
@@ -198,6 +199,8 @@ TUNING = [
     ),
     outside("a flat spread of rates", 1, lambda r: tc.Counts(r.poisson(r.uniform(1, 30, 300)))),
     outside("one class, one question copied", 1, lambda r: copied(r, ("101101",), 0.4, 500, 0.8)),
+    outside("an S curve", 1, lambda r: bent(r, r.uniform(-3, 3, 300), lambda x: (x, 2 * np.sin(x)), 0.4)),
+    outside("Pareto rates", 1, lambda r: tc.Counts(r.poisson(3 * (1 + r.pareto(2.5, 300))))),
     outside("two abilities", 1, lambda r: traits(r, 400, 4, 2, 1.0)),
     outside("two strong abilities", 1, lambda r: traits(r, 250, 3, 2, 1.4)),
     outside("one strong ability", 1, lambda r: traits(r, 150, 5, 1, 1.2)),
@@ -303,7 +306,7 @@ FRESH = [
     ),
     smooth("60 normal points in 6 columns", lambda r: tc.Points(r.normal(size=(60, 6)))),
     smooth("one ability, three of ten questions reversed", lambda r: graded(r, 400, 10, 3)),
-    outside("an S curve", 1, lambda r: bent(r, r.uniform(-3, 3, 300), lambda x: (x, 2 * np.sin(x)), 0.4)),
+    outside("a wave", 1, lambda r: bent(r, r.normal(0, 2, 300), lambda x: (x, np.cos(x) + x / 2), 0.3)),
     outside("an arc", 1, lambda r: bent(r, r.normal(0, 0.8, 250), lambda t: (np.sin(t), np.cos(t)), 0.1)),
     outside(
         "a saturating curve", 1, lambda r: bent(r, r.gamma(2, 1, 200), lambda x: (x, 5 * x / (1 + x)), 0.2)
@@ -318,7 +321,10 @@ FRESH = [
     outside(
         "log-uniform chances", 1, lambda r: tc.Tosses(r.binomial(200, 10 ** r.uniform(-2, -0.5, 200)), 200)
     ),
-    outside("Pareto rates", 1, lambda r: tc.Counts(r.poisson(3 * (1 + r.pareto(2.5, 300))))),
+    outside("log-logistic rates", 1, lambda r: tc.Counts(r.poisson(np.exp(r.logistic(1.5, 0.3, 400))))),
+    outside(
+        "chances with a long tail", 1, lambda r: tc.Tosses(r.binomial(80, _expit(r.gumbel(-3, 0.4, 250))), 80)
+    ),
     outside("three abilities", 1, lambda r: traits(r, 400, 4, 3, 0.9)),
     outside("one class of nine questions, one copied", 1, lambda r: copied(r, ("110100110",), 0.3, 300, 0.9)),
 ]

@@ -224,3 +224,8 @@ def test_a_valley_is_judged_by_the_rows_and_not_by_the_fit():
 
 def test_a_great_many_normal_points_are_one_group():
     assert verdict(found_in(tc.Points(np.random.default_rng(0).normal(size=(60_000, 2))))) == (1, ())
+
+
+def test_a_long_tail_of_rates_is_no_green_group():
+    random = np.random.default_rng(4)
+    assert found_in(tc.Counts(random.poisson(3 * (1 + random.pareto(2.5, 300))))).doubts == (Doubt.OVERLAP,)

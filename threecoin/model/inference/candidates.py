@@ -87,10 +87,14 @@ def polished(
     return arrived(candidate, ends.theta[..., 0], float(ends.log_likelihood[0]), check)
 
 
+def has_rows_for_covariances(fit: Candidate) -> bool:
+    return bool(fit.sizes.min() >= _ROWS_PER_COLUMN * (fit.family.data.width + 1))
+
+
 def with_own_covariances(chosen: Candidate, check: Check) -> Candidate:
     """A constraint that helps to count the groups would bias their estimates. It goes, if rows allow."""
     family = chosen.family
-    if not any(chosen.covariance) or chosen.sizes.min() < _ROWS_PER_COLUMN * (family.data.width + 1):
+    if not any(chosen.covariance) or not has_rows_for_covariances(chosen):
         return chosen
     free = polished(chosen.under(Covariance()), check, most=60)
     sample = random_sample(family.data, 2_000, np.random.default_rng(0))

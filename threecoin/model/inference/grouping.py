@@ -9,12 +9,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from threecoin.model.engine.logs import quietly
+from threecoin.model.engine.sweep import next_theta
 from threecoin.model.errors import InputError
 from threecoin.model.families.gaussians import GaussianFamily
 from threecoin.model.families.parameters import WEIGHT
-from threecoin.model.inference.candidates import NO_DIFFERENCE, STRONG, Candidate, polished
+from threecoin.model.inference.candidates import (
+    NO_DIFFERENCE,
+    STRONG,
+    Candidate,
+    has_rows_for_covariances,
+    polished,
+)
 from threecoin.model.inference.checks.base import Check
 from threecoin.model.inference.checks.values import ValuesCheck
+from threecoin.model.inference.covariances import Covariance
 from threecoin.model.inference.fit_check import CHECKED, against_rival
 from threecoin.model.inference.samples import part, random_sample, responsibilities_of
 from threecoin.model.inference.valleys import Line, Saddle, chance_of_valley, saddles
@@ -24,6 +32,7 @@ VALLEY = 0.5  # of the lower peak
 VALLEY_LEVEL = 0.005  # the most that a valley's chance may be
 _SUGGESTIVE, _A_DRAW = 0.1, -4  # a chance, and a lead in BIC that one parameter fewer would make up
 _A_HINT = 0.35  # the chance of a dip that the rows lean towards. Bell curves ripple along any ledge
+_TAIL = 0.2  # of the observations of two kinds
 _DEEP, _PLAIN = 0.25, 1e-6  # the depth and the chance of a valley that no rival can explain away
 _BENT = 0.7  # how full the middle of an even arc can look, beside its ends, once it is projected
 _DIP = 0.97  # anything lower than this makes two peaks
@@ -104,11 +113,15 @@ class Density:
         self.claims = responsibilities_of(data, fit.family, fit.theta)
         self.drawn = self.random.multinomial(data.count, self.claims)  # a component for each observation
         self.check = check.on(data).completed(fit.theta, self.drawn.argmax(axis=1), self.random)
-        self.normals = self.check.as_normals(fit.theta)
-        self.x, self.cells = self.check.coordinates(fit.theta, self.drawn.argmax(axis=1), self.random)
+        theta, shared = fit.theta, fit.family.shared_variance
+        if fit.diagonal and has_rows_for_covariances(fit):  # upright ellipses climb a slope in steps
+            theta, shared = next_theta(fit.under(Covariance()).family, theta), False
+            check.restrain(theta[..., None])
+        self.normals = self.check.as_normals(theta)
+        self.x, self.cells = self.check.coordinates(theta, self.drawn.argmax(axis=1), self.random)
         self.peaks = self.normals.log_density(self.normals.means)
         self.saddles = saddles(self.normals)
-        self.may_bend = fit.family.unbounded and self.x.shape[1] > 1 and not fit.family.shared_variance
+        self.may_bend = fit.family.unbounded and self.x.shape[1] > 1 and not shared
 
     def joined(self, labels: Integers, parts: Callable[[Saddle, Flags, float], bool]) -> Integers:
         """Join across each saddle, from the highest down, unless it `parts` its two sides.
@@ -167,14 +180,22 @@ class Density:
             if members[ends].all() and labels[ends[0]] != labels[ends[1]]:
                 labels[labels == labels[ends[0]]] = labels[ends[1]]
                 pair = np.isin(kinds, kinds[ends])
-                if self.fit.family.unbounded and self.chance(saddle, pair, 1) > _A_HINT:
-                    return None
+                if (
+                    self._needs_a_dip(pair, kinds == kinds[saddle.first])
+                    and self.chance(saddle, pair, 1) > _A_HINT
+                ):
+                    return None if self.fit.family.unbounded else -np.inf
                 if self.fit.family.unbounded and self.x.shape[1] > 1:
                     if self._lead_across(saddle, pair) < margin:
                         return None
                 elif (pair != members).any():
                     lead = min(lead, self.lead(pair))
         return lead
+
+    def _needs_a_dip(self, pair: Flags, first: Flags) -> bool:
+        """Short rows hide the dip between real coins or rates. But a small one may be a mere tail."""
+        share = self.normals.weights[first].sum() / self.normals.weights[pair].sum()
+        return self.fit.family.unbounded or (self.x.shape[1] == 1 and not _TAIL < share < 1 - _TAIL)
 
     def lead(self, chosen: Flags) -> float:
         count, k = self.drawn @ chosen, int(chosen.sum())
