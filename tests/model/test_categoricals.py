@@ -13,6 +13,7 @@ import threecoin as tc
 from threecoin.model.families.latent_classes import LatentClassFamily
 from threecoin.model.inference.checks import ability
 from threecoin.model.inference.checks.responses import ResponsesCheck
+from threecoin.model.starts.maps import plane
 from threecoin.model.starts.seeding import START_METHODS, start_by, tidied
 
 
@@ -96,6 +97,7 @@ def test_every_start_that_is_offered_adds_up_and_survives_as_numbers(seed):
     random, family = np.random.default_rng(seed), LatentClassFamily(tc.Responses(drawn(seed)[0]), 3)
     starts = [start_by(method, family, random) for method in START_METHODS]
     starts.append(tidied(family, tc.fit(family.data, drawn(seed)[1], max_iter=3).theta[..., -1]))
+    starts += list(np.moveaxis(plane(family.along(seed), starts[0], (0, 2), 5)[2], -1, 0))
     for start in starts:
         numbers = family.form.numbers(start)
         assert numbers == tuple(start[entry.slot, entry.component] for entry in family.entries)

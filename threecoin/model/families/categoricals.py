@@ -76,6 +76,8 @@ class AnswerForm(Form):
 
     def indicators(self, codes: NDArray[np.int8]) -> Floats:
         """(choices, rows): 1 where a row made that choice. A blank makes none."""
+        if not self.several:
+            return np.concatenate([codes == YES, codes == NO], dtype=float)
         return (codes[self.question] == self.answer.astype(np.int8)[:, None]).astype(float)
 
     def answered(self, totals: Floats) -> Floats:

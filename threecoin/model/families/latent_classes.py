@@ -22,7 +22,7 @@ from threecoin.model.families.latent_identifiability import classes_determined
 from threecoin.model.families.parameters import WEIGHT, Form
 from threecoin.model.observations import BLANK, Floats, Integers, Responses
 
-_FEWEST_SEEDS = 60
+_FEWEST_SEEDS, _MOST_SEED_CHANCES = 60, 100_000
 
 
 class LatentClassFamily(Family):
@@ -98,8 +98,8 @@ class LatentClassFamily(Family):
     def _seeds(self) -> tuple[Floats, Floats]:
         """Chances that lean towards one row's answers, and differ even where the rows do not."""
         rows, count = np.arange(self.rows), self.count
-        if self.rows > SHORT:
-            rows, count = weighted_sample(count, count, SHORT)
+        if self.rows > (most := min(SHORT, _MOST_SEED_CHANCES // self.answer_form.size)):
+            rows, count = weighted_sample(count, count, most)
         copies = -(-_FEWEST_SEEDS // len(rows))
         form, share = self.answer_form, np.tile(count / count.sum() / copies, copies)
         question, answer = form.question[: form.size], form.answer[: form.size]

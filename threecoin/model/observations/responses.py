@@ -43,10 +43,10 @@ class Responses(Observations):
         if answers is not None and len(answers) != self.width:
             raise InputError("answers_differ", length=len(answers), width=self.width)
         given = [self._words(d, None if answers is None else answers[d]) for d in range(self.width)]
-        self._check_codes(table, np.array([len(words) or MAX_ANSWERS for words in given]))
+        several = self._check_codes(table, np.array([len(words) or MAX_ANSWERS for words in given]))
         self.y: NDArray[np.float32] = table.astype(np.float32)  # exact, in half the memory
         self.y.flags.writeable = False
-        highest = np.fmax.reduce(self.y, axis=0, initial=YES) if np.nanmax(self.y, initial=0) > YES else None
+        highest = np.fmax.reduce(self.y, axis=0, initial=YES) if several else None
         self.answers: tuple[Answers, ...] = tuple(
             words or (YES_NO if highest is None else tuple(map(str, range(int(highest[d]) + 1))))
             for d, words in enumerate(given)
@@ -62,16 +62,20 @@ class Responses(Observations):
             raise InputError("bad_answers", column=self.column_name(question), limit=MAX_ANSWERS)
         return words
 
-    def _check_codes(self, table: NDArray[Any], sizes: NDArray[Any]) -> None:
+    def _check_codes(self, table: NDArray[Any], sizes: NDArray[Any]) -> bool:
+        """Says whether any code is beyond yes and no."""
+        several = False
         for first in range(0, len(table), length := _CELLS_AT_A_TIME // self.width):
             part = table[first : first + length]
             valid = (part == NO) | (part == YES) | np.isnan(part)
             if not valid.all():
+                several = True
                 valid |= (part > 0) & (part < sizes) & (part == np.floor(part))
             if not valid.all():
                 row, column = divmod(int(valid.argmin()), self.width)
                 place = {"row": self.row_number(first + row), "column": self.column_name(column)}
                 raise InputError("not_a_code", value=part[row, column], most=sizes[column] - 1, **place)
+        return several
 
     @property
     def vector_size(self) -> int:
@@ -84,8 +88,7 @@ class Responses(Observations):
 
     def codes(self, rows: slice = slice(None)) -> NDArray[np.int8]:
         """(questions, rows) of the answers' codes, or BLANK."""
-        y = self.y[rows].T
-        return np.fmin(y, BLANK, out=np.empty(y.shape, np.int8), casting="unsafe")
+        return np.fmin(self.y[rows], BLANK).astype(np.int8).T.copy()
 
     @cached_property
     def tally(self) -> tuple[NDArray[np.int8], Floats]:
@@ -95,7 +98,7 @@ class Responses(Observations):
             if room <= size:
                 keys, room = np.unique(keys, return_inverse=True)[1].astype(np.int64), _KEY_ROOM
             keys *= size + 1
-            keys += np.minimum(answers, size)
+            keys += np.minimum(answers, size)  # a blank comes after the last answer
             room //= size + 1
         keys = np.unique(keys, return_inverse=True)[1]
         counts = np.bincount(keys, self.count if self.counted else None).astype(float)
