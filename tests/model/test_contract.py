@@ -211,10 +211,10 @@ def test_every_location_along_any_column_is_a_valid_start(variant):
     whole, truth, _ = simulated(variant)
     family = whole.along(whole.data.width - 1)
     starts = np.repeat(truth[..., None], 101, axis=-1)
-    family.places(starts)[0] = family.locations()
+    family.locations(starts)[0] = family.location_grid()
     assert (np.diff(starts[whole.data.width, 0]) > 0).all()
     assert np.isfinite(tc.fit_many(family.data, family.form.unpack(starts), max_iter=1).log_likelihood).all()
-    assert (whole.place, family.like().place) == (1, family.place)
+    assert (whole.location_slot, family.like().location_slot) == (1, family.location_slot)
 
 
 def test_the_stand_in_for_long_data_steps_as_they_do(variant):

@@ -141,7 +141,7 @@ def test_the_log_likelihood_is_painted_only_where_it_is_the_profile(query, exact
 
 def test_the_profile_is_flat_wherever_the_book_has_an_answer():
     _, run = told("example=book")
-    p, q = np.meshgrid(*[run.family.locations()] * 2)
+    p, q = np.meshgrid(*[run.family.location_grid()] * 2)
     unidentifiable = (np.minimum(p, q) <= 0.6) & (np.maximum(p, q) >= 0.6)
     painted = profile(run.family, run.theta[..., 0], (0, 1))
     assert painted[unidentifiable] == approx(-6.730117, abs=1e-6)

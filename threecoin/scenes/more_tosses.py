@@ -34,7 +34,7 @@ def ends_by_design(
     truth = COINS.theta(simulation.truth)
     families = [COINS.family(design.load(COINS).data, truth.shape[1]) for design in designs]
     starts = random_starts(families[0], None, STARTS)
-    order, results = np.argsort(np.argsort(families[0].places(truth))), []
+    order, results = np.argsort(np.argsort(families[0].locations(truth))), []
     for place, (design, family) in enumerate(zip(designs, families, strict=True)):
         ends = climb(
             family, starts, progress=part_of(progress, place / len(designs), (place + 1) / len(designs))

@@ -73,7 +73,7 @@ class Block:
             self._derived[work_out] = work_out(self)
         return self._derived[work_out]
 
-    def spread(self, per_start: Floats) -> Floats:
+    def for_each_row(self, per_start: Floats) -> Floats:
         """Give an array whose last axis is the start an axis for the rows."""
         return per_start[..., None, :] if self.starts_last else per_start[..., None]
 

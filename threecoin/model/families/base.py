@@ -31,7 +31,7 @@ class Family(ABC):
     origin: Floats | float = 0.0  # the loop works on theta - origin, to keep its digits
     middle: Floats | None = None  # (columns, 1, 1): a centre for all its blocks' sums, if they need one
     hard = False  # whether the E-step gives each observation wholly to one component. See `hardened`
-    place = 1  # the slot that says where a component lies: starts are mapped by it. See `along`
+    location_slot = 1  # says where a component lies, and so what a map of starts moves. See `along`
 
     def __init__(
         self,
@@ -111,15 +111,15 @@ class Family(ABC):
 
     @abstractmethod
     def seeds(self) -> tuple[Floats, Floats]:
-        """At least K different places for a component, (places, width), in order; and their shares."""
+        """At least K different locations for a component, (locations, width), in order; and their shares."""
 
     @abstractmethod
     def start_at(self, seeds: Floats, random: np.random.Generator | None) -> Floats:
         """All slots but the weights, for components at `seeds`, (K, starts, width). `random` loosens them."""
 
     @abstractmethod
-    def locations(self) -> Floats:
-        """101 evenly spaced places for a component to start, for the axes of a map."""
+    def location_grid(self) -> Floats:
+        """101 evenly spaced locations for a component to start, for the axes of a map."""
 
     def suits(self, theta: Floats) -> bool:
         """Whether a start that was chosen for other data makes sense on these."""
@@ -141,7 +141,7 @@ class Family(ABC):
 
     def widths(self, theta: Floats) -> Floats:
         """(K, starts): a collapsed component is the one with the least."""
-        return self.places(self.units(theta))
+        return self.locations(self.units(theta))
 
     def rebalance(self, theta: Floats, kept: int | None = None) -> None:  # noqa: B027 - most have none
         """Make chances that must add up to 1 do so, in place, after rounding or after slot `kept` was set."""
@@ -179,7 +179,7 @@ class Family(ABC):
         k = components or self.components
         form = self.form if k == self.components else None
         other = type(self)(self.data if data is None else data, k, hold, self.shared_variance, form)
-        other.place = min(self.place, other.data.vector_size)
+        other.location_slot = min(self.location_slot, other.data.vector_size)
         other.hard = self.hard
         return other
 
@@ -190,9 +190,9 @@ class Family(ABC):
         return other
 
     def along(self, column: int) -> Self:
-        """This model with `places` and `locations` on another question or measurement, counted from 0."""
+        """This model with its `locations` on another question or measurement, counted from 0."""
         other = copy(self)
-        other.place = self.slot_along(column)
+        other.location_slot = self.slot_along(column)
         return other
 
     def slot_along(self, column: int) -> int:
@@ -235,14 +235,14 @@ class Family(ABC):
         """The array elements in one iteration of one start: the unit in which work is bounded."""
         return self.components * self.rows * self.data.vector_size
 
-    def places(self, theta: NDArray[Any]) -> NDArray[Any]:
+    def locations(self, theta: NDArray[Any]) -> NDArray[Any]:
         """Where each component lies."""
-        return theta[self.place]
+        return theta[self.location_slot]
 
-    def put(self, theta: Floats, components: Sequence[int], places: ArrayLike) -> None:
-        """Move these components of one theta, or of many, to `places`."""
-        self.places(theta)[list(components)] = places
-        self.rebalance(theta, self.place)
+    def put(self, theta: Floats, components: Sequence[int], locations: ArrayLike) -> None:
+        """Move these components of one theta, or of many, to `locations`."""
+        self.locations(theta)[list(components)] = locations
+        self.rebalance(theta, self.location_slot)
 
     def holding(self, theta: Floats, base: Floats) -> Floats:
         """Starts `theta`, with the held parameters set to those of the one start `base`."""
@@ -262,8 +262,8 @@ def rounded(x: Floats, scale: float) -> Floats:
     return np.array([round(value, digits) for value in x.tolist()])
 
 
-def along_main_axis(places: Floats, share: Floats) -> Integers:
-    """The order of (places, width) in the direction of their widest spread, rising in the first column."""
-    centred = places - share @ places
+def along_main_axis(locations: Floats, share: Floats) -> Integers:
+    """The order of (locations, width) in the direction of their widest spread, rising in the first column."""
+    centred = locations - share @ locations
     axis = np.linalg.eigh(centred.T * share @ centred)[1][:, -1]
     return np.argsort(centred @ axis * (1 if axis[0] >= 0 else -1), kind="stable")

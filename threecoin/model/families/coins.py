@@ -33,7 +33,7 @@ class Binomials(NamedTuple):
 class CoinFamily(Family):
     def log_joint(self, theta: Floats, rows: Block) -> Floats:
         """log of π·pʰ·(1 − p)ᵗ for each coin: the terms of (9.1)."""
-        pi, p = rows.spread(theta)
+        pi, p = rows.for_each_row(theta)
         h, t = rows.columns
         return log(pi) + h * log(p) + t * log_one_minus(p)
 
@@ -117,7 +117,7 @@ class CoinFamily(Family):
         highest = float(chances[np.searchsorted(share.cumsum(), 0.99), 0])
         return 1.0 if highest > _RARE else float(f"{1.5 * highest:.0e}")
 
-    def locations(self) -> Floats:
+    def location_grid(self) -> Floats:
         # EM can never leave exactly 0 or 1, so the outermost cells start just inside.
         return rounded(
             self.highest_chance * (np.arange(101) / 100).clip(0.001, 0.999), self.highest_chance / 100

@@ -32,7 +32,7 @@ class Gaussians(NamedTuple):
 class GaussianFamily(Family):
     def log_joint(self, theta: Floats, rows: Block) -> Floats:
         """log of α·φ(y | μ, σ²) for each component: the terms of (9.24), with φ from (9.25)."""
-        alpha, mu, sigma2 = rows.spread(theta)
+        alpha, mu, sigma2 = rows.for_each_row(theta)
         (y,) = rows.columns
         exponent = (y - mu) ** 2
         exponent *= -0.5 / sigma2  # in place, as a second array would not fit the cache
@@ -112,7 +112,7 @@ class GaussianFamily(Family):
             variances = self.data.moments[1] * shrink
         return np.array(np.broadcast_arrays(means, variances))
 
-    def locations(self) -> Floats:
+    def location_grid(self) -> Floats:
         return rounded(np.linspace(self.data.low, self.data.high, 101), self.span / 100)
 
     # The parameter space.

@@ -30,7 +30,7 @@ class LatentClassFamily(Family):
         """log of π·∏ μʸ for each class, where a no has the chance 1 − μ: the terms of (9.47), with (9.48)."""
         pi, mu = theta[WEIGHT], theta[CHANCES]
         terms = rows.combined(np.concatenate([log(mu), log_one_minus(self.answer_form.yeses(mu))]))
-        terms += rows.spread(log(pi))
+        terms += rows.for_each_row(log(pi))
         return terms
 
     def m_step(self, sums: Sums, theta: Floats) -> Floats:
@@ -68,7 +68,7 @@ class LatentClassFamily(Family):
         self._patterns, self.count = self.data.tally
         self.answer_form = answer_form(self.data.sizes)
         self.rows, self.breadth = len(self.count), 2 * len(self.answer_form.question)
-        self.place = self.slot_along(0)
+        self.location_slot = self.slot_along(0)
         answered = self._patterns != BLANK
         if not (asked := answered.any(axis=1)).all():
             raise InputError("unanswered", column=self.data.column_name(int(asked.argmin())))
@@ -127,7 +127,7 @@ class LatentClassFamily(Family):
     def rebalance(self, theta: Floats, kept: int | None = None) -> None:
         self.answer_form.rebalance(theta, kept)
 
-    def locations(self) -> Floats:
+    def location_grid(self) -> Floats:
         # EM can never leave exactly 0 or 1, so the outermost cells start just inside.
         return (np.arange(101) / 100).clip(0.001, 0.999)
 

@@ -55,7 +55,7 @@ class MultivariateFamily(Family):
         rows = self.completed(theta, rows)
         exponent = squared_distances(normal, rows)  # (x − μ)ᵀΣ⁻¹(x − μ)
         exponent *= -0.5
-        exponent += rows.spread(log(pi) - 0.5 * (d * _LOG_2PI + normal.log_det)) + rows.entropy
+        exponent += rows.for_each_row(log(pi) - 0.5 * (d * _LOG_2PI + normal.log_det)) + rows.entropy
         return exponent
 
     def m_step(self, sums: Moments, theta: Floats) -> Floats:
@@ -115,7 +115,7 @@ class MultivariateFamily(Family):
         self._shift = np.where(data.high - data.low < 1e-2 * np.abs(data.low), data.low, 0.0)
         self.origin = np.concatenate([[0], self._shift, np.zeros(d * d)])[:, None, None]
         self.middle = (data.moments[0] - self._shift)[:, None, None]
-        # A thin ellipse magnifies the rounding in what it expects of a blank, which then keeps it from closing.
+        # A thin ellipse magnifies the rounding in what it expects of a blank, and so never quite closes.
         self._rounding = Rounding(THINNEST * (100 if data.incomplete else 1), rounding_of(data) ** 2)
         self.fills_blanks = data.incomplete
         self._order: Integers | None = None
@@ -180,8 +180,8 @@ class MultivariateFamily(Family):
         covariances = np.broadcast_to(covariances, (d, d, *seeds.shape[:2]))
         return np.concatenate([np.moveaxis(seeds, -1, 0), *covariances])
 
-    def locations(self) -> Floats:
-        low, high = self.data.low[self.place - 1], self.data.high[self.place - 1]
+    def location_grid(self) -> Floats:
+        low, high = self.data.low[self.location_slot - 1], self.data.high[self.location_slot - 1]
         return rounded(np.linspace(low, high, 101), (high - low) / 100)
 
     # The parameter space.

@@ -34,7 +34,7 @@ class Poissons(NamedTuple):
 class PoissonFamily(Family):
     def log_joint(self, theta: Floats, rows: Block) -> Floats:
         """log of π·e^(−λt)·(λt)ˣ / x!, measured from its peak at λt = x so that large counts keep digits."""
-        pi, rate = rows.spread(theta)
+        pi, rate = rows.for_each_row(theta)
         x, t = rows.columns
         mean = rate * t
         return log(pi) - (mean - x) + x * log_ratio(mean, np.maximum(x, 1)) + rows.derived(_peak)
@@ -104,7 +104,7 @@ class PoissonFamily(Family):
         rates = (x / t)[sure | (x >= _TELLING)]
         return float(rates.min()), float(rates.max())
 
-    def locations(self) -> Floats:
+    def location_grid(self) -> Floats:
         low, high = self.rate_range
         span = max(high - low, 1 / self.data.mean_exposure)
         # EM can never leave a rate of exactly 0, so the lowest cell starts just above.

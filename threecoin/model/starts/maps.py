@@ -66,8 +66,8 @@ def size_for(work: float, per_cell: float) -> int:
 
 def plane(family: Family, base: Floats, pair: Pair, size: int) -> tuple[Floats, Floats, Floats]:
     """The axes, and copies of the one theta `base` with the pair at each point. A held place has one cell."""
-    axis = family.locations()[:: (SIZES[-1] - 1) // (size - 1)]
-    x, y = (family.places(base)[[k]] if family.places(family.held)[k] else axis for k in pair)
+    axis = family.location_grid()[:: (SIZES[-1] - 1) // (size - 1)]
+    x, y = (family.locations(base)[[k]] if family.locations(family.held)[k] else axis for k in pair)
     theta = np.repeat(base[..., None], len(x) * len(y), axis=-1)
     family.put(theta, pair, np.reshape(np.meshgrid(x, y), (2, -1)))
     return x, y, theta

@@ -20,7 +20,7 @@ def has_profile(family: Family) -> bool:
 
     With more left free it has many, or none, and no picture of one of them would be the profile.
     """
-    others = np.delete(family.held, [WEIGHT, family.place], axis=0)
+    others = np.delete(family.held, [WEIGHT, family.location_slot], axis=0)
     return family.components == 2 and not family.hard and bool(others.all())
 
 

@@ -47,7 +47,7 @@ class ComparedCharts:
         return [
             panel._replace(
                 title=escape(story.column_names[story.axes[0]][:20], False),
-                quantities=story.in_slot(story.family.place),
+                quantities=story.in_slot(story.family.location_slot),
             )
             if one_column and panel.quantities[0].columns
             else panel

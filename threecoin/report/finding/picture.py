@@ -49,7 +49,7 @@ def observed_and_expected(summary: Summary, axes: Axes, built_in: bool = False) 
     if isinstance(story.picture, Histogram):
         layout["title"] = {"text": say("finding.picture")}
         figure["data"][0] |= {"name": say("groups.observed"), "showlegend": True}
-        centre = next(e for e in estimates(found, say, summary.names) if e.slot == family.place)
+        centre = next(e for e in estimates(found, say, summary.names) if e.slot == family.location_slot)
         if summary.names:
             layout["xaxis"]["title"] = _title(centre.name)
         if centre.kind == "rate" and not story.picture.bars.whole:

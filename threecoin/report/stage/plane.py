@@ -69,7 +69,7 @@ class Plane(Show):
         if open_ended:  # the map and its solutions would give the end away
             around = replace(around, overview=None, profile=None)
         self.story, self.run, self.around, self.controls = story, run, around, controls or Controls()
-        self.span = story.family.locations()[[0, -1]]
+        self.span = story.family.location_grid()[[0, -1]]
         self.cards = solutions.cards(story, around.overview) if around.overview else []
         self.comparison = Comparison(story, compared(run), around.kept, around.overview, self.cards)
         *self.kept, self.own = self.comparison.lines
@@ -81,12 +81,12 @@ class Plane(Show):
 
     def points(self, theta: Floats) -> Floats:
         """(2, …): shares of the way across and up."""
-        places = self.story.family.places(theta)[list(self.around.pair)]
+        places = self.story.family.locations(theta)[list(self.around.pair)]
         return (places - self.span[0]) / (self.span[1] - self.span[0])
 
     @property
     def axes(self) -> list[Quantity]:
-        placing = {q.component: q for q in self.story.quantities if q.slot == self.story.family.place}
+        placing = {q.component: q for q in self.story.quantities if q.slot == self.story.family.location_slot}
         return [placing[k] for k in self.around.pair]
 
     def _at(self, sketch: Sketch, iterations: Any) -> Floats:

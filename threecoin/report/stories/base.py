@@ -188,7 +188,7 @@ class Story(ABC):
     def explain_collapse(self, theta: Floats, component: int) -> str:
         """Where a component has narrowed to nothing, for a family where that can happen."""
         values = self.family.input_columns(slice(None))[0]
-        nearest = values[abs(values - self.family.places(theta)[component]).argmin()]
+        nearest = values[abs(values - self.family.locations(theta)[component]).argmin()]
         value = shortest(float(nearest), float(values.max() - values.min()) / 100)
         return self.say("verdict.collapsed", name=self.name(component), value=value)
 
@@ -249,7 +249,7 @@ class Story(ABC):
             return Slider(0, 1, 0.01)
         if quantity.slot > self.family.data.width:
             return None
-        low, high = self.family.along(quantity.slot - 1).locations()[[0, -1]].tolist()
+        low, high = self.family.along(quantity.slot - 1).location_grid()[[0, -1]].tolist()
         step = 10.0 ** floor(log10((high - low) / 90))
         return Slider(floor(low / step) * step, ceil(high / step) * step, step)
 

@@ -60,8 +60,10 @@ def _plane_key(visit: Visit) -> Hashable:
     """The map is the same wherever on it the start lies, so a drag does not recompute it."""
     (family, base), pair = _problem(visit), list(_pair(visit))
     fixed = base.copy()
-    family.places(fixed)[pair] = np.where(family.places(family.held)[pair], family.places(base)[pair], 0)
-    return results.problem_key(family, base), family.place, tuple(pair), tuple(fixed.ravel().tolist())
+    family.locations(fixed)[pair] = np.where(
+        family.locations(family.held)[pair], family.locations(base)[pair], 0
+    )
+    return results.problem_key(family, base), family.location_slot, tuple(pair), tuple(fixed.ravel().tolist())
 
 
 def _kept_runs(setup: Setup, progress: Progress) -> list[KeptRun]:
@@ -158,7 +160,7 @@ class Starts(Staged):
         family, start = _problem(visit)
         if np.isfinite([x, y]).all():
             cells = (np.clip([x, y], 0, 1) * 100).round().astype(int)
-            family.put(start, _pair(visit), family.locations()[cells])
+            family.put(start, _pair(visit), family.location_grid()[cells])
         return family.holding(start[..., None], _problem(visit)[1])[..., 0]
 
 
