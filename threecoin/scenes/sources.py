@@ -39,6 +39,7 @@ class Dataset:
     published: Published | None = None
     editable: bool = False  # whether a click may turn them into typed text, which goes into the address
     built_in: bool = False  # whether the names of the columns are ours, under `built_in` in the catalogue
+    sample: tuple[int, ...] = ()  # the rows that an overview must show, if it may not choose its own
 
     def names(self, say: Words) -> tuple[str, ...]:
         """Of the columns, if they have any. A user's own are never translated."""
@@ -52,12 +53,14 @@ class Typed:
     group: int = 0  # tosses per trial, or 0 to keep the trials as typed
     # What a click changed into this text. Its truth still holds, as long as there are as many observations.
     origin: "Example | Simulated | None" = field(default=None, compare=False)
+    # The rows that were on show at that click. They stay, so that the next click hits the same one.
+    sample: tuple[int, ...] = field(default=(), compare=False)
 
     def load(self, model: Model) -> Dataset:
         data = (
             model.regroup(self.text, self.group) if self.group and model.regroup else model.parse(self.text)
         )
-        dataset = Dataset(data, self.text, editable=True)
+        dataset = Dataset(data, self.text, editable=True, sample=self.sample)
         if self.origin is None or getattr(self.origin, "size", len(data)) != len(data):
             return dataset
         made = self.origin.load(model)

@@ -27,6 +27,7 @@ class Rows(NamedTuple):
     caption: str  # which rows these are, unless they are all of them
     page: int  # 0 for the overview
     pages: int
+    sample: tuple[int, ...] = ()  # which rows they are, if they are an overview's sample
 
 
 def is_shown_whole(rows: int, most: int) -> bool:
@@ -44,17 +45,25 @@ def rows_on_show(story: Story, most: int, page: int = 0) -> Rows:
         first, last = (page - 1) * most, min(page * most, n)
         caption = say("rows.page", first=first + 1, last=last, n=n)
         return Rows(*_listed(story, np.arange(first, last)), caption, page, pages)
-    if family.rows <= most + 1 and family.count is not None:  # the loop has already gathered equal rows
+    kept = story.dataset.sample
+    # The loop has already gathered equal rows.
+    if family.rows <= most + 1 and family.count is not None and not kept:
         columns = family.columns(slice(None))
         rows = [
             Row(partial(story.token, row), "", "", int(count), None)
             for row, count in zip(columns.T, family.count, strict=True)
         ]
         return Rows(columns, rows, say("rows.gathered", n=n), 0, pages)
+    picked = np.array(kept) if kept else _from_low_to_high(story, most)
+    caption = say("rows.kept" if kept else "rows.spread", shown=len(picked), n=n)
+    return Rows(*_listed(story, picked), caption, 0, pages, tuple(picked.tolist()))
+
+
+def _from_low_to_high(story: Story, most: int) -> Integers:
+    n = len(story.family.data)
     sample = np.unique(np.linspace(0, n - 1, min(n, _MOST_SORTED)).astype(int))
     order = sample[np.argsort(story.row_places(_columns(story, sample)), kind="stable")]
-    picked = order[np.linspace(0, len(order) - 1, most).round().astype(int)]
-    return Rows(*_listed(story, picked), say("rows.spread", shown=most, n=n), 0, pages)
+    return order[np.linspace(0, len(order) - 1, most).round().astype(int)]
 
 
 def _columns(story: Story, indices: Integers) -> Floats:

@@ -25,6 +25,10 @@ from threecoin.report.truth import true_values
 _ROWS, _ROWS_AT_THE_SIDE = 12, 8
 
 
+def rows_to_watch(story: Story, page: int = 0) -> Rows:
+    return rows_on_show(story, _ROWS_AT_THE_SIDE if story.picture_leads else _ROWS, page)
+
+
 class Watch(Show):
     def __init__(
         self, story: Story, run: Run, page: int = 0, open_ended: bool = False, live: bool = True
@@ -36,7 +40,7 @@ class Watch(Show):
 
     @cached_property
     def rows(self) -> Rows:
-        return rows_on_show(self.story, _ROWS_AT_THE_SIDE if self.story.picture_leads else _ROWS, self.page)
+        return rows_to_watch(self.story, self.page)
 
     @cached_property
     def paths(self) -> Paths:

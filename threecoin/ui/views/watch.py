@@ -8,7 +8,7 @@ from markupsafe import Markup
 from threecoin.model.engine.runs import Run
 from threecoin.model.starts.seeding import tidied
 from threecoin.report.stage.tables import Tables
-from threecoin.report.stage.watch import Watch
+from threecoin.report.stage.watch import Watch, rows_to_watch
 from threecoin.report.verdict import judge
 from threecoin.scenes.sources import Typed, origin_of
 from threecoin.ui.actions import Assumes, action
@@ -50,8 +50,10 @@ def _turn(visit: Visit, page: float) -> None:
 
 @action("flip", Assumes.OBSERVATIONS)
 def _flip(visit: Visit, where: list[int]) -> None:
-    """The iteration and the start stay, so that the effect of this one toss shows."""
-    _change_data(visit, visit.story().flipped(*where))
+    """The iteration, the start and the rows on show stay, so that the effect of this one change shows."""
+    story = visit.story()
+    if (typed := story.flipped(*where)) is not None:
+        _change_data(visit, replace(typed, sample=rows_to_watch(story).sample))
 
 
 @action("add", Assumes.PARAMETERS)
