@@ -26,11 +26,12 @@ WATCH = f"""const look = () => {{
 }};
 requestAnimationFrame(look);"""
 FETCHED = """(until) => performance.getEntries()
-    .filter((e) => 'transferSize' in e && e.responseEnd < until * 1000).map((e) => [e.name, e.transferSize])"""
+    .filter((e) => 'transferSize' in e && e.responseEnd < until * 1000)
+    .map((e) => [e.name, e.transferSize])"""
 FIRST_MAP = """async () => {
     const began = performance.now();
     document.querySelector(`[data-value='"starts"']`).click();
-    while (!document.querySelector('.tc-starts :is([src^="data:image"], .tc-solutions tbody tr)'))
+    while (!document.querySelector('.tc-ground [src^="data:image"], .tc-solutions tbody tr'))
         await new Promise(requestAnimationFrame);
     return (performance.now() - began) / 1000;
 }"""

@@ -41,10 +41,10 @@ def room():
 
 
 @contextmanager
-def witnessed(teacher, flags, folder):
+def witnessed(teacher, flags, folder, command=THREECOIN):
     (folder / "sitecustomize.py").write_text(WITNESS)
     env = os.environ | {"PYTHONPATH": str(folder), "LANG": "C.UTF-8"}
-    with serve([*THREECOIN, *flags], env=env, port=PORT, on=teacher) as server:
+    with serve([*command, *flags], env=env, port=PORT, on=teacher) as server:
         yield server
         assert not re.search("CALLED|Traceback", server.log.read_text()), server.log.read_text()
 
@@ -92,6 +92,12 @@ def proxy(teacher, recipe, folder):
     teacher.run(*request.split(), "-keyout", key, "-out", certificate, check=True)
     hashed = teacher.run("openssl", "passwd", "-apr1", "heads", check=True).stdout
     (folder / "threecoin.passwords").write_text(f"class:{hashed}")
+    with running_nginx(teacher, recipe, folder, 443):
+        yield
+
+
+@contextmanager
+def running_nginx(teacher, recipe, folder, port):
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     temporary = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
     (folder / "nginx.conf").write_text(
@@ -102,7 +108,7 @@ def proxy(teacher, recipe, folder):
     command = [*teacher.inside, nginx(), "-e", "stderr", "-p", folder, "-c", folder / "nginx.conf"]
     with subprocess.Popen(command) as process:
         try:
-            while not teacher.accepts("127.0.0.1", 443):
+            while not teacher.accepts("127.0.0.1", port):
                 assert process.poll() is None
                 time.sleep(0.05)
             yield
@@ -146,6 +152,34 @@ def test_the_docs_proxy_is_the_only_way_in_and_serves_the_whole_page(browser, ro
             f"connect('ws://127.0.0.1:{PORT}/em/_stcore/stream', origin='http://other.example', proxy=None)"
         )
         assert "HTTP 403" in teacher.run(sys.executable, "-c", knock).stderr
+
+
+STRIPPING = f"""server {{ listen 80; location /~/+/ {{
+    proxy_pass http://127.0.0.1:{PORT}/; proxy_http_version 1.1; proxy_set_header Host $http_host;
+    proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection $http_connection; }} }}"""
+
+
+@on_linux
+def test_the_docs_container_works_behind_a_proxy_that_strips_its_path(browser, room, tmp_path):
+    teacher, docs = room[0], (ROOT / "docs" / "classroom.md").read_text("utf-8")
+    command = shlex.split(re.search(r"```sh\n(streamlit run[^`]*)```", docs)[1])
+    resolver = "--host-resolver-rules=MAP *.example.edu 127.0.0.1"
+    with (
+        witnessed(teacher, [*command, "--runner.fastReruns", "true"], tmp_path, (sys.executable, "-m")),
+        running_nginx(teacher, STRIPPING, tmp_path, 80),
+        teacher.browser(browser.browser_type, resolver) as chromium,
+    ):
+        page = Dashboard(chromium, "http://em.example.edu/~/+", "example=book")
+        page.click("Step")
+        page.has_values("0.4064")
+        assert page.drawn("head", chart=1) == pytest.approx([-6.730117])
+        page.click("Share")
+        assert re.match(r"http://em.example.edu/\?.*example=book.*&i=1", shared_link(page.page))
+        assert page.download("Iterations (CSV)").failure() is None
+        assert page.problems == []
+
+        assert page.page.goto("http://alias.example.edu/~/+/").status == 403
+        expect(page.page.locator("body")).to_contain_text("--server.allowedHosts")
 
 
 def test_the_page_works_in_a_frame_on_another_site(browser, server, tmp_path):

@@ -23,15 +23,19 @@ def test_a_closed_tabs_visit_and_upload_are_dropped_with_nobody_else_arriving(vi
         page = visit("example=book", url=server.url)
         page.click("File")
         page.upload(UPLOAD)
-        kept = page.page.evaluate("JSON.parse(sessionStorage.threecoin)")
-        question = {"visit": kept["visit"], "what": "own", "name": kept["kept"]["own"][0]}
+        headers = {"X-Threecoin-Session": page.page.evaluate("threecoinHost.token")}
+        name = page.page.evaluate("JSON.parse(sessionStorage.threecoin).kept.own[0]")
+        asked = {"ask": {"what": "own", "name": name}, "download": {"name": "spreadsheet", "value": "rows"}}
 
-        def status():
-            return other.request.post(f"{server.url}/_threecoin/ask", data=question).status
+        def statuses(headers=headers):
+            url = f"{server.url}/_threecoin"
+            return {other.request.post(f"{url}/{to}", data=asked[to], headers=headers).status for to in asked}
 
-        assert status() == 200
+        assert (statuses(), statuses({})) == ({200}, {410})
+        page.page.wait_for_timeout(2500)  # an open tab keeps its visit, however idle
+        assert statuses() == {200}
         page.page.close()
-        assert any(time.sleep(0.5) or status() == 404 for _ in range(60))
+        assert any(time.sleep(0.5) or statuses() == {410} for _ in range(60))
 
 
 def test_a_download_holds_its_own_visitors_rows_and_has_no_address(visit, tmp_path):

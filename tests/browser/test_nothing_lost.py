@@ -50,8 +50,9 @@ def test_tosses_typed_without_enter_are_the_ones_that_step(slow):
 
 def test_the_arrow_key_works_straight_after_choosing_an_example(slow):
     page = slow("")
-    page.page.get_by_role("combobox", name="Example").click()
-    page.page.get_by_role("option", name="Five rounds of ten", exact=True).click()
+    menu = page.page.get_by_role("combobox", name="Example")
+    menu.focus()
+    menu.select_option(label="Five rounds of ten")
     page.page.keyboard.press("ArrowRight")
     page.shows("p = 0.7130", "Iteration 1 of")
 
@@ -62,10 +63,15 @@ def test_an_untouched_page_outlives_its_server(visit, server, other_server):
         relay.lead_to(None)
         page.button("Step").click()
         page.shows("p = 0.7130")
+        expect(page.page.locator(".tc-status")).to_contain_text("cannot be reached")
+        page.page.wait_for_selector("[data-testid=stDialog]", state="attached")
+        page.button("Step").click()
+        page.shows("Iteration 2 of")
         relay.lead_to(other_server.port)
         page.page.wait_for_selector("[data-test-connection-state=CONNECTED]")
         page.click("Step")
-        page.shows("Iteration 2 of")
+        page.shows("Iteration 3 of")
+        expect(page.page.locator(".tc-status")).to_be_empty()
         page.fill("Initial p", 0.8)
         page.shows("p = 0.8000")
 
@@ -136,7 +142,7 @@ def test_a_typos_message_stays_for_as_long_as_the_typo(visit):
 
 def test_a_bad_start_is_explained_where_a_phone_can_see_it(visit):
     page = visit("model=bags", width=390, height=740)
-    page.page.get_by_test_id("stExpandSidebarButton").click()
+    page.click("Show the data and initial values")
     page.fill("Initial w", 1.5)
     message = page.page.locator("#tc-sidebar").get_by_role("alert")
     expect(message).to_have_text("w is 1.5. It is a chance, so it must be from 0 to 1.")
@@ -144,6 +150,6 @@ def test_a_bad_start_is_explained_where_a_phone_can_see_it(visit):
     expect(page.page.locator(".tc-chart")).to_have_count(0)
     for name, value in (("w", 0.5), ("p", 1), ("q", 1)):
         page.fill(f"Initial {name}", value)
-    expect(message).to_contain_text("makes trial 3 impossible")
+    expect(message).to_contain_text("makes observation 3 impossible")
     page.fill("Initial q", 0.5)
     assert page.drawn("past") == [0.5, 1, 0.5]

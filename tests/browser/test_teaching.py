@@ -33,23 +33,15 @@ def test_a_bad_link_gets_a_message_and_a_working_page(visit, query, message):
 def test_presenting_with_a_clicker(visit):
     page = visit("example=five-rounds")
     page.click("Present")
-    expect(page.page.locator("#tc-sidebar")).to_have_count(0)
+    expect(page.page.locator("#tc-sidebar")).to_be_hidden()
+    expect(page.button("Exit")).to_be_focused()
     for key, iteration in (("PageDown", 1), ("PageDown", 2), ("PageUp", 1)):
         page.page.keyboard.press(key)
         page.shows(f"Iteration {iteration} of")
 
 
-# Streamlit's own frame: its sidebar's aria-expanded, and content outside landmarks.
-NOT_OURS = {"aria-allowed-attr", "region", "landmark-one-main"}
-
-
-def is_ours(rule, html):
-    uploader_role = rule == "presentation-role-conflict" and "stFileUploaderDropzone" in html
-    return rule not in NOT_OURS and not uploader_role
-
-
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_of_ours_in_any_view(visit, scheme):
+def test_axe_finds_nothing_in_any_view(visit, scheme):
     page, found = visit(color_scheme=scheme), []
     for view in (view for views in TABS.values() for view in views):
         gaussian = scheme == "dark" and view not in ("solid", "tosses")
@@ -61,5 +53,5 @@ def test_axe_finds_nothing_of_ours_in_any_view(visit, scheme):
         page.open(f"{'' if view == 'solid' else data}&view={view}&i={99 * (view == 'watch')}")
         for violation in Axe().run(page.page).response["violations"]:
             rule, elements = violation["id"], (node["html"] for node in violation["nodes"])
-            found += [(view, rule, html[:150]) for html in elements if is_ours(rule, html)]
+            found += [(view, rule, html[:150]) for html in elements]
     assert found == []

@@ -105,7 +105,11 @@ def buttons(page):
 
 @pytest.mark.parametrize(
     ("query", "answers"),
-    [("example=quiz", 2), ("example=diners&lang=zh", 5), ("text=" + " ".join(f"{n:b}" for n in range(4, 64)), 2)],
+    [
+        ("example=quiz", 2),
+        ("example=diners&lang=zh", 5),
+        ("text=" + " ".join(f"{n:b}" for n in range(4, 64)), 2),
+    ],
 )
 def test_a_click_goes_to_the_next_answer_and_leaves_the_sample_of_rows(query, answers):
     page = Page(query)

@@ -97,7 +97,7 @@ firstScreen()
     const python = painted()
       .then(startPython)
       .catch((error) => new Promise(() => fail(error)));
-    start(document.body, {
+    start(document.querySelector("main"), {
       address,
       first,
       statuses: SITE.statuses[language],
