@@ -21,6 +21,7 @@ from threecoin.report.style import MARKS
 
 _MOST_PARTS = 1_000
 _LEAST = 0.01  # EM cannot leave a chance of 0
+_INK = "#16181d"
 _APART = 1.06  # from one class's bar to the next in the figure
 
 
@@ -112,6 +113,7 @@ class RatingPicture(Picture):
                 "textposition": "inside",
                 "insidetextanchor": "middle",
                 "textangle": 0,
+                "insidetextfont": {"color": _INK},
                 "hovertext": [
                     f"{word}: {table[d, a, k]:.4f}" for word, (d, a) in zip(words, parts, strict=True)
                 ],
@@ -125,7 +127,7 @@ class RatingPicture(Picture):
         xaxis = axis(
             span=[0, _APART * classes[-1] + 1],
             tickvals=[_APART * k + 0.5 for k in classes],
-            ticktext=[story.name(k) for k in classes],
+            ticktext=[f"{MARKS[k].glyph} {story.short_name(k)}" for k in classes],
             showgrid=False,
         )
         names = [escape(shortened(story.column_names[d], 24), False) for d in shown]
@@ -149,6 +151,6 @@ class RatingPicture(Picture):
 
 
 def _shade(k: int, lateness: float) -> str:
-    """Darker for a later answer."""
-    red, green, blue = bytes.fromhex(MARKS[k].colour[1:])
-    return f"rgba({red},{green},{blue},{0.14 + 0.7 * lateness:.2f})"
+    """Darker for a later answer, and light enough to be written on in either theme."""
+    colour = np.frombuffer(bytes.fromhex(MARKS[k].colour[1:]), np.uint8)
+    return "#" + (255 - (255 - colour) * (0.14 + 0.66 * lateness)).round().astype(np.uint8).tobytes().hex()
