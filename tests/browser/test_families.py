@@ -1,6 +1,7 @@
 """Counts, answers and points: their pictures, and each way of moving them."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -49,9 +50,9 @@ def test_the_death_notices_reach_their_maximum_and_a_rate_can_be_moved(visit):
     page.click("Run to the end")
     page.has_values("0.3599", "1.2561", "2.6634", "−1989.9459")
     assert page.page.locator(".tc-curve").first.get_attribute("d") != expected
-    drag(page, "Group 2: rate", page.point(".tc-plot", 6.5 / 11, 0))  # the axis runs from −0.5 to 10.5
+    drag(page, "Component 2: rate", page.point(".tc-plot", 6.5 / 11, 0))  # the axis runs from −0.5 to 10.5
     assert start(page) == pytest.approx([0.3599, 0.6401, 1.2561, 6], abs=0.05)
-    press(page, "Group 1: rate", "Shift+ArrowRight")
+    press(page, "Component 1: rate", "Shift+ArrowRight")
     assert start(page)[2] == pytest.approx(1.2561 + 1.1, abs=0.02)
 
 
@@ -67,8 +68,15 @@ def test_a_quiz_parts_into_opposite_profiles(visit):
 
 def test_a_chance_follows_the_mouse_the_keys_and_the_sidebar_and_an_answer_flips(visit):
     page = visit("model=answers&text=A B C%0A110%0A0?1%0A100&start=0.5,0.5,0.5,0.5,0.5,0.4,0.4,0.4")
-    drag(page, "Class 1: chance of yes to B", page.point(".tc-chances", 0.5, 0.8))
-    press(page, "Class 2: chance of yes to A", "ArrowRight", "ArrowRight", "ArrowDown", "Shift+ArrowDown")
+    drag(page, "Component 1: probability of yes to B", page.point(".tc-chances", 0.5, 0.8))
+    press(
+        page,
+        "Component 2: probability of yes to A",
+        "ArrowRight",
+        "ArrowRight",
+        "ArrowDown",
+        "Shift+ArrowDown",
+    )
     page.page.get_by_label("Question", exact=True).select_option(label="C")
     page.fill("Initial μ₁[3]", 0.25)
     assert start(page)[2:] == pytest.approx([0.5, 0.8, 0.25, 0.4, 0.4, 0.29], abs=0.011)
@@ -152,9 +160,9 @@ def test_a_start_too_long_for_a_link_outlives_a_reload(visit):
 @pytest.mark.parametrize(
     ("query", "label", "by", "place"),
     [
-        ("model=counts", "Group 2: rate", (40, 0), 3),
-        ("model=answers", "Class 1: chance of yes to Q2", (0, -25), 3),
-        ("example=pixels", "Class 1: chance of yes to Q2", (0, -25), 4),
+        ("model=counts", "Component 2: rate", (40, 0), 3),
+        ("model=answers", "Component 1: probability of yes to Q2", (0, -25), 3),
+        ("example=pixels", "Component 1: probability of yes to Q2", (0, -25), 4),
         ("model=points", "Component 2: centre", (0, -40), 5),
         ("model=points", "Component 1: width and tilt", (30, 0), 6),
     ],
@@ -167,16 +175,42 @@ def test_a_finger_drags_on_a_phone(visit, query, label, by, place):
     assert page.page.locator("#tc-main").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
-@pytest.mark.parametrize("example", ["two-rates", "quiz", "pixels", "faithful"])
+@pytest.mark.parametrize("example", ["two-rates", "fabric", "quiz", "pixels", "faithful"])
 def test_the_picture_fits_a_projector_and_axe_finds_nothing(visit, example):
     page = visit(f"example={example}&i=3")
-    for part in "stMain", "stSidebarContent":
-        assert page.page.get_by_test_id(part).evaluate("part => part.scrollHeight - part.clientHeight") <= 1
+    for part in "#tc-main", "#tc-sidebar":
+        assert page.page.locator(part).evaluate("part => part.scrollHeight - part.clientHeight") <= 1
     found = Axe().run(page.page, context=".tc-stage").response["violations"]
     assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found] == []
 
 
 def test_many_solutions_leave_room_for_the_climbs(visit):
     page = visit("example=three-clouds&view=map")
-    assert page.page.locator(".tc-card").count() > 4
-    assert page.page.locator(".tc-ends .tc-chart").bounding_box()["height"] > 90
+    assert page.page.locator(".tc-solutions tbody tr").count() > 4
+    assert page.page.locator(".tc-stage .tc-chart").last.bounding_box()["height"] > 90
+
+
+def test_a_survey_parts_into_three_classes_whose_bars_can_be_moved(visit):
+    page = visit("example=diners")
+    page.click("Run to the end")
+    page.page.wait_for_timeout(400)
+    diners = tc.parse_responses((Path(tc.__file__).parent / "scenes/classics/diners.txt").read_text())
+    best = tc.fit(diners, components=3).final.chances
+    widths = "parts => parts.map((p) => p.getBoundingClientRect().width / p.parentElement.offsetWidth)"
+    food = np.reshape(page.page.locator(".tc-parts > span").evaluate_all(widths)[:15], (3, 5))
+    assert np.sort(food, axis=0) == pytest.approx(np.sort(best[:, 0], axis=0), abs=0.02)
+
+    assert page.page.locator("#tc-main").evaluate("main => main.scrollHeight - main.clientHeight") <= 1
+    assert Axe().run(page.page, context=".tc-stage").response["violations"] == []
+
+    page.click("Reset")
+    # The part is held by its middle, at 0.47, and its end, at 0.57, moves with it.
+    drag(page, "Component 1: probability of the answer “3” to Food", page.point(".tc-parts", 0.7))
+    assert (start(page)[3:6].sum(), start(page)[3:8].sum()) == (
+        pytest.approx(0.8, abs=0.02),
+        pytest.approx(1),
+    )
+    mark = page.page.locator("button.tc-rated").first
+    before = int(mark.inner_text())
+    mark.dblclick()
+    expect(mark).to_have_text(str((before + 1) % 5 + 1))
