@@ -10,6 +10,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
+import threecoin as tc
 from tests.report.told import told
 from tests.ui.headless import Page
 from threecoin.report.export import spreadsheets
@@ -34,6 +35,19 @@ def test_every_view_is_drawn(example, view):
     page = Page(f"example={example}&view={view}&i=1&line=99&lang=zh")
     assert (page.scene.view, page.find("[role=alert]")) == (view, [])
     assert "Food" not in page.text()
+
+
+def test_the_tables_hold_the_answers_in_their_words():
+    assert Page(WORDED + "&tables=1").markup.count("很不满意") > 1
+    report = (
+        Page(WORDED.replace("很不满意", "<i>low") + "&view=share").download("Offline report (HTML)").decode()
+    )
+    assert ("&lt;i&gt;low" in report, "<i>low" in report) == (True, False)
+
+
+def test_built_in_questions_are_typed_out_in_the_language_of_the_page():
+    typed = Page("example=diners&lang=zh").click("输入").find("textarea")[0].get_text()
+    assert tc.parse_responses(typed).names == ("菜品", "价格", "服务", "愿意再来", "投诉过")
 
 
 def test_the_bars_are_the_chances_under_their_words():

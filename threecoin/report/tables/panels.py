@@ -1,18 +1,22 @@
 """The user's rows with their responsibilities, as a plain table."""
 
+from typing import Any
+
 import numpy as np
 from markupsafe import Markup
+from numpy.typing import NDArray
 
 from threecoin.model.engine.runs import Run
 from threecoin.model.engine.sweep import posterior
-from threecoin.model.observations import Floats
 from threecoin.report.markup import bar, marked, table, tag
 from threecoin.report.stories.base import Story
 from threecoin.report.style import MARKS, brief, number
 
 
-def _written(values: Floats) -> list[str]:
+def _written(values: NDArray[Any]) -> list[str]:
     """As typed, unless that takes more digits than the column's range calls for."""
+    if values.dtype == object:  # answers in words
+        return [tag("span", word, css="label") for word in values]
     known = values[np.isfinite(values)]
     scale = float(np.ptp(known)) / 10 if len(known) else 0
     return [min(brief(value), number(value, scale), key=len) if scale else brief(value) for value in values]
