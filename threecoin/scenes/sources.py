@@ -46,6 +46,12 @@ class Dataset:
         names = self.data.names or ()
         return tuple(say(f"built_in.{name}") for name in names) if self.built_in else names
 
+    def text_in(self, say: Words) -> str:
+        """As typed, with those names."""
+        if self.text and self.built_in and self.data.names:
+            return "\t".join(self.names(say)) + "\n" + self.text.partition("\n")[2]
+        return self.text or ""
+
 
 @dataclass(frozen=True)
 class Typed:

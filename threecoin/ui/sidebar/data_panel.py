@@ -58,8 +58,8 @@ def _examples(visit: Visit) -> Markup:
 
 
 def _entry(visit: Visit, model: str) -> Typed:
-    on_show = visit.dataset.text if visit.scene.model.name == model else ""
-    return visit.drafts.typed.get(model) or Typed(on_show or "")
+    on_show = visit.dataset.text_in(visit.say) if visit.scene.model.name == model else ""
+    return visit.drafts.typed.get(model) or Typed(on_show)
 
 
 def _typed(visit: Visit) -> Markup:
