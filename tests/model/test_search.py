@@ -39,6 +39,13 @@ def test_a_spike_wins_on_short_data_where_every_maximum_has_one():
     assert four.log_likelihood[-1] > three.log_likelihood[-1] + 1
 
 
+@pytest.mark.parametrize(("seed", "components"), [(0, 4), (18, 5)])
+def test_three_close_values_among_thirty_are_no_component(seed, components):
+    data = tc.Values(np.random.default_rng(seed).normal(size=45)[15:])
+    weights, _, variances = tc.fit(data, components=components).final
+    assert not ((30 * weights < 5) & (variances < variances.max() / 100)).any()
+
+
 @pytest.mark.parametrize("maker", [values, points])
 @up_to_four
 @pytest.mark.parametrize("seed", range(3))

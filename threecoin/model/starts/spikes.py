@@ -18,6 +18,7 @@ _FAR = 50  # in log density: ten standard deviations
 _BEYOND_CHANCE = 5  # in log-likelihood, on top of what BIC charges for a component
 _MOST_ROWS = 20_000
 _SIZEABLE = 0.1  # of the data
+_SHORT = 20  # observations: among more, a tenth often lie close by chance
 _SMALL = 50  # values: one outlier can set the width of a component that has fewer
 _MOST_OUTLIERS = 3
 _INFLATED = 3  # times as wide with its outliers as without
@@ -44,7 +45,8 @@ def spike_in(family: Family, theta: Floats) -> Spike:
         return Spike.DEGENERATE
     if by_chance == np.inf:
         return Spike.NONE
-    return Spike.SIZEABLE if by_chance >= _SIZEABLE * family.data.size else Spike.SLIGHT
+    n = family.data.size
+    return Spike.SIZEABLE if n <= _SHORT and by_chance >= _SIZEABLE * n else Spike.SLIGHT
 
 
 def worst_tolerated(family: Family) -> Spike:
