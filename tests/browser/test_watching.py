@@ -32,7 +32,7 @@ def leans(page):
 
 def test_the_puzzle_parts_its_rows_and_the_truth_agrees(visit):
     page = visit(reduced_motion="reduce")
-    page.shows("Which made which?", "Expectation–Maximization", "Press Step")
+    page.shows("which coin made each observation?", "Expectation–Maximization", "Press Step")
     assert leans(page) == approx([0.5] * 12, abs=0.17)
     page.click("Step", "Step")
     from_b, from_c = textbook.coin_terms(PUZZLE, 10, *after(2))
@@ -157,7 +157,7 @@ def test_a_gaussian_is_dragged_by_its_mean_and_its_width(visit):
     zero, fifty = (
         page.page.locator(".tc-ticks").get_by_text(x, exact=True).bounding_box() for x in ("0", "50")
     )
-    for grip, tick in (("mean", zero), ("width", fifty)):
+    for grip, tick in (("mean", zero), ("standard deviation", fifty)):
         page.hold_and_move(
             page.slider(f"Component 1: {grip}"), (tick["x"] + tick["width"] / 2, tick["y"] - 30)
         )
@@ -203,10 +203,10 @@ def test_a_million_rows_show_an_overview_and_any_page(visit):
     page.fill("Observations", 1_000_000)
     page.shows("Iteration 0 of 15")
     page.click("Simulate these data", "Run to the end")
-    page.shows("All 1,000,000 rows", "the best fit found")
+    page.shows("All 1,000,000 observations", "the best fit found")
     expect(page.page.locator(".tc-verdict")).not_to_contain_text("names")
     page.fill("Page, of 83,334", 83_334)
-    page.shows("Rows 999,997 to 1,000,000", "1,000,000:", "the best fit found")
+    page.shows("Observations 999,997 to 1,000,000", "the best fit found")
 
 
 def test_swapped_names_are_told_and_the_truth_is_left_alone(visit):
@@ -219,7 +219,7 @@ def test_swapped_names_are_told_and_the_truth_is_left_alone(visit):
 
 def test_a_hold_is_named_and_can_be_freed(visit):
     page = visit("text=1/10+2/10+8/10+9/10&start=0.9,0.2,0.8&hold=pi&i=99")
-    page.shows("with π held", "higher by 2.04")
+    page.shows("with π fixed", "higher by 2.04")
     page.click("Let π vary", "Run to the end")
     page.shows("the best fit found", "π = 0.5000")
 
