@@ -1,13 +1,11 @@
 """The Python of the browser's second worker, which does the slow work. worker.js calls it."""
 
-import pickle
 import time
 from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
-import cloudpickle
-
+from threecoin.hosts.site import pickling
 from threecoin.model.errors import InputError
 from threecoin.ui.state.jobs import Dropped
 
@@ -19,7 +17,7 @@ class RunningJob:
     """`tell` sends news to the first worker, and `is_wanted` asks it without waiting."""
 
     def __init__(self, pickled: Any, tell: Callable[[str, Any], None], is_wanted: Callable[[], bool]) -> None:
-        work, already_given = pickle.loads(pickled.to_bytes())
+        work, already_given = pickling.loads(pickled.to_bytes())
         self._tell, self._is_wanted = tell, is_wanted
         self._used = self._reported_at = 0.0
         self._results = islice(_lazily(work, self._report), already_given, None)
@@ -38,13 +36,13 @@ class RunningJob:
         """To its next result, so that other jobs get their first in between. False once it has ended."""
         self._reported_at, error = time.monotonic(), None
         try:
-            self._tell("result", cloudpickle.dumps(next(self._results)))
+            self._tell("result", pickling.dumps(next(self._results)))
             return True
         except (StopIteration, Dropped):
             pass
         except Exception as raised:  # handed to whoever asks
             error = raised
-        self._tell("end", cloudpickle.dumps(error))
+        self._tell("end", pickling.dumps(error))
         return False
 
 
@@ -54,4 +52,4 @@ def _lazily(work: Any, report: Callable[[float], None]) -> Any:
 
 
 def make_file(pickled: Any) -> bytes:
-    return pickle.loads(pickled.to_bytes())()
+    return pickling.loads(pickled.to_bytes())()

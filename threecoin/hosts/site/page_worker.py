@@ -4,14 +4,12 @@ There are no threads. A job is tried here for a moment, and then begun again in 
 """
 
 import json
-import pickle
 import time
 from collections.abc import Callable
 from itertools import count
 from typing import Any, Protocol
 
-import cloudpickle
-
+from threecoin.hosts.site import pickling
 from threecoin.hosts.site.stored_findings import stored_finding
 from threecoin.ui import wire
 from threecoin.ui.host import Host
@@ -54,7 +52,7 @@ class Jobs:
                 task.give(result)
         except _Overrun:
             self._sent[number := next(self._numbers)] = task
-            self._second.begin(number, cloudpickle.dumps((work, task.results)))
+            self._second.begin(number, pickling.dumps((work, task.results)))
         except Exception as error:  # handed to whoever asks
             task.finish(error)
         else:
@@ -68,9 +66,9 @@ class Jobs:
             if news == "share":
                 task.share = content
             elif news == "result":
-                task.give(pickle.loads(content.to_bytes()))
+                task.give(pickling.loads(content.to_bytes()))
             else:
-                self._sent.pop(number).finish(pickle.loads(content.to_bytes()))
+                self._sent.pop(number).finish(pickling.loads(content.to_bytes()))
         self.drop_unwanted()
 
     def drop_unwanted(self) -> None:
@@ -101,4 +99,4 @@ class Visitor:
     def download(self, asked: str) -> bytes:
         """The making of the file, pickled for the second worker."""
         make: Callable[[], bytes] = wire.give_file(self._visit, json.loads(asked))
-        return cloudpickle.dumps(make)
+        return pickling.dumps(make)
