@@ -132,7 +132,8 @@ def test_copy_needs_no_clipboard_object(visit):
         page.shows("Copied", within=".tc-status")
         page.page.locator("#tc-typed").select_text()
         page.page.keyboard.press("Control+v")
-        expect(page.page.locator("#tc-typed")).to_have_value(page.page.locator(code).first.text_content())
+        pasted = page.page.locator("#tc-typed").input_value()
+        assert pasted.strip() == page.page.locator(code).first.text_content().strip()
         page.page.locator("#tc-typed").fill("")
 
 

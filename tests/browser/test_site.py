@@ -79,7 +79,7 @@ def test_another_link_never_shows_the_puzzle_and_a_failure_says_why(held_back):
 def test_a_student_takes_a_lesson_types_tosses_and_sends_the_link_on(visit, site):
     page = visit("lesson=counting:1", url=site, width=390, height=740, has_touch=True, is_mobile=True)
     page.click("6/10", "Next")
-    page.shows("You predicted right", "p = 0.6000")
+    page.shows("You predicted correctly", "p = 0.6000")
     page.click("Leave", say("sidebar.open"), "Type")
     page.type_data("HHH TTT HHH TTT")
     expect(page.page.locator("#tc-sidebar")).to_be_hidden()
@@ -129,7 +129,7 @@ def test_every_lesson_opens_and_the_last_has_its_findings(visit, site):
             page.has_field("lesson", f"{name}:{place}")
             page.page.wait_for_function(IDLE, timeout=60_000)
             expect(page.page.locator(".tc-error")).to_have_count(0)
-            expect(page.page.locator(".tc-finding")).to_have_count(step.fields.get("view") == "fit")
+            expect(page.page.locator(".tc-finding")).to_have_count(int(step.fields.get("view") == "fit"))
             page.page.locator(".tc-lesson-card .tc-onward").click()
     page.click(chinese("data.type"))
     page.page.locator("#tc-typed").fill("1 0 1")

@@ -34,6 +34,7 @@ function connect({ prefix, files }) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const host = (window.threecoinHost ??= connect(data));
+  parentElement.dataset.reactAriaTopLayer = true; // or Streamlit's dialog about a lost server makes the page inert
   host.token = data.token;
   host.rerun = () => setTriggerValue("rerun", Date.now());
   host.start = () => host.page.then(({ start }) => start(parentElement, host));
