@@ -7,6 +7,13 @@ import sys
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# Each window would spend half a second on an address bar that nobody sees. This list replaces Playwright's
+# own, so it repeats those of its entries that matter here.
+UNWANTED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,"
+    "AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch"
+)
 
 
 def on_path():
@@ -15,7 +22,8 @@ def on_path():
 
 def launch(playwright):
     """Without one on the PATH, Playwright uses the copy that `install` had it download."""
-    return playwright.chromium.launch(executable_path=on_path(), args=[*QUIET, "--enable-unsafe-swiftshader"])
+    flags = [*QUIET, f"--disable-features={UNWANTED}", "--enable-unsafe-swiftshader"]
+    return playwright.chromium.launch(executable_path=on_path(), args=flags)
 
 
 def apt_install(*packages):

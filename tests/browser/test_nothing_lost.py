@@ -150,6 +150,6 @@ def test_a_bad_start_is_explained_where_a_phone_can_see_it(visit):
     expect(page.page.locator(".tc-chart")).to_have_count(0)
     for name, value in (("w", 0.5), ("p", 1), ("q", 1)):
         page.fill(f"Initial {name}", value)
-    expect(message).to_contain_text("makes observation 3 impossible")
+    expect(message).to_contain_text("make observation 3 impossible")
     page.fill("Initial q", 0.5)
     assert page.drawn("past") == [0.5, 1, 0.5]

@@ -14,7 +14,9 @@ def test_the_offline_report_plays_any_of_its_starts_in_either_language_on_a_phon
         report.goto((tmp_path / "report.html").as_uri())
         shown = report.locator("main:visible")
         expect(shown).to_contain_text(
-            re.compile("This is only a local maximum.*4 in 10 starts end on a lower hill", re.DOTALL)
+            re.compile(
+                "This is only a local maximum.*4 in 10 random initial values end at a lower", re.DOTALL
+            )
         )
         report.get_by_role("button", name=re.compile(r"p\s=\s0.3700, q\s=\s0.9400")).tap()
         expect(shown.locator(".tc-remark")).to_contain_text("the best fit found")

@@ -59,7 +59,7 @@ def test_the_book_example_is_one_click_away(visit):
     page.has_values("0.4000", "0.6000", "0.7000", "0.3636", "0.4706")
     page.click("Step")
     page.shows("0.4064", "0.5368", "0.6432", within=".tc-cast")
-    page.shows("−6.7301", "matches the published figures", "one of many equally good answers")
+    page.shows("−6.7301", "matches the published figures", "not identifiable")
 
 
 def test_the_player_needs_no_server_and_keeps_its_axes(visit):
