@@ -1,4 +1,4 @@
-"""`python -m docs.make_pictures` draws the README's animation and the guide's picture from the live page."""
+"""`python -m docs.make_pictures` draws the READMEs' animations and the guide's picture from the live page."""
 
 import io
 from pathlib import Path
@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 from tests.browser.dashboard import Dashboard
 from tests.chromium import launch
 from tests.server import serve
+from threecoin.text import Words
 
 HERE = Path(__file__).parent
 FRAME_MILLISECONDS = 80
@@ -20,7 +21,7 @@ SEEK = """(time) => document.getAnimations().forEach((each) => {
 })"""
 
 
-def animation(dashboard):
+def animation(dashboard, file, say):
     frames, durations, page = [], [], dashboard.page
 
     def keep(duration):
@@ -36,21 +37,20 @@ def animation(dashboard):
             keep(FRAME_MILLISECONDS)
         page.evaluate("document.getAnimations().forEach((each) => each.finish())")
         keep(500)
-    for name in ("Run", "Reveal the truth"):
-        dashboard.click(name)
+    for key in ("player.run", "watch.reveal"):
+        dashboard.click(say(key))
         page.wait_for_timeout(500)
         keep(1800)
     palette = frames[-1].quantize(255)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(
-        HERE / "watch.gif", save_all=True, append_images=rest, duration=durations, loop=0, optimize=True
-    )
+    first.save(HERE / file, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
 
 
 if __name__ == "__main__":
     with serve() as server, sync_playwright() as playwright:
         browser = launch(playwright)
-        animation(Dashboard(browser, server.url))
+        for locale, file in (("en-GB", "watch.gif"), ("zh-CN", "watch.zh.gif")):
+            animation(Dashboard(browser, server.url, locale=locale), file, Words(locale[:2]))
         plane = Dashboard(browser, server.url, "example=two-maxima&view=map&swarm=1&start=0.5,0.24,0.42&i=1")
         plane.page.wait_for_timeout(500)
         plane.page.screenshot(path=HERE / "map.png")
