@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import engine, families, finding, hall, maps, page, reading, rivals, site, uploads
+from benchmarks import classwork, engine, families, finding, hall, maps, page, reading, rivals, site, uploads
 
 PARTS = {
     "engine": engine.main,
@@ -14,6 +14,7 @@ PARTS = {
     "page": page.main,
     "site": site.main,
     "hall": hall.main,
+    "classwork": classwork.main,
     "uploads": uploads.main,
     "finding": finding.main,
 }

@@ -110,7 +110,7 @@ async def _dragging(server, query, edit):
         times, random = [], np.random.default_rng(seed)
         await asyncio.sleep(random.random() / 4)
         for x, y in random.uniform(0.05, 0.95, (25, 2)).tolist():
-            times.append(await timed(visitor.ask("glimpse", edit=edit(x, y))))
+            times.append(await timed(visitor.ask("glimpse", edit=edit(x, y), staged=True)))
             await asyncio.sleep(max(1 / 15 - times[-1], 0))
         return times
 
@@ -156,7 +156,9 @@ def memory():
         idle = megabytes(server)
         for name, seeds in (("one simulation", [1] * 30), ("a simulation each", range(2, 32))):
             peak, refused = asyncio.run(_crowding(server, seeds))
-            print(f"30 open {name} of 5 million trials: {peak:,.0f} MB (target 1,000), {refused} refused")
+            print(
+                f"30 open {name} of 5 million observations: {peak:,.0f} MB (target 1,000), {refused} refused"
+            )
         time.sleep(150)
         print(f"150 s after all have left: {megabytes(server):,.0f} MB, against {idle:,.0f} MB idle")
 

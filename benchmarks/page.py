@@ -25,9 +25,9 @@ PLAIN += ["--server.address", "127.0.0.1", "--browser.gatherUsageStats", "false"
 ANSWERS = "model=answers&columns=6&truth=0.4,0.6,0.9,0.7,0.8,0.2,0.3,0.4,0.2,0.3,0.1,0.8,0.9,0.6"
 POINTS = "model=points&columns=2&truth=0.4,0.6,0,0,4,2,1,0.5,0.5,1,1,-0.3,-0.3,2"
 INPUTS = {
-    "12 trials": "truth=0.3,0.7,0.2&size=12&tosses=9&seed=11",
-    "a million trials": "truth=0.3,0.7,0.2&size=1000000&tosses=9&seed=12",
-    "slow trials": "truth=0.4,0.55,0.42&size=20000&tosses=9&seed=13",
+    "12 observations": "truth=0.3,0.7,0.2&size=12&tosses=9&seed=11",
+    "a million observations": "truth=0.3,0.7,0.2&size=1000000&tosses=9&seed=12",
+    "slow observations": "truth=0.4,0.55,0.42&size=20000&tosses=9&seed=13",
     "250 values": "model=gaussians&truth=0.3,0.7,0,4,1,2&size=250&seed=14&start=0.5,0.5,1,2,4,4",
     "a million values": "model=gaussians&truth=0.3,0.7,0,6,1,2&size=1000000&seed=15&start=0.5,0.5,1,2,4,4",
     "200 counts": "model=counts&size=200&seed=16&truth=0.4,0.6,1.5,6",
@@ -117,9 +117,9 @@ def against_plain(browser, url, plain):
     report("Step, to the painted charts", step, theirs, 2)
     scrubbing = painted(page, map(scrub, range(40, 25, -1)))
     page.context.close()
-    heading("Against the same on five trials")
+    heading("Against the same on five observations")
     for name, query, near in [
-        ("a million trials", INPUTS["a million trials"], 1),
+        ("a million observations", INPUTS["a million observations"], 1),
         ("iteration 7,000", "example=saxony&start=0.1,0.4,0.41&i=7000", 7000),
         ("a million values", INPUTS["a million values"], 1),
     ]:
@@ -135,16 +135,16 @@ def drags(browser, url):
     for name, query, label in [
         ("the puzzle", "", "Slider for p"),
         ("Saxony", "example=saxony", "Slider for p"),
-        ("a million trials", INPUTS["a million trials"], "Slider for p"),
+        ("a million observations", INPUTS["a million observations"], "Slider for p"),
         ("250 values", INPUTS["250 values"], "Slider for μ₁"),
         ("a million values", INPUTS["a million values"], "Slider for μ₁"),
         ("the plane, Two maxima", "example=two-maxima&view=map&swarm=1", "Slider for p"),
         ("the plane swept by π", "example=two-maxima&view=map", "Slider for π"),
     ]:
-        page, path = (
-            Dashboard(browser, url, query).page,
-            ".tc-own" if "view" in query else ".tc-paths .js-line",
-        )
+        dashboard = Dashboard(browser, url, query)
+        if not query:
+            dashboard.click("Step")  # until then the puzzle hides its paths
+        page, path = dashboard.page, ".tc-own" if "view" in query else ".tc-paths .js-line"
         print(f"{name:<40} {page.evaluate(DRAGGED, [label, path]):5.1f}", flush=True)
         page.context.close()
 
@@ -158,7 +158,7 @@ def until_idle(dashboard, act):
             addEventListener(type, () => (window.began ??= performance.now()), true);
         window.watcher ??= new MutationObserver(() => (window.last = performance.now()));
         const changes = {subtree: true, childList: true, characterData: true};
-        watcher.observe(document.querySelector('[data-testid=stMain]'), changes);
+        watcher.observe(document.querySelector('#tc-main'), changes);
     }""")
     act()
     page.wait_for_function(
@@ -167,21 +167,32 @@ def until_idle(dashboard, act):
     return page.evaluate("(last - began) / 1000")
 
 
+def way_to(dashboard, tab, view):
+    """What opens a view, or None if this model does not have it."""
+    say, menu = Words(), dashboard.page.locator("select[data-act=background]")
+    if view == TABS[tab][0]:
+        return dashboard.control(say(f"tab.{tab}")).first.click
+    if tab == "starts":
+        offered = menu.locator(f"""option[value='"{view}"']""").count()
+        return partial(menu.select_option, f'"{view}"') if offered else None
+    button = dashboard.page.locator(f"""[data-act=view][data-value='"{view}"']""")
+    return button.click if tab == "working" and button.count() else None
+
+
 def features(browser, url):
     say = Words()
     for name, query in INPUTS.items():
         heading(f"The page on {name}")
         dashboard = Dashboard(browser, url, query)
         page = dashboard.page
-        report("Run", painted(page, [press("Run")]))
-        start = page.locator(".tc-control [type=number]").first
+        report("Run", painted(page, [press(say("player.run"))]))
+        start = page.locator(".tc-control input:not([type=range])").first
         start.fill("0.45")
         report("changing the start", until_idle(dashboard, start.blur))
         for tab, views in TABS.items():
             for view in views if tab != "watch" else ():
-                label = say(f"tab.{tab}" if view == views[0] else f"view.{view}")
-                if (choice := dashboard.control(label)).count():  # not every model has every view
-                    report(f"view: {view}", until_idle(dashboard, choice.first.click))
+                if act := way_to(dashboard, tab, view):
+                    report(f"view: {view}", until_idle(dashboard, act))
         dashboard.click(say("share.of_run"))
         for key in ("handout", "rows", "iterations", "save_scene"):
             began = time.perf_counter()
@@ -201,8 +212,10 @@ def uploads(browser, url):
             dashboard = Dashboard(browser, url)
             dashboard.click("File")
             began = time.perf_counter()
-            dashboard.page.locator("input[type=file]").set_input_files(path)
-            dashboard.page.wait_for_function(f"document.body.textContent.includes('{rows:,} trials of 10')")
+            dashboard.page.locator("#tc-sidebar input[type=file]").set_input_files(path)
+            dashboard.page.wait_for_function(
+                f"document.body.textContent.includes('{rows:,} observations of 10')"
+            )
             report(f"{rows:,} rows", time.perf_counter() - began)
             dashboard.page.context.close()
 

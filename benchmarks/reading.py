@@ -51,6 +51,7 @@ def refusals():
     scene = json.dumps({"format": "threecoin-scene", "rows": rows}).encode()
     for name, read, content in (
         ("46 MB of typed tosses", tc.parse_tosses, "1,0," * 11_500_000),
+        ("6 million typed answers", tc.parse_responses, ("10" * 50 + "\n") * 60_000),
         ("a scene file that unpacks to 240 MB", open_scene, scene),
     ):
 

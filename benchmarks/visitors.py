@@ -74,13 +74,20 @@ class Visitor:
         stamp = {"basis": self.data["basis"], "cue": self.data["cue"], "i": self.data["iteration"]}
         self.data = await self.ask("say", messages=[{"n": self.count, "act": act, "value": value, **stamp}])
 
-    async def until_done(self):
+    async def pages(self):
+        """The page on show, and each that follows while it waits for something."""
         deadline = time.monotonic() + PATIENCE
+        yield self.html
         while waits := re.search(r'data-waits(?:="(\d+)")?', self.html):
             if time.monotonic() > deadline:
                 raise TimeoutError
             await asyncio.sleep(int(waits[1] or 200) / 1000)
             await self.say("rest")
+            yield self.html
+
+    async def until_done(self):
+        async for _ in self.pages():
+            pass
 
     async def upload(self, name, content):
         await self.line.fetch(f"/_threecoin/upload?box=table&name={name}", content, self.token)
@@ -92,10 +99,22 @@ class Visitor:
 
     async def reel(self):
         for _ in range(PATIENCE * 5):
-            if not (reel := await self.ask("reel", iteration=0)).get("busy"):
+            if not (reel := await self.ask("reel", iteration=self.data["iteration"])).get("busy"):
                 return reel
             await asyncio.sleep(0.2)
         raise TimeoutError
+
+    async def reels(self):
+        """Each reel that stage.js would be given, until nothing more follows."""
+        deadline, reply = time.monotonic() + 2 * PATIENCE, {"stale": True}
+        while reply.get("stale") or reply.get("more"):
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            if reply.get("stale"):
+                yield (reel := await self.reel())
+            else:
+                await asyncio.sleep(0.1)
+            reply = await self.ask("more", seen=reel["seen"])
 
 
 @asynccontextmanager
