@@ -58,7 +58,15 @@ class Words(Formatter):
     hard: bool = False
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return self._filled(GLOSSED.sub(r"\2", self._template(key)), values)
+        return self._filled(self._unglossed(key), values) if values else self._constant(key)
+
+    @cache  # noqa: B019  There are only a dozen kinds of Words, and a page asks for hundreds of sentences.
+    def _constant(self, key: str) -> str:
+        return self._filled(self._unglossed(key), {})
+
+    def _unglossed(self, key: str) -> str:
+        template = self._template(key)
+        return GLOSSED.sub(r"\2", template) if "[[" in template else template
 
     def pieces(self, key: str, /, **values: object) -> list[tuple[str, str]]:
         """The same sentence in pieces, each with the entry of the glossary that it names, if any."""

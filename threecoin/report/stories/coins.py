@@ -1,6 +1,6 @@
 """The coin model, told with three coins or with two bags."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,7 @@ from threecoin.report.stories.coin_ridge import CoinRidge
 from threecoin.report.style import CHOOSER, MARKS, amount, number
 from threecoin.scenes.registry import COINS
 from threecoin.scenes.sources import Typed, usual_sizes
+from threecoin.text import Words
 
 _MOST_IN_A_ROW = 14
 _MOST_FLIPPABLE = 1_000
@@ -116,7 +117,7 @@ class CoinStory(Story):
             return tally
         tosses = _heads_first(heads, tails) if index is None or self._tosses is None else self._tosses[index]
         flippable = index is not None and self._tosses is not None and self.dataset.editable
-        return render("tosses", say=self.say, tosses=tosses, row=index, flippable=flippable) + tally
+        return _faces(self.say, tuple(tosses), index, flippable) + tally
 
     @property
     def headings(self) -> list[str]:
@@ -209,6 +210,11 @@ class BagStory(CoinStory):
             table(say("joint.posteriors"), colours, posteriors),
         )
         return tag("div", *tables, css="pair")
+
+
+@lru_cache(maxsize=1024)  # each step of the working draws the same observations again
+def _faces(say: Words, tosses: tuple[int, ...], row: int | None, flippable: bool) -> Markup:
+    return render("tosses", say=say, tosses=tosses, row=row, flippable=flippable)
 
 
 def _heads_first(heads: int, tails: int) -> list[int]:
