@@ -1,5 +1,6 @@
 """What the browser sends and fetches past the script. All but the page's files need a session's token."""
 
+import asyncio
 import gzip
 import io
 import json
@@ -25,7 +26,8 @@ from threecoin.ui.web.assets import page_script, page_styles, versioned
 PREFIX = "_threecoin"
 _PRIVATE = {"Cache-Control": "no-store"}
 # Many threads would only take Python's lock from each other, and all answer late.
-_GLIMPSING = CapacityLimiter(2)
+_ANSWERING = asyncio.Semaphore(2)
+_QUICK_SECONDS = 0.03
 _GIVING = CapacityLimiter(2)
 
 
@@ -80,6 +82,14 @@ def _of_a_visit(respond: Callable[[Request, Session, Visit], Awaitable[Response]
     return endpoint
 
 
+async def _in_turn(respond: Callable[[], Response]) -> Response:
+    """First come, first served. An answer that is slow, or waits for a job, lets the next ones begin."""
+    async with _ANSWERING:
+        response = asyncio.ensure_future(to_thread.run_sync(respond))
+        await asyncio.wait([response], timeout=_QUICK_SECONDS)
+    return await response
+
+
 @_of_a_visit
 async def _ask(request: Request, session: Session, visit: Visit) -> Response:
     asked = json.loads(await _body(request, MAX_FILE_MB))
@@ -88,9 +98,9 @@ async def _ask(request: Request, session: Session, visit: Visit) -> Response:
         return JSONResponse(wire.answer(visit, asked), headers=_PRIVATE)
 
     if asked["what"] != "say":
-        return await to_thread.run_sync(respond, limiter=_GLIMPSING if asked["what"] == "glimpse" else None)
+        return await _in_turn(respond)
     async with session.turn:
-        return await to_thread.run_sync(respond)
+        return await _in_turn(respond)
 
 
 @_of_a_visit
