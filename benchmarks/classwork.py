@@ -1,4 +1,4 @@
-"""A class that does the same thing at once, on one server on loopback. Loops are bounded in count and time."""
+"""A class that does the same thing at once, on one server on loopback. Every loop is bounded."""
 
 import asyncio
 import sys
@@ -87,7 +87,7 @@ async def own_groups(server, count=40):
     print(
         f"{count} find groups in their own 1,000 rows: median {np.median(groups):.1f} s, "
         f"last {groups.max():.1f} s (target: half); with intervals {np.median(intervals):.1f} s and "
-        f"{intervals.max():.1f} s; {told.sum():.0f} are told their place, the rest wait {untold:.1f} s at most"
+        f"{intervals.max():.1f} s; {told.sum():.0f} are told their place, others wait {untold:.1f} s at most"
     )
 
 

@@ -15,6 +15,12 @@ PATIENCE = 120  # seconds, for anything at all
 _CHUNK = 2**18
 
 
+def _pause(html):
+    """Seconds until the page asks again."""
+    waits = re.search(r'data-waits="(\d+)"', html)
+    return int(waits[1]) / 1000 if waits else 0.2
+
+
 class Line:
     """One kept-alive HTTP connection."""
 
@@ -78,10 +84,10 @@ class Visitor:
         """The page on show, and each that follows while it waits for something."""
         deadline = time.monotonic() + PATIENCE
         yield self.html
-        while waits := re.search(r'data-waits(?:="(\d+)")?', self.html):
+        while "data-waits" in self.html:
             if time.monotonic() > deadline:
                 raise TimeoutError
-            await asyncio.sleep(int(waits[1] or 200) / 1000)
+            await asyncio.sleep(_pause(self.html))
             await self.say("rest")
             yield self.html
 
@@ -101,7 +107,7 @@ class Visitor:
         for _ in range(PATIENCE * 5):
             if not (reel := await self.ask("reel", iteration=self.data["iteration"])).get("busy"):
                 return reel
-            await asyncio.sleep(0.2)
+            await asyncio.sleep(_pause(reel["notice"]))
         raise TimeoutError
 
     async def reels(self):
@@ -113,7 +119,7 @@ class Visitor:
             if reply.get("stale"):
                 yield (reel := await self.reel())
             else:
-                await asyncio.sleep(0.1)
+                await asyncio.sleep(_pause(reply.get("slots", {}).get("progress", "")) - 0.1)
             reply = await self.ask("more", seen=reel["seen"])
 
 

@@ -1,11 +1,15 @@
 import threading
 import time
 from functools import partial
+from itertools import islice
+from types import SimpleNamespace
 
-from threecoin.hosts.streamlit.threads import Threads
+from tests.ui.headless import Page
+from threecoin.hosts.streamlit import threads
 from threecoin.ui.state import jobs
+from threecoin.ui.views import starts
 
-Jobs = partial(jobs.Jobs, Threads())
+Jobs = partial(jobs.Jobs, threads.Threads())
 
 
 def endless(progress):
@@ -60,6 +64,30 @@ def test_long_jobs_take_turns():
     assert company == [1] * 36
 
 
+def test_a_long_run_shares_its_turns_with_its_own_visitors_map_only(monkeypatch):
+    monkeypatch.setattr(threads, "_LONG_SECONDS", 0.1)
+
+    def run(progress):
+        while True:
+            progress(0.5)
+        yield
+
+    def sharpening(progress):
+        yield "rough"
+        time.sleep(0.08)
+        progress(0.5)
+        yield "fine"
+
+    ours, theirs = Jobs(), Jobs()
+    running = ours.ask("run", 1, run, 0.2)
+    waiting = theirs.ask("map", 1, sharpening, 0)
+    assert ours.ask("map", 1, sharpening, 10).result == "fine"
+    time.sleep(0.2)
+    assert (running.busy, waiting.result, waiting.task.ahead, waiting.pause) == (True, "rough", 1, 250)
+    ours.forget_all()
+    assert waiting.finished.wait(30)
+
+
 def test_only_public_work_is_shared_and_one_visitors_cancel_leaves_it_to_the_others():
     first, second, third = Jobs(), Jobs(), Jobs()
     ours, theirs = (jobs.ask("map", "saxony", endless, 0, public=True) for jobs in (first, second))
@@ -69,3 +97,16 @@ def test_only_public_work_is_shared_and_one_visitors_cancel_leaves_it_to_the_oth
     assert not theirs.finished.wait(0.3)
     second.forget_all()
     assert theirs.finished.wait(5)
+
+
+def test_in_a_crowd_the_map_begins_with_a_rougher_look_and_goes_on_as_it_would_alone(monkeypatch):
+    def sides(crowd):
+        monkeypatch.setattr(jobs, "_CROWD", crowd)
+        tasks = []
+        runner = SimpleNamespace(start=tasks.append, wait=lambda *_: None)
+        visit = Page("model=gaussians&example=lesser-maximum", runner=runner).visit
+        starts._map_job(visit).task.dropped = True  # so that the next visitor does not share it
+        return [len(overview.cells.x) for overview in islice(tasks[-1].work(lambda _: None), 2)]
+
+    alone, crowded = sides(10**6), sides(0)
+    assert crowded[0] < crowded[1] == alone[0]

@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+from typing import NamedTuple
 
 from threecoin.ui.state.jobs import Dropped, Task
 
@@ -13,19 +14,29 @@ _LONG_SECONDS = 4  # of work, after which a task lets later ones pass
 sys.setswitchinterval(0.001)
 
 
+class _Waiting(NamedTuple):
+    rank: tuple[int, int, float]
+    used: float  # seconds of work so far
+    called: threading.Event
+
+
 class _Turns:
-    """Everyone's first result comes before anyone's finer one. Otherwise it is first come, first served."""
+    """Everyone's first result comes before anyone's finer one. Otherwise it is first come, first served.
+
+    A long task shares its turns with the same visitor's others, so that a slow run holds up no map.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._waiting: dict[Task, tuple[tuple[int, int, float], threading.Event]] = {}
+        self._waiting: dict[Task, _Waiting] = {}
         self._holder: Task | None = None
 
     def take(self, task: Task, used: float) -> None:
         """Gives up the turn if the task has it, and waits for its next."""
         called = threading.Event()
         with self._lock:
-            self._waiting[task] = (task.results, int(used / _LONG_SECONDS), task.begun_at), called
+            rank = task.results, int(used / _LONG_SECONDS), task.begun_at
+            self._waiting[task] = _Waiting(rank, used, called)
             if self._holder in (None, task):
                 self._call_next()
         while not called.wait(1):
@@ -39,12 +50,17 @@ class _Turns:
                 self._call_next()
 
     def _call_next(self) -> None:
-        queue = sorted(self._waiting, key=lambda task: self._waiting[task][0])
-        for ahead, task in enumerate(queue):
-            task.ahead = ahead
+        queue = sorted(self._waiting, key=lambda task: self._waiting[task].rank)
+        if queue and self._waiting[queue[0]].used > _LONG_SECONDS:
+            own = [task for task in queue if task.owner == queue[0].owner]
+            queue.remove(least_served := min(own, key=lambda task: self._waiting[task].used))
+            queue.insert(0, least_served)
+        places: dict[object, int] = {}
+        for task in queue:
+            task.ahead = places.setdefault(task.owner, len(places))
         self._holder = queue[0] if queue else None
         if self._holder:
-            self._waiting.pop(self._holder)[1].set()
+            self._waiting.pop(self._holder).called.set()
 
 
 class Threads:

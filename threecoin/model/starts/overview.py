@@ -33,7 +33,7 @@ _GROWTH = 1.5  # a map's work grows as this power of its side, and not as the sq
 _LEVEL = 1e-6  # in log-likelihood: a flat maximum has no one place
 _NEAR, _NEAR_ON_STAND_IN = 1e-3, 0.3  # in units
 
-_WORK_UNDER_A_DRAG, _WORK_FOR_A_FIRST_LOOK = 0.04 * SECOND, 0.22 * SECOND
+_WORK_UNDER_A_DRAG, _WORK_IN_A_HURRY, _WORK_FOR_A_FIRST_LOOK = 0.04 * SECOND, 0.06 * SECOND, 0.22 * SECOND
 _WORK_FOR_RANDOM_STARTS, _WORK_BETWEEN, _WORK_FOR_THE_FINEST = 0.5 * SECOND, 0.35 * SECOND, 5 * SECOND
 _WORK_FOR_A_SEARCH, _WORK_ON_ALL_ROWS, _WORK_FOR_RANDOM_RUNS = 0.15 * SECOND, 0.4 * SECOND, SECOND
 _SECONDS = 3.5  # after the first look
@@ -132,16 +132,20 @@ def rough_map(family: Family, base: Floats, pair: Pair) -> StartMap | None:
     return start_map(family, base, pair, size, work=2 * _WORK_UNDER_A_DRAG) if size > SIZES[1] else None
 
 
-def overviews(family: Family, base: Floats, pair: Pair, progress: Progress = unwatched) -> Iterator[Overview]:
+def overviews(
+    family: Family, base: Floats, pair: Pair, progress: Progress = unwatched, hurried: bool = False
+) -> Iterator[Overview]:
     """A first look at the map; then with a search and random starts; then with a finer map, if one fits.
 
+    If `hurried`, a still rougher look comes before these.
     Only the last map's resolution depends on the clock, since underflow can treble an iteration's time.
     """
     short = family.condensed()
-    size = size_for(_WORK_FOR_A_FIRST_LOOK, effort(short) * _GUESSED_ITERATIONS)
-    cells = start_map(family, base, pair, size, part_of(progress, 0, 0.04), _WORK_FOR_A_FIRST_LOOK)
-    first = survey(cells.ends, part_of(progress, 0.04, 0.05), probing=False)
-    yield Overview(cells, cells.starts, cells.ends, first, 0, short is not family, short is family)
+    for work in [_WORK_IN_A_HURRY] * hurried + [_WORK_FOR_A_FIRST_LOOK]:
+        size = size_for(work, effort(short) * _GUESSED_ITERATIONS)
+        cells = start_map(family, base, pair, size, part_of(progress, 0, 0.04), work)
+        first = survey(cells.ends, part_of(progress, 0.04, 0.05), probing=False)
+        yield Overview(cells, cells.starts, cells.ends, first, 0, short is not family, short is family)
 
     began = clock()
     best = _best_of_a_search(short, base, part_of(progress, 0.05, 0.15))

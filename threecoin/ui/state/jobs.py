@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, Protocol
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 from threecoin.model.engine.progress import Progress
 from threecoin.model.errors import InputError
@@ -13,6 +13,7 @@ from threecoin.model.errors import InputError
 Work = Callable[[Progress], Iterator[Any]]
 
 _ABANDONED_SECONDS = 15
+_CROWD = 8  # unfinished tasks, which is more than one visitor has
 
 _lock = threading.RLock()  # around who waits for what
 
@@ -24,8 +25,9 @@ class Dropped(Exception):
 class Task:
     """The work itself. It goes on for as long as one of its jobs is wanted."""
 
-    def __init__(self, work: Work) -> None:
+    def __init__(self, work: Work, owner: object = None) -> None:
         self.work: Work | None = work
+        self.owner = owner  # the same for all that one visitor has begun
         self.result: Any = None
         self.error: Exception | None = None
         self.share = 0.0
@@ -35,6 +37,7 @@ class Task:
         self.jobs: set[Job] = set()
         self.answered, self.finished = threading.Event(), threading.Event()
         self.begun_at = time.monotonic()
+        _unfinished.add(self)
 
     def run(self, progress: Progress) -> None:
         assert self.work is not None
@@ -57,6 +60,7 @@ class Task:
         # A traceback would keep the data alive.
         self.error = error.with_traceback(None) if isinstance(error, InputError) else error
         self.work = None
+        _unfinished.discard(self)
         self.finished.set()
         self.answered.set()
         with _lock:
@@ -68,6 +72,14 @@ class Task:
             now = time.monotonic()
             self.dropped |= all(job.cancelled or now - job.asked_at > _ABANDONED_SECONDS for job in self.jobs)
         return not self.dropped
+
+
+_unfinished: WeakSet[Task] = WeakSet()
+
+
+def is_crowded() -> bool:
+    """Whether new work would hold up that of several other visitors."""
+    return len(_unfinished) > _CROWD
 
 
 class Runner(Protocol):
@@ -99,6 +111,11 @@ class Job:
     @property
     def results(self) -> int:
         return self.task.results
+
+    @property
+    def pause(self) -> int:
+        """Milliseconds until it is worth asking again. A long queue would be slowed by its own asking."""
+        return min(200 + 50 * self.task.ahead, 3000)
 
     @property
     def busy(self) -> bool:
@@ -133,7 +150,7 @@ class Jobs:
                 self.forget(name)
                 task = _shared.get((name, key)) if public else None
                 if task is None or task.dropped:
-                    task, fresh = Task(work), True
+                    task, fresh = Task(work, id(self)), True
                 job = self._by_name[name] = Job(name, key, task)
                 if public:
                     _shared[name, key] = task

@@ -34,7 +34,7 @@ from threecoin.ui.notices import notice
 from threecoin.ui.offers import simulation_for
 from threecoin.ui.stage import Staged, stage
 from threecoin.ui.state import results
-from threecoin.ui.state.jobs import Job
+from threecoin.ui.state.jobs import Job, is_crowded
 from threecoin.ui.state.visit import Visit
 
 _AT_THE_END = 10**9
@@ -80,7 +80,7 @@ def _kept_runs(setup: Setup, progress: Progress) -> list[KeptRun]:
 
 
 def _map_job(visit: Visit, patience: float = results.PATIENCE) -> Job:
-    work = partial(overviews, *_problem(visit), _pair(visit))
+    work = partial(overviews, *_problem(visit), _pair(visit), hurried=is_crowded())
     return results.ask(visit, "map", _plane_key(visit), work, patience, first_will_do=True)
 
 

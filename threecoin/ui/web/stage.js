@@ -97,7 +97,7 @@ const stage = {
     else if (reply && reply.key === wire.data.stage?.key) this.notice(reply);
     const current = Boolean(reply) && reply.key === wire.data.stage?.key;
     if ((current && reply.frames) || asked !== wire.data) this.sync();
-    else if (!current || reply.busy) setTimeout(() => this.sync(), reply ? POLL : 5 * POLL);
+    else if (!current || reply.busy) setTimeout(() => this.sync(), reply ? this.pause() : 5 * POLL);
   },
 
   // Progress, or why there is no run, takes the place of a picture that no longer holds.
@@ -121,6 +121,12 @@ const stage = {
       else if (this.player.reel === reel) this.player.add(reply);
       else reel.more = true;
     }
-    setTimeout(() => ((reel.following = false), this.sync()), reply?.stale ? 0 : reply ? POLL / 2 : 5 * POLL);
+    const pause = reply?.stale ? 0 : reply ? this.pause() - POLL / 2 : 5 * POLL;
+    setTimeout(() => ((reel.following = false), this.sync()), pause);
+  },
+
+  // Progress says when to ask again.
+  pause() {
+    return Number(this.player.root.querySelector("[data-waits]")?.dataset.waits) || POLL;
   },
 };
