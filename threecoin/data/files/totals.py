@@ -50,9 +50,23 @@ def _are_telling(sums: Array) -> bool:
     return bool(len(sums) and (sums.mean() >= _SMALLEST_SUM or (sums % 1).any()))
 
 
+def _leading_pairs(numbers: Numbers, rows: Array) -> int:
+    """How many blocks of one row `rows` begin with. A constant column is nothing else, however long."""
+    upper, lower = rows[:-1:2], rows[1::2]
+    for length in (1, len(lower)):  # most tables are ruled out by their first pair
+        alike = np.all([column[upper[:length]] == column[lower[:length]] for column in numbers], axis=0)
+        alike &= np.any(
+            [np.nan_to_num(column[lower[:length]], posinf=0, neginf=0) for column in numbers], axis=0
+        )
+        if not alike.all():
+            return int(alike.argmin())
+    return len(lower)
+
+
 def _subtotals(numbers: Numbers, rows: Array, fewest: int) -> list[int]:
     """The rows that close each block, if `rows` fall into such blocks from first to last."""
-    found, rest, several = [], rows, 0
+    paired = 2 * _leading_pairs(numbers, rows) if fewest == 1 else 0
+    found, rest, several = rows[1:paired:2].tolist(), rows[paired:], 0
     while len(rest) > fewest and (position := _next_subtotal(numbers, rest, fewest)):
         found.append(int(rest[position]))
         rest, several = rest[position + 1 :], several + (position > 1)
