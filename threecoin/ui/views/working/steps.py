@@ -119,12 +119,8 @@ def _around(place: int, count: int) -> range:
 
 
 def m_step(now: Iteration) -> Markup:
-    visit, story, place, quantities = (
-        now.visit,
-        now.story,
-        working_position.current(now.visit),
-        updated(now.story),
-    )
+    visit, story = now.visit, now.story
+    place, quantities = working_position.current(visit), updated(story)
     fraction = now.fraction(place)
     quantity, update, shown, form = fraction.quantity, fraction.update, True, Markup()
     if not fraction.aside:
@@ -158,12 +154,8 @@ def m_step(now: Iteration) -> Markup:
 
 
 def derivation(now: Iteration) -> Markup:
-    visit, story, line, quantities = (
-        now.visit,
-        now.story,
-        working_position.current(now.visit),
-        updated(now.story),
-    )
+    visit, story = now.visit, now.story
+    line, quantities = working_position.current(visit), updated(story)
     place, within = divmod(line - COMMON_LINES, LINES_EACH)
     formulas = down_to_q(story, now.theta, now.bound(), now.i)[: line + 1]
     if place >= 0:
