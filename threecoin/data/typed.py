@@ -121,10 +121,10 @@ def without_empty_entries(typed: str) -> str:
     return _EMPTY_ENTRY.sub("", typed)
 
 
-class _Trials(NamedTuple):
+class _TypedTosses(NamedTuple):
     heads: Integers
     tosses: Integers
-    order: Integers | None  # every toss as typed; None if some trial is only a count
+    order: Integers | None  # every toss as typed; None if some observation is only a count
 
 
 def _refusal(text: Text, token: str, spelt: dict[str, str]) -> InputError:
@@ -171,7 +171,7 @@ def _check_regular(text: Text, times: Counter[str], spelt: dict[str, str]) -> No
 
 
 def _trial_starts(text: Text) -> Integers:
-    """Where each trial begins among single tosses: after an inner list, a line or a stronger separator."""
+    """Where each observation of single tosses begins: after an inner list, a line or a stronger separator."""
     count = len(text.tokens)
     breaks = text.breaks("])}")
     if not len(breaks) and not text.bracketed:
@@ -185,7 +185,7 @@ def _trial_starts(text: Text) -> Integers:
     return np.arange(count)
 
 
-def _read_trials(typed: str) -> _Trials:
+def _read_tosses(typed: str) -> _TypedTosses:
     text = _open_list(typed, _TOSS_TOKEN)
     if not text.tokens:
         raise InputError("typed_no_tosses")
@@ -197,42 +197,42 @@ def _read_trials(typed: str) -> _Trials:
     index = {token: position for position, token in enumerate(spelt)}
     heads, tosses = distinct[np.fromiter(map(index.__getitem__, text.tokens), np.int64)].T
     if "" in spelt.values():
-        return _Trials(heads, tosses, None)
+        return _TypedTosses(heads, tosses, None)
 
     digits = "".join(map(spelt.__getitem__, text.tokens)).encode()
     order = (np.frombuffer(digits, np.uint8) == ord("1")).astype(np.int64)
     if len(text.tokens) == 1:
-        return _Trials(order, np.ones_like(order), order)
+        return _TypedTosses(order, np.ones_like(order), order)
     if tosses.max() == 1:
         starts = _trial_starts(text)
         heads, tosses = np.add.reduceat(heads, starts), np.diff(starts, append=len(order))
-    return _Trials(heads, tosses, order)
+    return _TypedTosses(heads, tosses, order)
 
 
 def parse_tosses(text: str) -> Tosses:
     """Tosses from text such as `1,1,0`, `HHT TTH` or `5/10 9/10`."""
-    trials = _read_trials(text)
-    return Tosses(trials.heads, trials.tosses)
+    read = _read_tosses(text)
+    return Tosses(read.heads, read.tosses)
 
 
-def regroup(text: str, tosses_per_trial: int) -> Tosses:
-    """The typed tosses, in order, as trials of `tosses_per_trial` each."""
-    order = _read_trials(text).order
+def regroup(text: str, length: int) -> Tosses:
+    """The typed tosses, in order, as observations of `length` each."""
+    order = _read_tosses(text).order
     if order is None:
         raise InputError("regroup_counts")
-    if not isinstance(tosses_per_trial, int | np.integer) or not 1 <= tosses_per_trial <= len(order):
-        raise InputError("regroup_size", size=tosses_per_trial, total=len(order))
-    if left := len(order) % tosses_per_trial:
-        raise InputError("regroup_remainder", size=tosses_per_trial, total=len(order), left=left)
-    return Tosses(order.reshape(-1, tosses_per_trial).sum(axis=1), tosses_per_trial)
+    if not isinstance(length, int | np.integer) or not 1 <= length <= len(order):
+        raise InputError("regroup_size", size=length, total=len(order))
+    if left := len(order) % length:
+        raise InputError("regroup_remainder", size=length, total=len(order), left=left)
+    return Tosses(order.reshape(-1, length).sum(axis=1), length)
 
 
 def toss_sequences(text: str, limit: int) -> list[list[int]] | None:
-    """Each trial's tosses in typed order, 1 for heads. None for counts, or for more than `limit` tosses."""
-    trials = _read_trials(text)
-    if trials.order is None or len(trials.order) > limit:
+    """Each observation's tosses in typed order, 1 for heads. None for counts, or past `limit` tosses."""
+    read = _read_tosses(text)
+    if read.order is None or len(read.order) > limit:
         return None
-    return [trials.order[start:end].tolist() for start, end in pairwise([0, *trials.tosses.cumsum()])]
+    return [read.order[start:end].tolist() for start, end in pairwise([0, *read.tosses.cumsum()])]
 
 
 def _settle_commas(text: Text) -> None:

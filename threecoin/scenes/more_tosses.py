@@ -1,4 +1,4 @@
-"""An experiment: how far apart do answers from different starts lie, as tosses or trials are added?"""
+"""An experiment: how far apart do answers from different starts lie, as tosses or observations are added?"""
 
 from dataclasses import dataclass, replace
 
@@ -27,7 +27,7 @@ class DesignEnds:
 def ends_by_design(
     simulation: Simulated, progress: Progress = unwatched
 ) -> tuple[list[DesignEnds], list[DesignEnds]]:
-    """The same coins and the same starts: with more tosses per trial, and with more trials of one toss."""
+    """The same coins and the same starts: with longer observations, and with more of one toss."""
     size = min(max(simulation.size, _FEWEST_TRIALS), _MOST_TRIALS)
     designs = [replace(simulation, size=size, tosses=tosses) for tosses in TOSSES]
     designs += [replace(simulation, size=size * 10**power, tosses=1) for power in range(4)]

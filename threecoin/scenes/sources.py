@@ -56,7 +56,7 @@ class Dataset:
 @dataclass(frozen=True)
 class Typed:
     text: str
-    group: int = 0  # tosses per trial, or 0 to keep the trials as typed
+    group: int = 0  # tosses per observation, or 0 to keep the observations as typed
     # What a click changed into this text. Its truth still holds, as long as there are as many observations.
     origin: "Example | Simulated | None" = field(default=None, compare=False)
     # The rows that were on show at that click. They stay, so that the next click hits the same one.

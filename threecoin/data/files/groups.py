@@ -1,4 +1,4 @@
-"""Rows that share a name, such as a student's or a batch's, pooled into one trial."""
+"""Rows that share a name, such as a student's or a batch's, pooled into one observation."""
 
 import numpy as np
 

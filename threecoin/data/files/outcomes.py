@@ -85,7 +85,7 @@ def _read_cell(text: str, words: symbols.Vocabulary) -> tuple[int, int]:
 
 
 def read_sequences(table: Table) -> tuple[Array, Array]:
-    """Heads and tosses per row, from a column of whole trials. A total makes up for lost leading zeros."""
+    """Heads and tosses, from a column of whole observations. A total makes up for lost leading zeros."""
     (column,), given = table.given_to("sequence"), plain(str(table.given.get("heads_value", "")))
     words = symbols.vocabulary_of(column.times)
     if given and given not in words:

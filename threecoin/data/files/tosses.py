@@ -1,4 +1,4 @@
-"""Trials of tosses from a table: as counts, a column per toss, sequences, or a row per toss."""
+"""Tosses from a table: as counts, a column per toss, sequences, or a row per toss."""
 
 import re
 from typing import Any
@@ -110,6 +110,7 @@ def read_tosses(file: File, **choices: Any) -> Tosses:
 
     A clear layout needs no keywords. Otherwise name the columns: `heads` with `tosses` (or one number) or
     `tails`; or `outcome`, with a toss per row; or `sequence`, such as HHT; or `columns`, with a toss each.
-    Rows that share a `group` form one trial. Rows left out give a warning. docs/data.md lists the keywords.
+    Rows that share a `group` form one observation. Rows left out give a warning.
+    docs/data.md lists the keywords.
     """
     return tosses_from.load(file, choices)

@@ -1,21 +1,21 @@
-"""A stand-in for many trials."""
+"""A stand-in for many observations."""
 
 import numpy as np
 
 from threecoin.model.condense.base import remembered
 from threecoin.model.observations import MAX_COUNT, Tosses
 
-_BANDS = 28  # of trials' lengths, by count and again by width
+_BANDS = 28  # of observations' lengths, by count and again by width
 _MOST_TRIALS = 3_500
 
 
 @remembered
 def condense_tosses(data: Tosses) -> Tosses | None:
-    """Trials of like length and like share of heads become one, repeated."""
+    """Observations of like length and like share of heads become one, repeated."""
     heads, tosses, count = data.tally
     if len(count) <= _MOST_TRIALS:
         return None
-    # Bands must be narrow where most trials are, or their mixed lengths would pass for a mixture of coins.
+    # Bands must be narrow where most observations are, or their mixed lengths would pass for several coins.
     lengths = np.log(tosses)
     by_count = np.quantile(lengths, np.linspace(0, 1, _BANDS), weights=count, method="inverted_cdf")
     band = np.searchsorted(np.union1d(by_count, np.linspace(lengths.min(), lengths.max(), _BANDS)), lengths)

@@ -1,4 +1,4 @@
-"""The ridge πp + (1 − π)q = k/n, on which every answer for one toss per trial lies."""
+"""The ridge πp + (1 − π)q = k/n, on which every answer for one toss per observation lies."""
 
 import numpy as np
 

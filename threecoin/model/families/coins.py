@@ -1,7 +1,7 @@
-"""The three-coin model (Li Hang, Statistical Learning Methods, 9.1), for K coins and m tosses per trial.
+"""The three-coin model (Li Hang, Statistical Learning Methods, 9.1), for K coins and m tosses each.
 
 Here theta is [π, p]: each coin's chance of being picked, and its chance of heads. The book's two coins
-B and C have π and 1 − π, p and q. A trial has h heads and t tails.
+B and C have π and 1 − π, p and q. An observation has h heads and t tails.
 """
 
 from functools import cached_property
@@ -86,15 +86,15 @@ class CoinFamily(Family):
 
     @cached_property
     def _seeds(self) -> tuple[Floats, Floats]:
-        """Chances that the trials make likely. Long trials count for more, as their rates are surer."""
+        """Chances that the observations make likely. Long ones count for more, as their rates are surer."""
         random, size = np.random.default_rng(0), np.clip(self.rows, _FEWEST_SEEDS, _MOST_SEEDS)
         share = self.count * self._table.sum(axis=0)
         if self.rows > size:
-            trials, share = random.choice(self.rows, size, p=share / share.sum()), np.ones(size)
+            observations, share = random.choice(self.rows, size, p=share / share.sum()), np.ones(size)
         else:
-            trials = np.tile(np.arange(self.rows), -(-size // self.rows))
-            share = share[trials]
-        chances = random.beta(*(self._table[:, trials] + 0.5))
+            observations = np.tile(np.arange(self.rows), -(-size // self.rows))
+            share = share[observations]
+        chances = random.beta(*(self._table[:, observations] + 0.5))
         order = np.argsort(chances)
         return chances[order, None], share[order] / share.sum()
 
@@ -105,7 +105,7 @@ class CoinFamily(Family):
         chances = seeds[..., 0]
         if (
             random is not None
-        ):  # with long trials a coin far from every trial gets none, so only half go anywhere
+        ):  # with long observations a coin far from all of them gets none, so only half go anywhere
             anywhere = self.highest_chance * random.uniform(0.02, 0.98, chances.shape)
             chances = np.where(random.random(chances.shape[-1]) < 0.5, anywhere, chances)
         return chances[None]
@@ -127,7 +127,7 @@ class CoinFamily(Family):
         return bool(theta[CHANCE].max() <= self.highest_chance)
 
     def units(self, theta: Floats) -> Floats:
-        """A rare chance is measured against itself, as far as the longest trial can tell it from 0."""
+        """A rare chance is measured against itself, as far as the longest observation can tell it from 0."""
         units = np.ones(theta.shape)
         if self._longest > 10:
             p = theta[CHANCE]

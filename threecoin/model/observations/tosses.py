@@ -20,7 +20,7 @@ _TALLY_ROWS = 32_768  # a block that stays in the cache
 
 
 class Tosses(Observations):
-    """A row per trial: `heads` out of `tosses`, which may be one number for all."""
+    """A row per observation: `heads` out of `tosses`, which may be one number for all."""
 
     column_names = ("heads", "tosses")
 
@@ -46,7 +46,7 @@ class Tosses(Observations):
 
     @cached_property
     def tally(self) -> tuple[Integers, Integers, Floats]:
-        """The distinct (heads, tosses) pairs, and how many trials gave each."""
+        """The distinct (heads, tosses) pairs, and how many observations gave each."""
         width = self.longest + 1
         size = (self.longest - self.shortest + 1) * width
         weights = self.count if self.counted else None
@@ -73,6 +73,6 @@ class Tosses(Observations):
 
     @cached_property
     def totals(self) -> tuple[int, int]:
-        """Heads and tosses over all trials."""
+        """Heads and tosses over all observations."""
         heads, tosses, count = self.tally
         return int(count @ heads), int(count @ tosses)

@@ -1,4 +1,4 @@
-"""What there is to say when two coins' trials are too short to fix them."""
+"""What there is to say when two coins' observations are too short to fix them."""
 
 from math import isinf
 
@@ -23,7 +23,7 @@ class CoinRidge(Ridge):
     def __init__(self, story: Story, family: CoinFamily) -> None:
         self.story, self.family, self.say = story, family, story.say
         self.heads, self.tosses = family.data.totals
-        # With one toss per trial the ridge is πp + (1 − π)q = this rate. With two it has no such short form.
+        # With single tosses the ridge is πp + (1 − π)q = this rate. With two it has no such short form.
         self.rate = self.heads / self.tosses if family.data.longest == 1 else None
 
     def background(self) -> Background | None:

@@ -92,7 +92,7 @@ class CoinStory(Story):
 
     @cached_property
     def _tosses(self) -> list[list[int]] | None:
-        """Each trial's tosses, in the typed order where there is one. None unless there are few."""
+        """Each observation's tosses, in the typed order where there is one. None unless there are few."""
         data = self.family.data
         if data.counted or data.longest > _MOST_IN_A_ROW or data.totals[1] > _MOST_FLIPPABLE:
             return None
@@ -101,8 +101,8 @@ class CoinStory(Story):
             return [
                 _heads_first(h, m - h) for h, m in zip(data.heads.tolist(), data.tosses.tolist(), strict=True)
             ]
-        in_order = np.array([toss for trial in typed for toss in trial])
-        return [trial.tolist() for trial in np.split(in_order, data.tosses.cumsum()[:-1])]
+        in_order = np.array([toss for observation in typed for toss in observation])
+        return [observation.tolist() for observation in np.split(in_order, data.tosses.cumsum()[:-1])]
 
     def token(self, row: Floats, index: int | None = None) -> Markup:
         heads, tails = map(int, row)
@@ -133,16 +133,17 @@ class CoinStory(Story):
             or part >= sum(map(len, self._tosses[row : row + 1]))
         ):
             return None
-        trials, faces = (
-            [list(trial) for trial in self._tosses],
+        observations, faces = (
+            [list(observation) for observation in self._tosses],
             [self.say("face.tails"), self.say("face.heads")],
         )
-        trials[row][part] ^= 1
-        text = "\n".join("".join(faces[toss] for toss in trial) for trial in trials)
-        return Typed(text, len(trials[0]) if len(trials) == 1 else 0)  # a lone run would be a trial per toss
+        observations[row][part] ^= 1
+        text = "\n".join("".join(faces[toss] for toss in observation) for observation in observations)
+        # A lone sequence would be read as an observation per toss.
+        return Typed(text, len(observations[0]) if len(observations) == 1 else 0)
 
     def credits(self, sums: Floats, improved: Floats) -> list[Credit]:
-        (trials, heads, tails), credits = sums, []
+        (observations, heads, tails), credits = sums, []
         roomy = self.family.data.totals[1] < 100_000
         for quantity in sorted(self.quantities, key=lambda quantity: -quantity.slot):
             k, value = quantity.component, self.written(quantity, improved)
@@ -152,7 +153,7 @@ class CoinStory(Story):
             elif self.two:
                 counted = self.say(
                     "credit.rows_of" if roomy else "credit.rows_over",
-                    size=amount(trials[k]),
+                    size=amount(observations[k]),
                     n=self.family.data.size,
                 )
             else:

@@ -35,7 +35,7 @@ class Ridge(ABC):
     def more_tosses(
         self, sides: tuple[list[DesignEnds], list[DesignEnds]], truth: Floats, own: bool
     ) -> Aside:
-        """How the ends draw together with longer trials, and how they do not with more trials."""
+        """How the ends draw together with longer observations, and how they do not with more observations."""
 
     @abstractmethod
     def calculator(self, wanted: str, values: dict[str, float]) -> Calculator | None:

@@ -41,4 +41,4 @@ addEventListener("keydown", (event) => {
   players[language].act(PLAYER_KEYS[event.key]);
 });
 
-load(Infinity); // a reader who touches nothing must see the result, not the first guess
+load(Infinity); // a reader who touches nothing must see the result, not the initial values

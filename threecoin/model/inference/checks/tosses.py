@@ -40,7 +40,7 @@ class TossesCheck(Check):
         return distance_from_uniform(theta[WEIGHT] @ _cumulative(heads, tosses, theta[CHANCE]), count)
 
     def as_normals(self, theta: Floats) -> Normals:
-        """On the arcsine scale, where a trial of the usual length has the same variance at any chance."""
+        """On the arcsine scale, where an observation of the usual length has one variance at any chance."""
         _, tosses, count = self.data.tally
         m = np.quantile(tosses, 0.5, weights=count, method="inverted_cdf")
         means = np.arcsin(np.sqrt((m * theta[CHANCE] + 0.5) / (m + 1)))
