@@ -29,4 +29,6 @@ _TABS = {
 
 def current_tab(visit: Visit) -> Tab:
     view = visit.scene.view
+    if tab_of(view) == "starts" and visit.setup.components == 1:  # there is no plane to play
+        return Tab(starts.show)
     return Tab(homework.show) if view in HOMEWORK_VIEWS else _TABS[tab_of(view)]
