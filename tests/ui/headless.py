@@ -38,7 +38,7 @@ class Page:
     def say(self, act, value=None):
         return self.send(self.message(act, value))
 
-    def reloaded(self):
+    def reloaded(self, **host):
         kept = self.data["kept"]
         own = {name: self.ask("own", name=name)["file"] for name in kept["own"]}
         memory = {
@@ -48,7 +48,7 @@ class Page:
             "here": True,
             "reloaded": True,
         }
-        return Page(self.data["query"], memory)
+        return Page(self.data["query"], memory, **host)
 
     @property
     def scene(self):
