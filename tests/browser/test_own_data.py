@@ -153,7 +153,6 @@ def test_labels_stay_text_through_the_page_a_scene_file_and_the_offline_report(v
     page.shows(*labels, within=".tc-rows")
     page.click("Share")
     assert "'=1+1" in page.download("Responsibilities (CSV)").path().read_text("utf-8-sig")
-    assert page.download("PNG").path().read_bytes().startswith(b"\x89PNG")
     page.download("Offline report (HTML)").save_as(tmp_path / "report.html")
     page.download("Save a scene file").save_as(tmp_path / "scene.json")
 

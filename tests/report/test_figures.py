@@ -8,7 +8,6 @@ from pytest import approx
 from tests.report.told import told
 from threecoin.model.explain.bound import lower_bound
 from threecoin.model.starts.overview import overviews, random_runs
-from threecoin.report.charts.paths import still_figures
 from threecoin.report.stage.plane import Plane, Surroundings
 from threecoin.report.stage.watch import Watch
 from threecoin.report.tables.by_hand import bound_figure
@@ -24,7 +23,8 @@ def test_figures_are_valid_plotly_and_finite(query):
         (0, 1), overview=next(overviews(family, start, (0, 1))), random_runs=random_runs(family, start, 1)
     )
     figures = [
-        *still_figures(story, run),
+        story.picture.figure(run.theta[..., -1]),
+        *Watch(story, run).figures(),
         *Plane(story, run, around).figures(),
         bound_figure(story, lower_bound(family, start, run.theta[..., 1]), 0),
     ]

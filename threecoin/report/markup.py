@@ -10,6 +10,7 @@ from markupsafe import Markup
 from threecoin.report import mathml
 from threecoin.report.glossary import glossed, term
 from threecoin.report.style import Mark, number
+from threecoin.text import Words
 
 templates = Environment(
     loader=PackageLoader("threecoin", "report/templates"),
@@ -76,6 +77,18 @@ def bar(share: float, mark: Mark) -> Markup:
 
 def note(text: str, tone: str = "plain") -> Markup:
     return tag("div", text, css=f"note {tone}", role="alert" if tone == "error" else "status")
+
+
+def enlarge_button(say: Words, name: str) -> Markup:
+    """Makes its parent a picture that the page can enlarge and save. `name` goes into the file's name."""
+    icon = Markup(
+        '<svg viewBox="0 0 16 16" aria-hidden="true"><path d="M9 1h6v6M1 9v6h6M15 1l-5 5M1 15l5-5"/></svg>'
+    )
+    label = say("picture.enlarge")
+    return tag("button", icon, css="enlarge", data_enlarges=name, aria_label=label, title=label)
+
+
+templates.globals["enlarge_button"] = enlarge_button
 
 
 def table(

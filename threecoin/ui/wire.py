@@ -19,7 +19,7 @@ from threecoin.ui.tabs import current_tab
 
 Json = dict[str, Any]
 
-_STATUSES = ("away", "sending", "not_sent", "saving", "not_saved", "copied")
+_STATUSES = ("away", "sending", "not_sent", "saving", "not_saved", "no_picture", "copied")
 
 
 def answer(visit: Visit, asked: Json) -> Json:

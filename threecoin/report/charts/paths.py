@@ -172,18 +172,3 @@ def _apart(heights: list[float], gap: float) -> list[float]:
     closed = np.sort(heights) - steps
     pushed = (np.maximum.accumulate(closed) + np.minimum.accumulate(closed[::-1])[::-1]) / 2
     return listed((pushed + steps)[np.argsort(order)])
-
-
-def still_figures(story: Story, run: Run) -> list[Figure]:
-    """The whole run and where it ends, to save as images."""
-    paths = Paths(story, run, IterationAxis(run.iterations))
-    figures, heads = paths.figures(), iter(paths.heads(run.iterations))
-    for chart in figures:
-        chart["data"] = [
-            trace | next(heads) if trace.get("meta") == "head" else trace for trace in chart["data"]
-        ]
-    layout = figures[0]["layout"]
-    for place, title in enumerate(layout["annotations"]):  # the panels' titles make way for the chart's
-        title["y"] = 0.9
-        layout[f"yaxis{place + 1 if place else ''}"]["domain"] = [0, 0.9]
-    return [story.picture.figure(run.theta[..., -1]), *figures]

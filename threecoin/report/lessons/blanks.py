@@ -54,7 +54,7 @@ def two_maxima(board: Board) -> Markup:
     sketch.dot(path[-1], run.log_likelihood[-1], colour)
     start, end = number(initial, places=2), number(path[-1], places=2)
     return (
-        sketch.markup()
+        sketch.markup(board.say)
         + board.slider("correlation", say("lesson.blanks.initial"), start, colour)
         + tag("p", say("lesson.blanks.ends", start=start, end=end, L=number(run.log_likelihood[-1])))
     )

@@ -55,7 +55,7 @@ def _read_at(
         now={"bound": bound, "gap": max(likelihood - bound, 0), "log_likelihood": likelihood},
         before=None if before is None else {"bound": before, "gap": 0, "log_likelihood": before},
         colours=colours,
-        chart=chart.markup(),
+        chart=chart.markup(board.say),
     )
 
 

@@ -34,7 +34,7 @@ def likelihood(board: Board) -> Markup:
     if not board.asking:
         chart.line(PS, np.exp(curve.log_likelihood(PS)))
     read_off(chart, p, np.exp(curve.log_likelihood(p)), INK)
-    return _sums(board, chart.markup(), logs=False)
+    return _sums(board, chart.markup(board.say), logs=False)
 
 
 def logarithm(board: Board) -> Markup:
@@ -42,7 +42,7 @@ def logarithm(board: Board) -> Markup:
     chart = over_p(board, board.say("board.log_likelihood"), (-1.96, -1.3), [-1.8, -1.6, -1.4])
     chart.line(PS, curve.log_likelihood(PS))
     read_off(chart, p, curve.log_likelihood(p), INK)
-    return _sums(board, chart.markup(), logs=True)
+    return _sums(board, chart.markup(board.say), logs=True)
 
 
 def _sums(board: Board, chart: Markup, logs: bool) -> Markup:
@@ -78,6 +78,6 @@ def trouble(board: Board) -> Markup:
         chart.line([PS[best]] * 2, [span[0], values[best]], COIN_B, "faint")
         chart.dot(PS[best], values[best], COIN_B)
         chart.label(PS[best], values[best], say("board.hidden.best", p=PS[best]), COIN_B)
-        charts.append(chart.markup())
+        charts.append(chart.markup(board.say))
     slider = board.slider("q", say("board.q"), f"q = {q:.2f}", COIN_C)
     return draw(board, "trouble", slider=slider, charts=charts, weights=theta[0])

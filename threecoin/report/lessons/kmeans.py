@@ -46,7 +46,7 @@ def centres(board: Board) -> Markup:
         tag("p", say(f"kmeans.{stage}"), role="status"),
         table(say("kmeans.centres"), ["", across, up, say("kmeans.points")], rows),
     )
-    return tag("div", tag("div", sketch.markup()), tag("div", *side), css="halves")
+    return tag("div", tag("div", sketch.markup(board.say)), tag("div", *side), css="halves")
 
 
 def _ticks(*places: float) -> dict[float, str]:

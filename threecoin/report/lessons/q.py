@@ -71,7 +71,7 @@ def _scored(board: Board, averaged: bool) -> Markup:
         weights=board.theta[0],
         chances=(p, board.theta[CHANCE, 1]),
         q=float(curve.q(p, mu)) if averaged else None,
-        chart=chart.markup(),
+        chart=chart.markup(board.say),
     )
 
 
@@ -104,5 +104,5 @@ def _all_observations(board: Board, solved: bool) -> Markup:
         expected=(heads, tosses - heads),
         best=best if solved else None,
         hint="" if board.asking or solved else hint,
-        chart=chart.markup(),
+        chart=chart.markup(board.say),
     )

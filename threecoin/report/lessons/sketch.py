@@ -7,6 +7,7 @@ from markupsafe import Markup
 from numpy.typing import ArrayLike
 
 from threecoin.report.markup import render, tag
+from threecoin.text import Words
 
 INK = "currentColor"
 Span = tuple[float, float]
@@ -50,5 +51,5 @@ class Sketch:
             style = f"--mark:{colour};left:{left:.2f}%;top:{top:.2f}%"
             self._marks.append(tag("span", text, css=css, style=style))
 
-    def markup(self) -> Markup:
-        return render("lessons/sketch", sketch=self, paths=self._paths, marks=self._marks)
+    def markup(self, say: Words) -> Markup:
+        return render("lessons/sketch", say=say, sketch=self, paths=self._paths, marks=self._marks)

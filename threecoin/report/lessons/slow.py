@@ -80,7 +80,7 @@ def shrinking(board: Board) -> Markup:
     rows = [[str(i), number(distances[i], places=7), left[i]] for i in range(_ROWS)]
     headings = [say("slow.iteration"), say("slow.distance_short"), say("slow.fraction")]
     listed = table(say("slow.each_iteration"), headings, rows, strong=[_ROWS - 1])
-    return tag("div", tag("div", sketch.markup()), tag("div", listed), css="halves brief-rows")
+    return tag("div", tag("div", sketch.markup(board.say)), tag("div", listed), css="halves brief-rows")
 
 
 @lru_cache(maxsize=64)
@@ -111,7 +111,10 @@ def together(board: Board) -> Markup:
     )
     readings = (tag("p", tag("b", value), name, style=f"--mark:{colour}") for name, value, colour in figures)
     slider = board.slider("gap", say("slow.slider"), "p = {:.2f}, q = {:.2f}".format(*truth[1]))
-    left, right = (slider, overlap(board, truth)), (tag("div", *readings, css="readings"), sketch.markup())
+    left, right = (
+        (slider, overlap(board, truth)),
+        (tag("div", *readings, css="readings"), sketch.markup(board.say)),
+    )
     return tag("div", tag("div", *left), tag("div", *right), css="halves low-paper")
 
 
@@ -146,7 +149,10 @@ def race(board: Board) -> Markup:
         reached = ("╌ " if css else "― ") + say(f"slow.{name}", near=_NEAR)
         rows.append(tag("p", tag("b", f"{approach.arrival:,}"), reached, style=f"--mark:{colour}"))
     slider = board.slider("steps", say("slow.steps"), str(steps))
-    left, right = (slider, paths.markup()), (tag("div", *rows, css="readings"), sketch.markup())
+    left, right = (
+        (slider, paths.markup(board.say)),
+        (tag("div", *rows, css="readings"), sketch.markup(board.say)),
+    )
     return tag("div", tag("div", *left), tag("div", *right), css="halves low-paper")
 
 

@@ -47,4 +47,4 @@ def overlap(board: Board, truth: Floats, cut: float | None = None) -> Markup:
         sketch.line([cut, cut], [0, 0.235])
         sketch.label(cut, 0.222, say("overlap.to_first"), MARKS[0].colour, "left")
         sketch.label(cut, 0.222, say("overlap.to_second"), MARKS[1].colour, "right")
-    return sketch.markup()
+    return sketch.markup(board.say)

@@ -40,18 +40,17 @@ function chartTemplate(chart) {
   };
 }
 
-function saveChart(chart, format) {
-  const filename = "threecoin-" + ([...document.querySelectorAll(".tc-chart")].indexOf(chart) + 1);
-  return Plotly.downloadImage(chart, { format, filename, width: 900, height: 500, scale: format === "png" ? 2 : 1 });
+function saveChart(chart) {
+  return Plotly.downloadImage(chart, { format: "png", filename: "threecoin", width: 900, height: 500, scale: 2 });
 }
 
 // Fills the element. Charts are drawn after the numbers beside them are painted, and only their latest figure.
-// Without `saveLabel` the figure is bare: its title stands in the page, and it has no buttons.
+// Unless it is `titled`, its title stands in the page. `saveLabel` gives it a button, for an offline report.
 // If `hurried`, as under a drag, the lines follow at once and the axes only when it pauses.
-function plot(chart, figure, { saveLabel, hurried } = {}) {
-  chart.wanted = { figure, saveLabel, hurried };
+function plot(chart, figure, { titled, saveLabel, hurried } = {}) {
+  chart.wanted = { figure, titled, saveLabel, hurried };
   if (!chart.watched) {
-    chart.watched = () => plot(chart, chart.wanted.figure, { saveLabel: chart.wanted.saveLabel });
+    chart.watched = () => plot(chart, chart.wanted.figure, { ...chart.wanted, hurried: false });
     new ResizeObserver(() => (chart.isConnected ? chart.watched() : chart.data && Plotly.purge(chart))).observe(chart);
     if (!window.Plotly) addEventListener("plotlyloaded", chart.watched, { once: true });
   }
@@ -66,10 +65,10 @@ function plot(chart, figure, { saveLabel, hurried } = {}) {
   );
 }
 
-function drawNow(chart, { figure: { data, layout }, saveLabel, hurried }) {
+function drawNow(chart, { figure: { data, layout }, titled, saveLabel, hurried }) {
   const template = chartTemplate(chart);
   const size = template.layout.font.size;
-  const left = Math.round(size * (0.8 + 0.55 * Math.max(layout.meta.room, saveLabel ? 5 : 4)));
+  const left = Math.round(size * (0.8 + 0.55 * Math.max(layout.meta.room, titled ? 5 : 4)));
   const low = chart.offsetHeight < 9 * size; // too low to spare a line for the title of its axis
   const bare = {
     t: layout.annotations?.length || layout.showlegend ? size * 1.5 : 6,
@@ -79,8 +78,8 @@ function drawNow(chart, { figure: { data, layout }, saveLabel, hurried }) {
   const sized = {
     ...structuredClone(layout),
     template,
-    title: saveLabel ? layout.title : undefined,
-    margin: { l: left, ...(saveLabel ? {} : bare), ...layout.margin },
+    title: titled ? layout.title : undefined,
+    margin: { l: left, ...(titled ? {} : bare), ...layout.margin },
     width: chart.offsetWidth,
     height: chart.offsetHeight,
   };
@@ -88,7 +87,7 @@ function drawNow(chart, { figure: { data, layout }, saveLabel, hurried }) {
   // A finger has to scroll, so only a mouse zooms.
   if (layout.meta.zooms && matchMedia("(pointer: fine)").matches) template.layout.xaxis.fixedrange = false;
   if (!chart.config || chart.saveLabel !== saveLabel) {
-    const save = { name: "save", title: saveLabel, icon: Plotly.Icons.camera, click: () => saveChart(chart, "png") };
+    const save = { name: "save", title: saveLabel, icon: Plotly.Icons.camera, click: () => saveChart(chart) };
     const buttons = saveLabel ? { modeBarButtons: [[save]] } : { displayModeBar: false };
     chart.config = { displaylogo: false, showSendToCloud: false, showTips: false, doubleClick: "reset", ...buttons };
     chart.saveLabel = saveLabel;
@@ -101,37 +100,32 @@ function drawNow(chart, { figure: { data, layout }, saveLabel, hurried }) {
   if (onlyLines && (hurried || frame === chart.frame)) {
     // Leaving the axes alone takes a third of the time. It fails only on a chart that has left the page.
     const atOnce = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
-    Plotly.animate(chart, { data }, atOnce).catch(() => {});
+    chart.drawing = Plotly.animate(chart, { data }, atOnce).catch(() => {});
     if (frame !== chart.frame) chart.later = setTimeout(chart.watched, 250);
   } else {
     Object.assign(chart, { traces, frame });
-    Plotly.react(chart, data, sized, chart.config);
+    chart.drawing = Plotly.react(chart, data, sized, chart.config);
   }
 }
 
-function newCell(saveButtons) {
+function newCell() {
   const cell = document.createElement("div");
   const chart = cell.appendChild(Object.assign(document.createElement("div"), { className: "tc-chart" }));
   chart.setAttribute("role", "figure");
-  for (const format of saveButtons ? ["png", "svg"] : []) {
-    const button = cell.appendChild(document.createElement("button"));
-    button.textContent = format.toUpperCase();
-    button.onclick = () => saveChart(chart, format);
-  }
   return cell;
 }
 
-// Figures that stand still, each with its title. `saveButtons` puts buttons under each.
-function drawCharts(grid, figures, { saveLabel, saveButtons }) {
+// Figures that stand still, each with its title.
+function drawCharts(grid, figures, { saveLabel }) {
   grid.className = "tc-charts";
   grid.dataset.count = figures.length;
   while (grid.children.length > figures.length) grid.lastChild.remove();
-  while (grid.children.length < figures.length) grid.append(newCell(saveButtons));
+  while (grid.children.length < figures.length) grid.append(newCell());
   figures.forEach((figure, place) => {
     const cell = grid.children[place];
     cell.classList.toggle("tc-wide", figure.layout.meta.wide);
     cell.firstChild.style.setProperty("--height", figure.layout.height);
     cell.firstChild.setAttribute("aria-label", figure.layout.title.text);
-    plot(cell.firstChild, figure, { saveLabel });
+    plot(cell.firstChild, figure, { titled: true, saveLabel });
   });
 }

@@ -1,4 +1,4 @@
-"""Passing things on: the link, scene files, spreadsheets, the handout, images and Python."""
+"""Passing things on: the link, scene files, spreadsheets, the handout, an animation and Python."""
 
 from collections.abc import Callable
 from copy import copy
@@ -9,7 +9,6 @@ from typing import Any
 from markupsafe import Markup
 
 from threecoin.model.errors import InputError
-from threecoin.report.charts.paths import still_figures
 from threecoin.report.export import spreadsheets
 from threecoin.report.export.csv_file import csv_of_columns
 from threecoin.report.export.handout import Telling, handout
@@ -72,7 +71,6 @@ def _run(visit: Visit) -> Markup:
         about=visit.say("share.which_run", start=story.equation(run.theta[..., 0]), n=run.iterations),
         waiting=[notice(visit, job) for job in results.rivals(visit, run) if job.busy or job.cancelled],
         rows_file=spreadsheets.ROWS_FILE,
-        figures=still_figures(story, run),
         program=spreadsheets.as_python(story, run),
     )
 
@@ -80,6 +78,14 @@ def _run(visit: Visit) -> Markup:
 @action("share-groups")
 def _share_groups(visit: Visit, groups: bool) -> None:
     visit.look(shares_groups=bool(groups))
+
+
+@action("animated")
+def _back_from_animating(visit: Visit, last_view: str) -> None:
+    """The browser records the run in Watch EM. That visit must not change the view that the link opens."""
+    visit.look(view="share", shares_groups=False)
+    if visit.scene.has_view(last_view):
+        visit.last_view = last_view
 
 
 @upload("scene", [".json"])
