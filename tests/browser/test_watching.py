@@ -169,7 +169,7 @@ def test_a_gaussian_is_dragged_by_its_mean_and_its_width(visit):
     page.shows("0.9000", "0.1000", within=".tc-figures")
     page.choose("Example", "A collapse")
     page.click("Run to the end")
-    page.shows("Collapsed", "the single value 20")
+    page.shows("has collapsed", "the single value 20")
 
 
 def test_a_toss_is_flipped_by_a_click_or_a_key(visit):
@@ -179,7 +179,11 @@ def test_a_toss_is_flipped_by_a_click_or_a_key(visit):
     page.shows(*written(after(2, heads=heads)), within=".tc-cast")
     assert page.fields["text"].startswith("THHHHHHHHT\nTHHTHTTTTT")
     page.slider("Iteration").focus()
-    for key in ("Tab", "ArrowRight", "ArrowDown", "Enter"):
+    for _ in range(6):  # past the switch and the terms
+        page.page.keyboard.press("Tab")
+        if page.page.locator(".tc-face:focus").count():
+            break
+    for key in ("ArrowRight", "ArrowDown", "Enter"):
         page.page.keyboard.press(key)
     heads[1] += 1
     page.shows(*written(after(2, heads=heads)), within=".tc-cast")
