@@ -124,13 +124,13 @@ def test_dragging_the_plane_the_working_and_the_files(visit, site, tmp_path):
 def test_every_lesson_opens_and_the_last_has_its_findings(visit, site):
     page, chinese = visit("view=lessons&lang=zh", url=site), Words("zh")
     for name, steps in LESSONS.items():
-        page.page.locator(f"[data-act=lesson][data-value='\"{name}\"']").first.click()
+        page.page.locator(f"[aria-describedby=tc-about-{name}]").click()
         for place, step in enumerate(steps, 1):
             page.has_field("lesson", f"{name}:{place}")
             page.page.wait_for_function(IDLE, timeout=60_000)
             expect(page.page.locator(".tc-error")).to_have_count(0)
             expect(page.page.locator(".tc-finding")).to_have_count(int(step.fields.get("view") == "fit"))
-            page.page.locator(".tc-lesson-card .tc-onward").click()
+            page.page.locator("[data-act=lesson-turn]").last.click()
     page.click(chinese("data.type"))
     page.page.locator("#tc-typed").fill("1 0 1")
     page.click(chinese("tab.answer"))

@@ -51,7 +51,28 @@ def test_axe_finds_nothing_in_any_view(visit, scheme):
             else "truth=0.4,0.9,0.1&size=20&tosses=8"
         )
         page.open(f"{'' if view == 'solid' else data}&view={view}&i={99 * (view == 'watch')}")
-        for violation in Axe().run(page.page).response["violations"]:
-            rule, elements = violation["id"], (node["html"] for node in violation["nodes"])
-            found += [(view, rule, html[:150]) for html in elements]
+        found += violations(page, view)
     assert found == []
+
+
+def test_axe_finds_nothing_in_the_tables_the_lessons_and_the_other_models(visit):
+    page, found = visit(), []
+    for query in (
+        "tables=1",
+        "lesson=q:4",
+        "lesson=sort:1",
+        "example=diners",
+        "example=murray",
+        "model=counts",
+    ):
+        page.open(query)
+        found += violations(page, query)
+    assert found == []
+
+
+def violations(page, place):
+    return [
+        (place, violation["id"], node["html"][:150])
+        for violation in Axe().run(page.page).response["violations"]
+        for node in violation["nodes"]
+    ]

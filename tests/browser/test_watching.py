@@ -181,7 +181,7 @@ def test_a_toss_is_flipped_by_a_click_or_a_key(visit):
     page.slider("Iteration").focus()
     for _ in range(6):  # past the switch and the terms
         page.page.keyboard.press("Tab")
-        if page.page.locator(".tc-face:focus").count():
+        if page.page.locator("[data-rove]:focus").count():
             break
     for key in ("ArrowRight", "ArrowDown", "Enter"):
         page.page.keyboard.press(key)
@@ -231,7 +231,7 @@ def test_a_hold_is_named_and_can_be_freed(visit):
 def test_language_follows_the_browser_and_switching_keeps_the_iteration(visit):
     page = visit("example=five-rounds", locale="zh-CN")
     page.click("单步")
-    page.shows("对数似然", "响应度", "期望最大化")
+    page.shows("对数似然", "响应度", "EM 算法")
     page.click("English")
     page.choose("Model", "Two bags of balls")
     page.shows("Iteration 1 of", "w = 0.5974", "chance of red")
