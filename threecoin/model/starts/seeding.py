@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from threecoin.model.engine.sweep import next_theta
 from threecoin.model.families.base import Family, rounded
 from threecoin.model.families.parameters import SHAPE, WEIGHT
 from threecoin.model.observations import Floats, Integers
@@ -88,6 +89,14 @@ def tidied(family: Family, theta: Floats) -> Floats:
     tidy[WEIGHT, -1] = round(1 - tidy[WEIGHT, :-1].sum(), 4)
     family.rebalance(tidy)
     return np.where(family.held, theta, tidy) if (family.edges(tidy[..., None]) > 0).all() else theta
+
+
+def tidied_start(family: Family, start: Floats) -> Floats:
+    """Tidied, unless that would lead hard EM elsewhere: rounding can give a row to another component."""
+    tidy = tidied(family, start)
+    if family.hard and not np.array_equal(next_theta(family, tidy), next_theta(family, start)):
+        return start
+    return tidy
 
 
 def usual_start(family: Family) -> Floats:

@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from threecoin.model.engine.runs import Run
-from threecoin.model.starts.seeding import tidied
+from threecoin.model.starts.seeding import tidied_start
 from threecoin.report.stage.tables import Tables
 from threecoin.report.stage.watch import Watch, rows_to_watch
 from threecoin.report.verdict import judge
@@ -73,7 +73,7 @@ def _change_data(visit: Visit, typed: Typed | None) -> None:
 def _better_start(visit: Visit, _: Any) -> None:
     run = results.run_job(visit).result
     if run is not None and (best := results.rivals(visit, run)[0].result) is not None:
-        visit.start_from(tidied(run.family, best.theta[..., 0]))
+        visit.start_from(tidied_start(run.family, best.theta[..., 0]))
 
 
 @action("free", Assumes.OBSERVATIONS)
