@@ -78,7 +78,7 @@ def _typed(visit: Visit) -> Markup:
 
 def _use(visit: Visit, model: str, **changes: Any) -> None:
     """Text that is heard just after the model has changed waits for its own model."""
-    entry = visit.drafts.typed[model] = replace(_entry(visit, model), origin=None, **changes)
+    entry = visit.drafts.typed[model] = replace(_entry(visit, model), origin=None, sample=(), **changes)
     visit.drafts.refusals.pop(model, None)
     try:
         if visit.scene.model.name == model and entry != visit.scene.source:
