@@ -157,6 +157,8 @@ class Density:
         """
         near, whole = self._around(saddle), self.x.shape[1] == 1 or depth <= _DEEP
         low, high = self.normals.means[[saddle.first, saddle.second]] @ saddle.direction
+        if low >= high:  # two components in one place have no valley between them
+            return 1.0
         return min(
             chance_of_valley(
                 self._line(saddle, self.claims @ chosen * self.check.data.count),
