@@ -104,17 +104,19 @@ def watched(page):
     return reel["frames"][-1], page.ask("more", seen=reel["seen"])["ending"]["remark"]
 
 
-def parameters_of(scene, data):
+def run_of(scene, data):
+    """By the public way in, with the page's limit on iterations."""
     form = scene.model.family.form_for(scene.model.components(scene.start, data.vector_size), data)
-    return form.from_numbers(scene.start, data.width)
+    start = form.from_numbers(scene.start, data.width)
+    options = {"hold": scene.hold, "shared_variance": scene.shared_variance, "hard": scene.hard}
+    limit = affordable_iterations(tc.fit(data, start, max_iter=0, **options).family)
+    return tc.fit(data, start, max_iter=limit, **options)
 
 
 def assert_agrees_with_the_engine(page):
     scene, data, (frame, verdict) = page.scene, page.visit.dataset.data, watched(page)
     try:
-        start = parameters_of(scene, data)
-        options = {"hold": scene.hold, "shared_variance": scene.shared_variance, "hard": scene.hard}
-        run = tc.fit(data, start, max_iter=affordable_iterations(page.visit.setup.problem()[0]), **options)
+        run = run_of(scene, data)
     except tc.InputError:
         assert "tc-error" in frame
         return

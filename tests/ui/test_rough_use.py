@@ -6,9 +6,11 @@ import sys
 
 import pytest
 
+import threecoin as tc
 from tests.server import ROOT
 from tests.ui.headless import Page
 from tests.ui.rough import STARTS, RoughUser, Worker, assert_whole, to_other_worker, watched
+from threecoin.report.style import number
 
 MOVES = 60 if "ROUGH_SEEDS" in os.environ else 12
 
@@ -56,3 +58,22 @@ def test_the_player_may_still_be_asking_for_the_plane_when_one_component_is_chos
     assert page.data["stage"] is None
     assert page.ask("reel", iteration=0) == page.ask("more") == {}
     assert "controls" in page.ask("glimpse", edit={"place": 1, "value": 0.3, "slid": True}, staged=True)
+
+
+def test_the_better_start_of_hard_em_reaches_the_best_fit():
+    """From that start the 6 lies midway between two components, and rounding the weights would move it."""
+    page = Page("model=gaussians&text=5 6 2 4 0 4 8 9&start=0.3,0.3,0.4,0,1,6,4,4,4&hard=1&i=99")
+    best = tc.fit(page.visit.dataset.data, components=3, hard=True).log_likelihood[-1]
+    for opened in page.click("Use the better start"), Page(page.data["query"]):
+        assert watched(opened)[0]["slots"]["log_likelihood"] == number(best) == "−17.5336"
+
+
+def test_newly_typed_rows_do_not_inherit_the_sample_that_a_changed_answer_kept():
+    page = Page("example=quiz").say("flip", [25, 5]).say("type", ["answers", "10 01 11 00 " * 5])
+    assert page.visit.dataset.sample == ()
+    assert watched(page) == watched(Page(page.data["query"]))
+
+
+def test_more_groups_than_rows_may_be_asked_for_although_their_components_coincide():
+    page = Page("model=counts&text=0/7 19/6 3/9 21/2 1/6 3/2 0/4&view=fit&k=9")
+    assert len(page.find(".tc-finding")) == 1
