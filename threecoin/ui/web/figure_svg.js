@@ -3,10 +3,11 @@
 /* exported pictureAsSvg */
 
 const SVG = "http://www.w3.org/2000/svg";
+const XML = "http://www.w3.org/XML/1998/namespace";
 const NOT_DRAWN = `button:not(.tc-face), input, defs, .tc-live, .tc-unseen, .tc-flying, .tc-map > header,
   .hoverlayer, .draglayer, .zoomlayer`;
 // For where the page's font is missing. The first ones are about as narrow.
-const FONTS = `"Source Sans 3", "Source Sans Pro", Calibri, Carlito, "PingFang SC", "Microsoft YaHei", sans-serif`;
+const FONTS = `"Source Sans 3", "Source Sans Pro", Calibri, Carlito, Arial, "PingFang SC", "Microsoft YaHei", sans-serif`;
 const SIDES = ["Top", "Right", "Bottom", "Left"];
 const COLOURS = /(?:rgba?|color)\([^)]*\)/g;
 
@@ -339,8 +340,13 @@ function pictureAsSvg(picture, caption = "") {
     svgNode("rect", { width, height, ...paper }),
     contents,
   );
-  for (const text of svg.querySelectorAll("text"))
-    text.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
-  svg.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:lang", document.documentElement.lang);
+  for (const text of svg.querySelectorAll("text")) {
+    text.setAttributeNS(XML, "xml:space", "preserve");
+    // More programs keep a text to its length if it is in one piece.
+    if (!text.hasAttribute("textLength") || text.children.length > 1) continue;
+    for (const { name, value } of text.firstChild.attributes) text.setAttribute(name, value);
+    text.replaceChildren(text.textContent);
+  }
+  svg.setAttributeNS(XML, "xml:lang", document.documentElement.lang);
   return svg;
 }
