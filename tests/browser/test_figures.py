@@ -85,6 +85,7 @@ def test_the_svg_holds_the_iteration_on_show_and_needs_no_style_sheet(visit):
         ("example=faithful&i=3&lang=zh", "dark", ["fit"]),
         ("example=quiz&i=3", "light", ["fit"]),
         ("example=two-maxima&view=map&i=2", "dark", ["starts"]),
+        ("example=book&view=solid", "light", ["starts"]),
         ("lesson=q:1", "light", ["weights"]),
     ],
 )

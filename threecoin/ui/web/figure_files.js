@@ -16,6 +16,11 @@ async function whenDrawn(picture) {
   while (charts.some((chart) => chart.due));
   if (charts.length && !window.Plotly) throw new Error("plotly.js has not arrived");
   await Promise.all(charts.map((chart) => chart.drawing));
+  // A 3-D chart has no shapes to copy, only pixels.
+  for (const chart of charts) {
+    const size = { width: chart.offsetWidth, height: chart.offsetHeight, scale: 2 };
+    chart.pixels = chart.layout?.scene && (await window.Plotly.toImage(chart, { format: "png", ...size }));
+  }
 }
 
 // An SVG that is drawn as an image can use only the fonts that it holds.

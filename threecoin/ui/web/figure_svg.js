@@ -129,6 +129,7 @@ class Drawing {
       within.layer = this.layer(Number(style.zIndex) || outer.layer.z);
     if (element.ownerSVGElement) return this.shape(element, style, within);
     const box = element.getBoundingClientRect();
+    if (element.pixels) return this.add(this.image(element.pixels, placed(box)), box, within);
     if (element.matches(".tc-grip")) return this.gripName(element, style, within);
     if (style.clipPath.startsWith("inset")) {
       const [down, across = down] = numbersIn(style.clipPath.split("round")[0]);

@@ -4,6 +4,9 @@
 
 const MOVERS = "#tc-view :is(.tc-player, .tc-knob, .tc-presses, .tc-picks), #tc-figure-bar, #tc-notices";
 
+// The charts that take the plane's place stand still.
+const isPlayed = (picture) => picture.matches(".tc-stage :not(.tc-aside *)");
+
 const enlarged = {
   find: null, // gives the picture, which a redrawing of the page may have replaced
   roles: new Map(),
@@ -33,7 +36,7 @@ const enlarged = {
     for (const element of this.roles.keys()) if (!roles.has(element)) delete element.dataset.enlarged;
     for (const [element, role] of roles) if (element.dataset.enlarged !== role) element.dataset.enlarged = role;
     this.roles = roles;
-    const kind = picture?.matches(".tc-scene") ? "scene" : picture?.closest(".tc-stage") ? "played" : "still";
+    const kind = picture?.matches(".tc-scene") ? "scene" : picture && isPlayed(picture) ? "played" : "still";
     if (picture) document.documentElement.dataset.enlarging = kind;
     else delete document.documentElement.dataset.enlarging;
   },
@@ -51,7 +54,7 @@ const enlarged = {
     if (this.saving) return;
     const { find, name } = this;
     const picture = find();
-    const played = Boolean(picture.closest(".tc-stage"));
+    const played = isPlayed(picture);
     if (played) stage.player.setPlaying(null);
     const file = ["threecoin", name, ...(played && format !== "gif" ? [stage.player.frame.i] : [])].join("-");
     statusLine.toggle("saving", (this.saving = true));
