@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from threecoin.report import mathml
 from threecoin.report.glossary import glossed, term
@@ -51,10 +51,8 @@ def tag(name: str, *content: str, css: str = "", **attributes: str) -> Markup:
     """One element, for markup too small to need a template."""
     if css:
         attributes["class"] = "tc-" + css.replace(" ", " tc-")
-    written = joined(
-        Markup(' {}="{}"').format(key.replace("_", "-"), value) for key, value in attributes.items()
-    )
-    return Markup("<{0}{1}>{2}</{0}>").format(name, written, joined(content))
+    written = "".join(f' {key.replace("_", "-")}="{escape(value)}"' for key, value in attributes.items())
+    return Markup(f"<{name}{written}>{joined(content)}</{name}>")
 
 
 @lru_cache(maxsize=1024)
