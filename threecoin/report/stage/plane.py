@@ -84,6 +84,11 @@ class Plane(Show):
         places = self.story.family.locations(theta)[list(self.around.pair)]
         return (places - self.span[0]) / (self.span[1] - self.span[0])
 
+    def _distinct_points(self, theta: Floats) -> Floats:
+        x, y = self.points(theta).round(3)
+        distinct = np.unique(x + 1j * y)  # many times as quick as along an axis, which a drag would feel
+        return np.array([distinct.real, distinct.imag])
+
     @property
     def axes(self) -> list[Quantity]:
         placing = {q.component: q for q in self.story.quantities if q.slot == self.story.family.location_slot}
@@ -131,7 +136,7 @@ class Plane(Show):
         ):
             return ""
         ends = overview.cells.ends.theta[..., overview.reached_by_cells == 0][..., ::3]
-        return svg_dots(*np.unique(self.points(ends).round(3), axis=1))
+        return svg_dots(*self._distinct_points(ends))
 
     def _maxima(self) -> list[Badge]:
         """Where the listed maxima lie, twice over for mirror images, if the plane can tell them apart.
@@ -144,9 +149,7 @@ class Plane(Show):
         for card in self.cards:
             if card.badge and (self.around.random_runs or card.solution in overview.reached_by_cells):
                 ends = overview.ends.theta[..., overview.survey.reached == card.solution]
-                badges += [
-                    Badge(card, *point) for point in np.unique(self.points(ends).round(3), axis=1).T.tolist()
-                ]
+                badges += [Badge(card, *point) for point in self._distinct_points(ends).T.tolist()]
         return [one for one in badges if not any(_clash(one, other) for other in badges)]
 
     def badges(self) -> list[Badge]:
