@@ -72,7 +72,8 @@ class Player {
     if (timer !== this.timer) clearTimeout(this.timer);
     this.timer = timer;
     const button = this.root.querySelector(".tc-play");
-    if (button) button.textContent = timer === null ? button.dataset.playLabel : button.dataset.pauseLabel;
+    const label = timer === null ? button?.dataset.playLabel : button?.dataset.pauseLabel;
+    if (button?.textContent !== label) button.textContent = label; // or a Step would lay the page out twice
   }
 
   seek(to, pace) {

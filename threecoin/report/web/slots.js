@@ -68,7 +68,9 @@ function painter(root) {
 }
 
 function fill(element, what, value) {
-  if (what === "text") element.textContent = value;
+  // A new node would make the browser look at every :has() rule again.
+  if (what === "text" && element.childNodes.length === 1 && value) element.firstChild.textContent = value;
+  else if (what === "text") element.textContent = value;
   else if (what === "html") morph(element, value);
   else if (what.startsWith("--")) element.style.setProperty(what, value);
   else element.setAttribute(what, value);
