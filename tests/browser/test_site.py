@@ -198,7 +198,7 @@ def test_the_main_paths_in_firefox(site, tmp_path):
         shows("Iteration 0 of")
         browser.drag(browser.point(".tc-run"))
         shows("local maximum")
-        for tab, text in ("starts", "Global maximum"), ("working", "E-step"), ("answer", "3 groups"):
+        for tab, text in ("starts", "Best fit"), ("working", "E-step"), ("answer", "3 groups"):
             browser.drag(browser.point(f"[data-value='\"{tab}\"']"))
             shows(text)
         assert browser.errors == []

@@ -38,6 +38,7 @@ function stands(flag) {
   const request = new XMLHttpRequest();
   try {
     request.open("GET", flag, false);
+    request.responseType = "text"; // or Firefox reads it as XML
     request.send();
     return request.status === 200;
   } catch {
