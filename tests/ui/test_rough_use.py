@@ -77,3 +77,8 @@ def test_newly_typed_rows_do_not_inherit_the_sample_that_a_changed_answer_kept()
 def test_more_groups_than_rows_may_be_asked_for_although_their_components_coincide():
     page = Page("model=counts&text=0/7 19/6 3/9 21/2 1/6 3/2 0/4&view=fit&k=9")
     assert len(page.find(".tc-finding")) == 1
+
+
+def test_a_huge_whole_number_is_refused_as_it_was_typed():
+    page = Page("text=HHTT").say("regroup", "1e300")
+    assert page.text(".tc-error") == "“1e300” has too many digits."

@@ -56,10 +56,14 @@ def download(name: str) -> Callable[[Give], Give]:
 def number_in(visit: Visit, box: str, text: str, near: float | None = None, whole: bool = False) -> float:
     """What was typed into a box. Text that is no such number stays there, and is refused."""
     typed = read_number(text, near)
-    if typed is None or (whole and not typed.value.is_integer()):
-        visit.drafts.unread[box] = text[:100]
-        raise InputError("box_not_whole" if typed else "box_not_number", text=shortened(text))
-    visit.drafts.unread.pop(box, None)
+    visit.drafts.unread[box] = text[:100]
+    if typed is None:
+        raise InputError("box_not_number", text=shortened(text))
+    if whole and not typed.value.is_integer():
+        raise InputError("box_not_whole", text=shortened(text))
+    if whole and abs(typed.value) > 2**53:  # beyond which its digits are no longer the typed ones
+        raise InputError("box_too_long", text=shortened(text))
+    del visit.drafts.unread[box]
     return typed.value
 
 
