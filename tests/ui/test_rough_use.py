@@ -9,7 +9,16 @@ import pytest
 import threecoin as tc
 from tests.server import ROOT
 from tests.ui.headless import Page
-from tests.ui.rough import STARTS, RoughUser, Worker, assert_whole, to_other_worker, watched
+from tests.ui.rough import (
+    STARTS,
+    RoughUser,
+    Worker,
+    assert_agrees_with_the_engine,
+    assert_whole,
+    to_other_worker,
+    watched,
+)
+from threecoin.report import verdict
 from threecoin.report.style import number
 
 MOVES = 60 if "ROUGH_SEEDS" in os.environ else 12
@@ -40,6 +49,16 @@ def test_all_that_the_site_offers_can_be_pickled_and_needs_only_its_libraries():
 def test_the_check_sees_broken_text(text):
     with pytest.raises(AssertionError):
         assert_whole(f"<p>{text}</p>")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("hard", [0, 1])
+def test_the_check_sees_a_wrong_number_in_the_verdict(monkeypatch, language, hard):
+    query = f"example=lesser-maximum&hard={hard}&lang={language}"
+    assert_agrees_with_the_engine(Page(query))
+    monkeypatch.setattr(verdict, "ordinary_log_likelihood" if hard else "shortfall", lambda *runs: 0.5)
+    with pytest.raises(AssertionError):
+        assert_agrees_with_the_engine(Page(query))
 
 
 def test_the_check_sees_work_that_holds_the_visit():
