@@ -34,6 +34,17 @@ class _Control(NamedTuple):
 
 
 def show(visit: Visit) -> Markup:
+    """It is a third of the page's work, and most clicks leave it as it is."""
+    if visit.errors or visit.drafts.unread:
+        return _drawn(visit)
+    scene = visit.scene
+    key = visit.edition, scene.model.name, scene.run_identity, scene.axes, visit.say
+    if visit.start_panel[0] != key:
+        visit.start_panel = key, _drawn(visit)
+    return visit.start_panel[1]
+
+
+def _drawn(visit: Visit) -> Markup:
     return render(
         "start",
         visit,

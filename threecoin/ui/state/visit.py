@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from markupsafe import Markup
+
 from threecoin.model.errors import InputError
 from threecoin.model.families.base import Family
 from threecoin.model.observations import Floats
@@ -41,6 +43,7 @@ class Visit:
         self.homework = Homework()
         self.progress = LessonProgress()
         self.next_lesson = 0  # the one that the list marks
+        self.start_panel: tuple[object, Markup] = None, Markup()  # as last drawn, and for what
 
         # The line to the browser: see ui/wire.py and memory.py.
         self.arrived = False  # whether the browser has said hello
