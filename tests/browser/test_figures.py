@@ -141,6 +141,15 @@ def test_on_a_phone_by_keyboard_it_stays_enlarged_while_the_run_changes(visit):
     expect(page.page.locator(".tc-sorter")).to_be_visible()
 
 
+def test_the_table_of_iterations_keeps_its_size_and_its_newest_row_in_sight(visit):
+    page = visit("example=overlapping&tables=1")
+    enlarge(page, "iterations")
+    before = page.page.locator(PICTURE).bounding_box()
+    page.click("Run to the end")
+    assert page.page.locator(PICTURE).bounding_box() == before
+    assert set(page.page.locator(".tc-current td").all_inner_texts()) <= set(texts_of(saved(page, "svg")))
+
+
 def test_labels_stay_text_and_a_failure_is_told(visit):
     page = visit("model=answers&text=" + quote("<b>&x,]]>\n1,0\n0,1\n1,1\n0,0"))
     enlarge(page, "fit")

@@ -61,7 +61,8 @@ async function camera(picture, most) {
     }
     context.fillStyle = svg.querySelector(":scope > rect").getAttribute("fill");
     context.fillRect(0, 0, context.canvas.width, context.canvas.height);
-    context.drawImage(image, 0, 0, context.canvas.width, context.canvas.height);
+    const fit = Math.min(context.canvas.width / image.width, context.canvas.height / image.height);
+    context.drawImage(image, 0, 0, fit * image.width, fit * image.height);
     return context;
   };
 }

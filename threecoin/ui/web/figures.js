@@ -2,7 +2,7 @@
 // it is, so that the player and the grips still work, and the rest of the page makes way: see figures.css.
 /* global nextPaint, page, pictureFiles, saveFile, stage, statusLine, wire */
 
-const MOVERS = "#tc-view :is(.tc-player, .tc-knob, .tc-presses, .tc-picks), #tc-figure-bar, #tc-notices";
+const MOVERS = "#tc-view :is(.tc-player, .tc-knob, .tc-presses, .tc-moves, .tc-picks), #tc-figure-bar, #tc-notices";
 
 // The charts that take the plane's place stand still.
 const isPlayed = (picture) => picture.matches(".tc-stage :not(.tc-aside *)");
