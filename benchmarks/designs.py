@@ -27,7 +27,7 @@ def coins(weights, chances, n, m):
         tosses = random.integers(*m, n) if isinstance(m, tuple) else m
         return tc.Tosses(random.binomial(tosses, random.choice(chances, n, p=weights)), tosses)
 
-    name = f"{n} trials of {m if np.size(m) in (1, 2) else 'mostly 2'}, chances {chances}"
+    name = f"{n} observations of {m if np.size(m) in (1, 2) else 'mostly 2'}, chances {chances}"
     return Design(name, draw, len(weights), tc.Binomials(weights, chances))
 
 
@@ -220,11 +220,11 @@ EARLIER = [
     classes((0.3, 0.3, 0.4), ("11110000", "00111100", "00000011"), 0.12, 250),
     clouds((0.3, 0.3, 0.4), ((0, 0), (5, 0), (2, 6)), -0.4, 240),
     smooth(
-        "300 trials of 30, chances from Beta(2, 5)",
+        "300 observations of 30, chances from Beta(2, 5)",
         lambda r: tc.Tosses(r.binomial(30, r.beta(2, 5, 300)), 30),
     ),
     smooth(
-        "500 trials of 25, logit-normal chances",
+        "500 observations of 25, logit-normal chances",
         lambda r: tc.Tosses(r.binomial(25, _expit(-r.normal(0.8, 0.8, 500))), 25),
     ),
     smooth("400 lognormal values", lambda r: tc.Values(r.lognormal(3, 0.8, 400))),

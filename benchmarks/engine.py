@@ -28,7 +28,9 @@ def mixture(random, size, k, apart=2.5):
 
 
 def million_trials(random):
-    heading("fit on a million trials, tallying included, against textbook EM with a row per trial")
+    heading(
+        "fit on a million observations, tallying included, against textbook EM with a row per observation"
+    )
     start = tc.Coins(0.5, 0.4, 0.6)
     for name, tosses in [("10 tosses each", 10), ("5 to 30 tosses each", random.integers(5, 31, 10**6))]:
         heads = coin_trials(random, tosses, 10**6)
@@ -50,7 +52,7 @@ def maps(random):
     for name, data in [
         ("five rounds", FIVE_ROUNDS),
         ("two maxima", TWO_MAXIMA),
-        ("200 trials of 12 tosses", tc.Tosses(coin_trials(random, 12, 200), 12)),
+        ("200 observations of 12 tosses", tc.Tosses(coin_trials(random, 12, 200), 12)),
     ]:
         cells = _cells(tc.map_starts(data, START))
         iterations, sample = tc.fit_many(data, cells).iterations, np.arange(0, 101**2, 53)
@@ -105,8 +107,8 @@ def agreement(_):
 def searches(random):
     heading("Searches and intervals")
     for name, data in [
-        ("200 trials", tc.Tosses(coin_trials(random, 8, 200), 8)),
-        ("a million trials", tc.Tosses(coin_trials(random, 8, 10**6), 8)),
+        ("200 observations", tc.Tosses(coin_trials(random, 8, 200), 8)),
+        ("a million observations", tc.Tosses(coin_trials(random, 8, 10**6), 8)),
         ("Saxony", SAXONY),
         ("300 values", tc.Values(mixture(random, 300, 2, 3.5))),
         ("a million values", tc.Values(mixture(random, 10**6, 2, 3.5))),
