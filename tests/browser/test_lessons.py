@@ -131,7 +131,7 @@ def test_ones_own_scene_comes_back_by_every_way_out(visit):
     page.click("Back to my data")
     assert page.fields == own
     enter()
-    page.click("Run to the end", "Try 10 tosses per observation", "Back to my data")
+    page.click("Watch EM", "Run to the end", "Try 10 tosses per observation", "Back to my data")
     assert page.fields == own
     enter()
     page.choose("Model", Words()("model.gaussians"))
