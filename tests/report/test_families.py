@@ -84,3 +84,13 @@ def test_a_start_too_long_for_a_link_stays_out_of_it():
     assert has_link(setup.scene)
     crowded = setup.changed(start=(0.1,) * 10 + (0.123456789,) * 1000).scene
     assert to_query(crowded) == "v=3&model=answers&view=watch&lang=en&own=1"
+
+
+def test_a_handle_beyond_the_pictures_edge_moves_on_from_where_it_is():
+    story, run = told("model=points&text=0+0%0A1+2%0A2+1%0A3+3&start=1,1.5,1.5,400,0,0,400")
+    theta, picture = run.theta[..., 0], story.picture
+    (handle,) = (grip for grip in picture._grips(theta) if grip.name == "0w")
+    outwards = np.sign(handle.x - 0.5) * 0.015
+    assert not 0 <= handle.x <= 1
+    moved = picture.dragged(theta, "0w", handle.x + outwards, handle.y)
+    assert run.family.form.unpack(moved).covariances[0, 0, 0] == approx(400, rel=0.02)

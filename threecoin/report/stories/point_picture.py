@@ -186,7 +186,7 @@ class PointPicture(Picture):
             means[self.axes, k] = self._at(x, y)
             return moved
         centre, factor = self._shape(theta, k)
-        (across, up), wanted = (np.clip([x, y], 0, 1) - centre) / _REACH, factor.copy()
+        (across, up), wanted = (np.array([x, y]) - centre) / _REACH, factor.copy()
         if grip.endswith("w"):
             wanted[:, 0] = max(abs(across), _NARROWEST), up if across >= 0 else -up
         else:
