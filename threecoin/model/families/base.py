@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from copy import copy
+from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -60,7 +61,6 @@ class Family(ABC):
             if parameter.shareable:
                 self.shared[slots[parameter.name]] = shared_variance
         self.own = ~self.shared & (np.arange(size) != WEIGHT)  # the slots of one component alone
-        self._pairs = np.triu_indices(components, 1)
         self.bind()
 
     # The maths.
@@ -250,10 +250,15 @@ class Family(ABC):
 
     def separations(self, theta: Floats) -> Floats:
         """How far apart each pair of components is, (pairs, starts)."""
-        first, second = self._pairs
+        first, second = _pairs_of(self.components)
         shape, units = theta[SHAPE], self.units(theta)[SHAPE]
         apart = np.abs(shape[:, first] - shape[:, second]) / np.minimum(units[:, first], units[:, second])
         return apart.max(axis=0)
+
+
+@cache
+def _pairs_of(components: int) -> tuple[Integers, ...]:
+    return np.triu_indices(components, 1)
 
 
 def rounded(x: Floats, scale: float) -> Floats:

@@ -4,8 +4,9 @@ Here theta is [π, p]: each coin's chance of being picked, and its chance of hea
 B and C have π and 1 − π, p and q. An observation has h heads and t tails.
 """
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -21,6 +22,15 @@ from threecoin.model.observations import Floats, Integers, Observations, Tosses
 CHANCE = 1
 _FEWEST_SEEDS, _MOST_SEEDS = 60, 1_000
 _RARE = 0.05
+
+# Each update of a drag makes several families on the same data, and each draws an axis.
+_highest_chances: WeakKeyDictionary[Observations, float] = WeakKeyDictionary()
+
+
+@lru_cache(maxsize=32)
+def _grid_up_to(highest: float) -> Floats:
+    # EM can never leave exactly 0 or 1, so the outermost cells start just inside.
+    return rounded(highest * (np.arange(101) / 100).clip(0.001, 0.999), highest / 100)
 
 
 class Binomials(NamedTuple):
@@ -113,15 +123,14 @@ class CoinFamily(Family):
     @cached_property
     def highest_chance(self) -> float:
         """The highest chance worth showing: 1, unless heads are rare."""
-        chances, share = self._seeds
-        highest = float(chances[np.searchsorted(share.cumsum(), 0.99), 0])
-        return 1.0 if highest > _RARE else float(f"{1.5 * highest:.0e}")
+        if self.data not in _highest_chances:
+            chances, share = self._seeds
+            highest = float(chances[np.searchsorted(share.cumsum(), 0.99), 0])
+            _highest_chances[self.data] = 1.0 if highest > _RARE else float(f"{1.5 * highest:.0e}")
+        return _highest_chances[self.data]
 
     def location_grid(self) -> Floats:
-        # EM can never leave exactly 0 or 1, so the outermost cells start just inside.
-        return rounded(
-            self.highest_chance * (np.arange(101) / 100).clip(0.001, 0.999), self.highest_chance / 100
-        )
+        return _grid_up_to(self.highest_chance).copy()
 
     def suits(self, theta: Floats) -> bool:
         return bool(theta[CHANCE].max() <= self.highest_chance)
