@@ -1,5 +1,6 @@
 """The coins beside textbook NumPy EM, from the same starts for the same iterations; maps; and searches."""
 
+import time
 import tracemalloc
 from functools import partial
 
@@ -113,8 +114,8 @@ def searches(random):
         ("300 values", tc.Values(mixture(random, 300, 2, 3.5))),
         ("a million values", tc.Values(mixture(random, 10**6, 2, 3.5))),
     ]:
-        report(f"best of many, {name}", seconds(partial(tc.fit, data), 1))
-        report(f"finding groups, {name}", seconds(partial(tc.find_groups, data), 1))
+        report(f"best of many, {name}", seconds(partial(tc.fit, data), 1, time.process_time))
+        report(f"finding groups, {name}", seconds(partial(tc.find_groups, data), 1, time.process_time))
 
 
 def main(seed=0):
@@ -125,8 +126,9 @@ def main(seed=0):
 
 def many_starts(seed=0):
     """What has no rival to compare with, and takes longer."""
-    for part in (agreement, searches):
-        part(np.random.default_rng(seed))
+    with threadpool_limits(1):
+        for part in (agreement, searches):
+            part(np.random.default_rng(seed))
 
 
 if __name__ == "__main__":
