@@ -158,15 +158,13 @@ class Visit:
         now = self.scene
         view = now.view if scene.has_view(now.view) and tab_of(now.view) != "lessons" else "watch"
         story = now.story if scene.model is now.model else scene.story
+        self._open_with_display_kept(replace(scene, story=story, view=view))
+
+    def _open_with_display_kept(self, scene: Scene) -> None:
+        now = self.scene
         self.open(
             replace(
-                scene,
-                story=story,
-                view=view,
-                tables=now.tables,
-                trying=now.trying,
-                language=now.language,
-                presenting=now.presenting,
+                scene, tables=now.tables, trying=now.trying, language=now.language, presenting=now.presenting
             )
         )
 
@@ -209,17 +207,7 @@ class Visit:
             return
         other = self.parked.get(fresh.model.name, fresh)
         view = scene.view if other.has_view(scene.view) else "watch"
-        self.open(
-            replace(
-                other,
-                story=story,
-                view=view,
-                tables=scene.tables,
-                trying=scene.trying,
-                language=scene.language,
-                presenting=scene.presenting,
-            )
-        )
+        self._open_with_display_kept(replace(other, story=story, view=view))
 
     @contextmanager
     def reporting(self, place: str) -> Iterator[None]:
