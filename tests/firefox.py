@@ -10,6 +10,7 @@ from itertools import count
 from websockets.exceptions import InvalidHandshake
 from websockets.sync.client import connect
 
+from tests.browser.dashboard import IDLE
 from tests.chromium import apt_install
 from tests.server import free_port
 
@@ -56,6 +57,9 @@ class Firefox:
                 return value
             time.sleep(0.1)
         raise TimeoutError(expression)
+
+    def shows(self, text):
+        self.wait_for(f"({IDLE})() && document.body.textContent.includes({json.dumps(text)})")
 
     def point(self, selector, x=0.5, y=0.5):
         box = self.wait_for(f"document.querySelector({json.dumps(selector)}).getBoundingClientRect()")

@@ -1,11 +1,8 @@
 """The main paths in a second browser."""
 
-import json
-
 import pytest
 
 from tests import firefox
-from tests.browser.dashboard import IDLE
 
 
 @pytest.mark.skipif(
@@ -14,32 +11,29 @@ from tests.browser.dashboard import IDLE
 def test_step_drag_undo_the_plane_the_working_and_the_groups(server, tmp_path):
     with firefox.firefox(tmp_path) as browser:
 
-        def shows(text):
-            browser.wait_for(f"({IDLE})() && document.body.textContent.includes({json.dumps(text)})")
-
         def click(selector, x=0.5, y=0.5):
             browser.drag(browser.point(selector, x, y))
 
         browser.open(f"{server.url}/?example=two-maxima&lang=en")
-        shows("Iteration 0 of")
+        browser.shows("Iteration 0 of")
         click(".tc-run")
-        shows("This is only a local maximum")
+        browser.shows("This is only a local maximum")
         assert browser.wait_for(
             "document.querySelector('.tc-climb .tc-chart').data[0].y.at(-1)"
         ) == pytest.approx(-43.262559)
         click(".tc-reset")
-        shows("q = 0.6000")
+        browser.shows("q = 0.6000")
         browser.wait_for("!document.getAnimations().length")
         browser.drag(browser.point("[data-grip='1']"), browser.point(".tc-plot", 9.5 / 11, 0))
-        shows("q = 0.9000")
+        browser.shows("q = 0.9000")
         click("[data-act=undo]")
-        shows("q = 0.6000")
+        browser.shows("q = 0.6000")
         click("[data-value='\"starts\"']")
-        shows("4 in 10 random initial values end at a lower local maximum")
+        browser.shows("4 in 10 random initial values end at a lower local maximum")
         click(".tc-plane", 0.4, 0.9)
         browser.wait_for("/0.6252[^]*Global maximum/.test(document.querySelector('.tc-own-run').textContent)")
         click("[data-value='\"working\"']")
-        shows("E-step")
+        browser.shows("E-step")
         click("[data-value='\"answer\"']")
-        shows("groups")
+        browser.shows("groups")
         assert browser.errors == []

@@ -190,15 +190,11 @@ def test_the_folder_is_small_names_its_files_by_content_and_holds_the_licences(s
 )
 def test_the_main_paths_in_firefox(site, tmp_path):
     with firefox.firefox(tmp_path) as browser:
-
-        def shows(text):
-            browser.wait_for(f"({IDLE})() && document.body.textContent.includes({json.dumps(text)})")
-
         browser.open(f"{site}/?example=lesser-maximum&lang=en")
-        shows("Iteration 0 of")
+        browser.shows("Iteration 0 of")
         browser.drag(browser.point(".tc-run"))
-        shows("local maximum")
+        browser.shows("local maximum")
         for tab, text in ("starts", "Best fit"), ("working", "E-step"), ("answer", "3 groups"):
             browser.drag(browser.point(f"[data-value='\"{tab}\"']"))
-            shows(text)
+            browser.shows(text)
         assert browser.errors == []
